@@ -12,6 +12,8 @@ mod pending;
 mod permit;
 pub mod risk;
 mod stage;
+#[cfg(test)]
+mod tests;
 mod wording;
 mod words;
 

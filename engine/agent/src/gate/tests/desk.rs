@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use sayso_agent::action::Primitives;
-use sayso_agent::call::{Call, Outcome, Status};
+use crate::action::Primitives;
+use crate::call::{Call, Outcome, Status};
 use sayso_desktop::Desktop;
 use sayso_desktop::simulated::Simulated;
 use sayso_pipeline::compile::compile_fragment;
@@ -55,7 +55,7 @@ impl Desk {
             (tempfile::tempdir().unwrap(), Arc::new(simulated(apps)), Assembly::default());
         let mut session = Session::scratch(folder.path());
         adjust(&mut session);
-        sayso_agent::register(&mut assembly);
+        crate::register(&mut assembly);
         let services = Arc::new(Services::new(session, library().with_user_folder(folder.path())).unwrap());
         services.provide::<Arc<dyn Desktop>>(desktop.clone());
         services.provide(Arc::new(assembly.part::<Primitives>().clone()));

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use sayso_agent::call::{Call, Outcome, Status};
+use crate::call::{Call, Outcome, Status};
 use sayso_pipeline::frames::{Heard, ReplyId};
 use sayso_pipeline::{Ending, Expectation, Signal, Source};
 use serde_json::{Value, json};

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use sayso_agent::action::Effect;
-use sayso_agent::gate::risk::{Harm, Risks};
+use crate::action::Effect;
+use crate::gate::risk::{Harm, Risks};
 use sayso_desktop::{Control, ControlId, Role, Screen};
 use sayso_pipeline::data::Node;
 use serde_json::Value;

@@ -1,6 +1,6 @@
 //! What is refused outright, and what the questions say.
 
-use sayso_agent::call::{Call, Status};
+use crate::call::{Call, Status};
 use sayso_pipeline::Event;
 use serde_json::{Value, json};
 

@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
-use sayso_agent::call::{CallId, Outcome};
+use crate::call::{CallId, Outcome};
 use sayso_pipeline::frames::{Heard, ReplyId, Say};
 use sayso_pipeline::{Event, Expectation, Signal, Source, Turn};
 use serde_json::json;

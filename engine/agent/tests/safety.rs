@@ -1,9 +1,0 @@
-//! The real dispatcher, gate, actuator and verifier, over the stand-in desktop.
-
-mod safety {
-    mod consent;
-    mod desk;
-    mod everyday;
-    mod guards;
-    mod orderings;
-}
