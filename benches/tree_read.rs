@@ -37,7 +37,7 @@ fn tree_read(criterion: &mut Criterion) {
     if std::env::var_os("HEADLESS_DESKTOP_DIR").is_none() {
         return eprintln!("tree_read opens apps, so it runs only under scripts/headless-desktop");
     }
-    let desktop = sayso_desktop::native();
+    let desktop = sayso_desktop::native(sayso_desktop::Setup::default());
     for (name, line, keys) in APPS {
         let mut command = Command::new("sh");
         command.args(["-c", line]).current_dir(std::env::home_dir().expect("the private desktop sets HOME"));

@@ -1,5 +1,5 @@
 # Why the desktop could not be read or driven. Each names the cause and the cure.
-no_display: "I can't reach a display: {{ cause }}. Start me inside your desktop session, with DISPLAY set."
+no_display: "I can't reach a display: {{ cause }}. Start me inside your desktop session, and on Linux with DISPLAY set."
 wayland: "This is a Wayland session, where I can't send keys or clicks. Log out, and choose an X11 or Xorg session."
 no_accessibility_bus: >-
   I can't reach the accessibility bus: {{ cause }}. Install at-spi2-core, and log in again.

@@ -87,7 +87,8 @@ tools:
         view: *inbox
         rows:
           linux: { role: row, name: "(^|, )Unread(,|$)", inside: &messages { name: "^Inbox$" } }
-          macos: { role: row, name: "^Unread", inside: &mac_messages { role: table } }
+          # The list of mailboxes is a table too.
+          macos: { role: row, name: "(^|, )Unread(,|$)", inside: &mac_messages { role: table, name: "(?i)^messages$" } }
         patterns: &message_row
           linux:
             # The list as cards, and then as a table.
@@ -180,7 +181,10 @@ tools:
         goal:
           title: &reply_title { linux: "^Write: ", macos: "^Re:" }
           title_has: ["{{ subject }}"]
-          shows: [&body { linux: { role: text_field, name: "^Message body$", focused: true }, macos: { role: text_field, focused: true } }]
+          shows:
+            - &body
+              linux: { role: text_field, name: "^Message body$", focused: true }
+              macos: { role: document, name: &mac_body "(?i)^message body", focused: true }
         new_window: true
         from:
           linux:
@@ -220,7 +224,7 @@ tools:
       write_text:
         view: *this_draft
         body:
-          at: &any_body { linux: { role: text_field, name: "^Message body$" }, macos: { role: text_field, focused: true } }
+          at: &any_body { linux: { role: text_field, name: "^Message body$" }, macos: { role: document, name: *mac_body } }
           blank: "{{ blank }}"
           text: "{{ text }}"
     say: { failed: "The reply doesn't read back as I typed it." }
@@ -237,7 +241,7 @@ tools:
         fields:
           recipients:
             linux: { at: { role: group, name: ": press Enter to edit" }, take: names, without: ": press Enter to edit.*|[<>]" }
-            macos: { at: { role: text_field, name: "^To" }, take: text }
+            macos: { at: { role: label, inside: { role: text_field, name: '^(To|Cc|Bcc)\b' } }, take: names }
         press: { role: button, name: "^Send$" }
         trouble: { linux: "Error|^Alert$", macos: "^Cannot send" }
     say:

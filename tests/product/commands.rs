@@ -106,7 +106,7 @@ fn a_scenario_that_does_not_hold_fails_at_its_line_and_runs_no_command() {
 #[test]
 fn a_missing_desktop_is_named_with_its_cure() {
     let headless = Home::new().typed(&["read the screen"]).expect_code(1);
-    assert!(headless.texts("said")[0].contains(if cfg!(target_os = "linux") { "DISPLAY" } else { "" }), "{headless:?}");
+    assert!(headless.texts("said")[0].contains("DISPLAY"), "{headless:?}");
     if cfg!(target_os = "linux") {
         let home = Home::new().with_env("WAYLAND_DISPLAY", "wayland-0").with_env("XDG_SESSION_TYPE", "wayland");
         assert!(home.typed(&["read the screen"]).expect_code(1).texts("error")[0].contains("choose an X11"));

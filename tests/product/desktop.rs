@@ -14,8 +14,11 @@ fn open_windows(desktop: &PrivateDesktop) -> usize {
 #[test]
 fn selftest_covers_the_whole_trait_and_closes_what_it_opened() {
     let desktop = PrivateDesktop::start();
+    // The browser as it is installed, without the flags that other tests give it.
+    std::fs::remove_file(desktop.home().join(".local/share/applications/chromium.desktop")).unwrap();
     let report = Home::on(&desktop).run(&["selftest"]).expect_code(0).stdout;
     assert!(report.contains(" 0 failed, 0 skipped"), "{report}");
+    assert!(!desktop.home().join(".config/chromium/Default").exists(), "it used the person's browser profile");
     let contract = include_str!("../../engine/desktop/src/lib.rs").lines();
     let methods = contract.filter_map(|line| Some(line.strip_prefix("    fn ")?.split_once('(')?.0));
     for method in methods.filter(|method| *method != "proceed") {

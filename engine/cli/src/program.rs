@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use sayso_agent::action::Primitives;
-use sayso_desktop::Desktop;
+use sayso_desktop::macos::KnownApps;
+use sayso_desktop::{Desktop, Setup};
 use sayso_pipeline::compile::{Graph, Override, compile, pipeline_names, stage_names};
 use sayso_pipeline::data::{Library, Problems};
 use sayso_pipeline::{Assembly, Ending, InputChoice, OutputChoice, Services, Session};
 use tokio::runtime::{Builder, Handle};
 
-use crate::commands::Command;
+use crate::commands::{Command, SelfTest};
 use crate::config::Config;
 use crate::folders::Folders;
 use crate::scenario::ScenarioFile;
@@ -29,6 +30,7 @@ impl Program {
     pub fn load(folders: Folders) -> Result<Self> {
         let mut assembly = Assembly::default();
         assembly.schema::<Config>("config", Config::FILE).schema::<ScenarioFile>("scenario", "scenarios/");
+        assembly.schema::<KnownApps>("macos-apps", KnownApps::FILE).schema::<SelfTest>("selftest", SelfTest::FILE);
         crate::parts::register(&mut assembly);
         Ok(Self {
             config: Config::load(&folders.config)?,
@@ -71,10 +73,14 @@ impl Program {
         }
     }
 
+    pub fn desktop_setup(&self) -> Result<Setup, Problems> {
+        Ok(Setup { mac_apps: self.library.yaml(KnownApps::FILE)?.read()?, ..Setup::default() })
+    }
+
     /// Services over this machine's desktop, which is not touched until a stage needs it.
     pub fn services(&self, session: Session) -> Result<Arc<Services>, Problems> {
         let services = Services::new(session, self.library.clone())?;
-        services.provide::<Arc<dyn Desktop>>(sayso_desktop::native());
+        services.provide::<Arc<dyn Desktop>>(sayso_desktop::native(self.desktop_setup()?));
         services.provide(Arc::clone(&self.primitives));
         Ok(Arc::new(services))
     }

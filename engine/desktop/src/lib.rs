@@ -84,12 +84,20 @@ pub trait Desktop: Sight {
     fn point(&self, action: Pointer, clearance: &dyn Clearance) -> Result<()>;
 }
 
+/// What the back ends take from data files.
+#[derive(Clone, Default)]
+pub struct Setup {
+    pub mac_apps: macos::KnownApps,
+    /// On Linux, more arguments to start an app with, by its id.
+    pub arguments: std::collections::HashMap<String, Vec<String>>,
+}
+
 /// This machine's desktop. It connects when first used, so a missing display is reported by the call that needs it.
-pub fn native() -> std::sync::Arc<dyn Desktop> {
+pub fn native(setup: Setup) -> std::sync::Arc<dyn Desktop> {
     #[cfg(target_os = "linux")]
-    return linux::desktop();
+    return linux::desktop(setup.arguments);
     #[cfg(target_os = "macos")]
-    return macos::desktop();
+    return macos::desktop(setup.mac_apps);
 }
 
 /// Runs `program` while the main thread serves the platform's event loop, where it needs one. Call it from `main`.

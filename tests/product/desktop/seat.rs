@@ -24,7 +24,7 @@ pub struct Seat {
 /// The back end finds its desktop in the environment, so the calling test is run again in a process that has it.
 pub fn seated(test: impl FnOnce(&Seat)) {
     if std::env::var_os(INSIDE).is_some() {
-        return test(&Seat { desktop: sayso_desktop::native() });
+        return test(&Seat { desktop: sayso_desktop::native(sayso_desktop::Setup::default()) });
     }
     let (desktop, thread, tests) = (PrivateDesktop::start(), std::thread::current(), std::env::current_exe().unwrap());
     let mut again = desktop.command(tests.to_str().unwrap(), &["--exact", thread.name().unwrap(), "--nocapture"]);

@@ -22,7 +22,11 @@ pub struct Home {
 impl Home {
     /// With no display, session bus or sound server.
     pub fn new() -> Self {
-        let nowhere = [("PULSE_SERVER", "unix:/nonexistent"), ("DBUS_SESSION_BUS_ADDRESS", "unix:path=/nonexistent")];
+        let nowhere = [
+            ("SAYSO_DESKTOP", "none"),
+            ("PULSE_SERVER", "unix:/nonexistent"),
+            ("DBUS_SESSION_BUS_ADDRESS", "unix:path=/nonexistent"),
+        ];
         let closed = ["OPENAI_BASE_URL", "DEEPGRAM_BASE_URL", "TYPESAFE_BASE_URL"].map(|name| (name, CLOSED_PORT));
         let environment = nowhere.iter().chain(&closed).map(|(name, value)| (name.to_string(), value.to_string()));
         Self { folder: tempfile::tempdir().unwrap(), environment: environment.collect() }

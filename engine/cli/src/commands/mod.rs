@@ -25,6 +25,7 @@ use anyhow::Result;
 use clap::Subcommand;
 use sayso_pipeline::Ending;
 
+pub use self::selftest::SelfTest;
 use crate::program::Program;
 
 #[derive(Subcommand)]

@@ -7,9 +7,11 @@ mod platform;
 mod suite;
 
 use anyhow::{Result, ensure};
+use sayso_desktop::Setup;
 use sayso_pipeline::Ending;
 
 use self::platform::Platform;
+pub use self::platform::SelfTest;
 use self::suite::Suite;
 use crate::program::Program;
 
@@ -24,7 +26,7 @@ pub fn run(args: Args, program: &Program) -> Result<Ending> {
     if args.live {
         return super::selftest_live::run(program);
     }
-    let (platform, services) = (Platform::this()?, program.services(program.session())?);
+    let (platform, services) = (Platform::this(&program.library)?, program.services(program.session())?);
     let (os, arch) = (std::env::consts::OS, std::env::consts::ARCH);
     let kernel = std::process::Command::new("uname").arg("-r").output()?.stdout;
     println!(
@@ -34,12 +36,15 @@ pub fn run(args: Args, program: &Program) -> Result<Ending> {
     );
     eprintln!("It opens an editor, a calculator and a browser. Leave the keyboard and pointer alone until it ends.");
 
-    let desktop = sayso_desktop::native();
+    let (profile, is_root) = (tempfile::tempdir()?, rustix::process::geteuid().is_root());
+    let arguments = platform.browser_arguments(profile.path(), is_root);
+    let desktop = sayso_desktop::native(Setup { arguments, ..program.desktop_setup()? });
     let suite = Suite::new(&*desktop, &services.prompts);
     if check_screen(&suite).is_some() {
         editor::check(&suite, &platform.editor);
         calculator::check(&suite, &platform.calculator);
-        browser::check(&suite);
+        browser::check(&suite, is_root);
+        browser::await_rest(profile.path());
     }
     Ok(if suite.conclude() { Ending::AllWentWell } else { Ending::FellShort })
 }
@@ -57,20 +62,14 @@ fn check_screen(suite: &Suite) -> Option<()> {
         ensure!(!desktop.is_locked()?, sayso_desktop::Error::Locked);
         Ok(())
     })?;
-    match desktop.screenshot() {
-        Err(sayso_desktop::Error::NotPermitted { permission }) => {
-            suite.skip("screenshot", &format!("the optional {permission} permission is not granted"));
-        }
-        image => drop(suite.check("screenshot: it is whole", || {
-            let image = image?;
-            ensure!(
-                image.width > 0 && image.rgb.len() == image.width as usize * image.height as usize * 3,
-                "it is cut short"
-            );
-            ensure!(image.width as i32 * 4 >= screen.width, "it is {} pixels wide on {screen:?}", image.width);
-            Ok(())
-        })),
-    }
+    suite.check_if_permitted("screenshot: it is whole", desktop.screenshot(), |image| {
+        ensure!(
+            image.width > 0 && image.rgb.len() == image.width as usize * image.height as usize * 3,
+            "it is cut short"
+        );
+        ensure!(image.width as i32 * 4 >= screen.width, "it is {} pixels wide on {screen:?}", image.width);
+        Ok(())
+    });
     suite.check("installed_apps: some are listed", || {
         ensure!(!desktop.installed_apps()?.is_empty(), "none was found");
         Ok(())

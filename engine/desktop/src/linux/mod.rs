@@ -8,6 +8,7 @@ mod runtime;
 mod starting;
 mod x11;
 
+use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
@@ -23,8 +24,8 @@ const PATIENCE: Duration = Duration::from_secs(2);
 /// What was checked before a longer wait for clearance is checked again.
 const CHECK_STAYS_FRESH: Duration = Duration::from_millis(20);
 
-pub fn desktop() -> Arc<dyn Desktop> {
-    Arc::new(Linux::default())
+pub fn desktop(arguments: HashMap<String, Vec<String>>) -> Arc<dyn Desktop> {
+    Arc::new(Linux { apps: Arc::new(apps::Catalogue::new(arguments)), ..Linux::default() })
 }
 
 #[derive(Default)]

@@ -1,10 +1,11 @@
-//! Installed apps. A bundle has no generic name or freedesktop category, so `apps.json` supplies them.
+//! Installed apps, and the data that gives them generic names and categories.
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::sync::{LazyLock, Mutex};
+use std::sync::Mutex;
 use std::time::SystemTime;
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::backend::lock;
@@ -14,35 +15,42 @@ use crate::App;
 /// Far enough for `/Applications/Vendor/Suite/Name.app`.
 const FOLDER_DEPTH: usize = 3;
 
-pub(super) static KNOWN: LazyLock<Known> =
-    LazyLock::new(|| serde_json::from_str(include_str!("apps.json")).expect("apps.json is covered by tests"));
-
-#[derive(Deserialize)]
+/// What Sayso knows of a Mac's apps.
+#[derive(Clone, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Known {
-    folders: Vec<String>,
-    pub screen_savers: Vec<String>,
+pub struct KnownApps {
+    /// Where apps are looked for. `~` is the home folder.
+    pub(super) folders: Vec<PathBuf>,
+    /// Bundle identifiers. While one of these is in front, the screen counts as locked.
+    pub(super) screen_savers: Vec<String>,
     /// The CSS classes of terminals that are drawn inside a web page.
-    pub terminal_classes: Vec<String>,
+    pub(super) terminal_classes: Vec<String>,
+    /// Bundle identifiers of browsers that show their pages unasked, and so are never waited for.
+    #[serde(default)]
+    pub(super) always_readable: Vec<String>,
     kinds: Vec<Kind>,
 }
 
-#[derive(Default, Deserialize)]
+impl KnownApps {
+    pub const FILE: &str = "tools/rules/macos-apps.yaml";
+}
+
+#[derive(Clone, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 struct Kind {
+    /// What else such an app may be called.
     names: Vec<String>,
+    /// As in a freedesktop entry, such as `TerminalEmulator` or `WebBrowser`.
     categories: Vec<String>,
+    /// Bundle identifiers.
     ids: Vec<String>,
-    /// An app that no kind lists by id is of the first kind for which it declares everything in one of these sets.
+    /// An app that no kind lists by id is of the first kind for which its `Info.plist` declares everything in one of
+    /// these sets. Each entry is `category:`, `scheme:`, `role:`, `type:` or `extension:`, and a value in lower case.
     declares: Vec<Vec<String>>,
 }
 
-pub fn standard_app_folders() -> Vec<PathBuf> {
-    let expand = |folder: &String| match folder.strip_prefix("~/") {
-        Some(rest) => Some(std::env::home_dir()?.join(rest)),
-        None => Some(folder.into()),
-    };
-    KNOWN.folders.iter().filter_map(expand).collect()
+fn expanded(folder: &Path) -> Option<PathBuf> {
+    folder.strip_prefix("~").map_or(Some(folder.into()), |rest| Some(std::env::home_dir()?.join(rest)))
 }
 
 pub(super) fn is_in(app: &App, category: &str) -> bool {
@@ -50,18 +58,19 @@ pub(super) fn is_in(app: &App, category: &str) -> bool {
 }
 
 pub(super) struct Apps {
-    folders: Vec<PathBuf>,
+    pub known: KnownApps,
     /// Each bundle that has been read, and when it last changed.
     read: Mutex<HashMap<PathBuf, (Option<SystemTime>, App)>>,
 }
 
 impl Apps {
-    pub fn new(folders: Vec<PathBuf>) -> Self {
-        Self { folders, read: Mutex::default() }
+    pub fn new(known: KnownApps) -> Self {
+        Self { known, read: Mutex::default() }
     }
 
     pub fn installed(&self, system: &impl System) -> Vec<App> {
-        let bundles = self.folders.iter().flat_map(|folder| bundles_under(folder, FOLDER_DEPTH));
+        let folders = self.known.folders.iter().filter_map(|folder| expanded(folder));
+        let bundles = folders.flat_map(|folder| bundles_under(&folder, FOLDER_DEPTH));
         let mut ids = HashSet::new();
         bundles.filter_map(|path| self.at(system, &path)).filter(|app| ids.insert(app.id.clone())).collect()
     }
@@ -77,7 +86,7 @@ impl Apps {
         if let Some((_, app)) = lock(&self.read).get(path).filter(|(when, _)| *when == changed) {
             return Some(app.clone());
         }
-        let app = describe(path, &system.bundle(path)?)?;
+        let app = describe(path, &system.bundle(path)?, &self.known.kinds)?;
         lock(&self.read).insert(path.to_owned(), (changed, app.clone()));
         Some(app)
     }
@@ -93,13 +102,13 @@ fn bundles_under(path: &Path, depth: usize) -> Vec<PathBuf> {
     paths.iter().flat_map(|path| bundles_under(path, depth - 1)).collect()
 }
 
-fn describe<E>(path: &Path, Bundle { shown_as, info }: &Bundle<E>) -> Option<App> {
+fn describe<E>(path: &Path, Bundle { shown_as, info }: &Bundle<E>, kinds: &[Kind]) -> Option<App> {
     let id = info.get("CFBundleIdentifier").words()?;
     let name = shown_as.strip_suffix(".app").unwrap_or(shown_as);
     let declared = declarations(info);
-    let listed = KNOWN.kinds.iter().find(|kind| kind.ids.iter().any(|known| known.eq_ignore_ascii_case(id)));
+    let listed = kinds.iter().find(|kind| kind.ids.iter().any(|known| known.eq_ignore_ascii_case(id)));
     let fits = |kind: &&Kind| kind.declares.iter().any(|set| set.iter().all(|fact| declared.contains(fact)));
-    let kind = listed.or_else(|| KNOWN.kinds.iter().find(fits));
+    let kind = listed.or_else(|| kinds.iter().find(fits));
 
     let generic = kind.iter().flat_map(|kind| &kind.names).map(String::as_str);
     let own = ["CFBundleDisplayName", "CFBundleName"].into_iter().filter_map(|key| info.get(key).words());
@@ -114,7 +123,7 @@ fn describe<E>(path: &Path, Bundle { shown_as, info }: &Bundle<E>) -> Option<App
     })
 }
 
-/// What an `Info.plist` says that the app handles, as `apps.json` writes it.
+/// What an `Info.plist` says that the app handles, as [`Kind::declares`] writes it.
 fn declarations<E>(info: &Value<E>) -> HashSet<String> {
     let mut facts = HashSet::new();
     let mut note = |sort: &str, value: &Value<E>| {

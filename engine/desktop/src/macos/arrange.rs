@@ -2,7 +2,7 @@
 
 use super::backend::{SETTLING, lock};
 use super::node::Node;
-use super::reading::ENHANCED;
+use super::waking::ENHANCED;
 use super::{Mac, System, Value};
 use crate::{Arrangement, Clearance, Error, Rect, Result, Window};
 

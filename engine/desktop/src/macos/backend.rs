@@ -2,17 +2,17 @@
 
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
-use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use super::apps::Apps;
+use super::apps::{Apps, KnownApps};
 use super::target::Seen;
+use super::waking::Asked;
 use super::{AxError, AxResult, Permission, System, Value};
 use crate::common::ids::Interner;
 use crate::{
-    App, Arrangement, Chord, Clearance, Control, ControlId, Desktop, Error, Image, Modifiers, Pointer, ReadLimits,
-    Rect, Result, Screen, Sight, Text, Window, WindowId,
+    App, Arrangement, Chord, Clearance, Control, ControlId, Desktop, Error, Image, Modifiers, Point, Pointer,
+    ReadLimits, Rect, Result, Screen, Sight, Text, Window, WindowId,
 };
 
 /// How long an app is given to show the effect of an attribute that was set, as waits between looks.
@@ -27,12 +27,13 @@ pub struct Mac<S: System> {
     pub(super) controls: Mutex<Interner<S::Element, Seen<S::Element>>>,
     pub(super) windows: Mutex<Interner<S::Element>>,
     /// The apps that have been asked for their web content, by process id and launch time.
-    pub(super) woken: Mutex<HashSet<(u32, Option<u64>)>>,
+    pub(super) woken: Mutex<HashMap<(u32, Option<u64>), Asked>>,
     /// The app that was in front when last asked.
     pub(super) last_front: Mutex<Option<u32>>,
     /// Where windows were before Sayso maximised them.
     pub(super) former_frames: Mutex<HashMap<WindowId, Rect>>,
     requested: Mutex<HashSet<Permission>>,
+    is_cut_off: bool,
 }
 
 pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -40,21 +41,32 @@ pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl<S: System> Mac<S> {
-    pub fn new(system: S, app_folders: Vec<PathBuf>) -> Self {
+    pub fn new(system: S, known: KnownApps) -> Self {
         Self {
             system,
-            apps: Apps::new(app_folders),
+            apps: Apps::new(known),
             controls: Mutex::default(),
             windows: Mutex::default(),
             woken: Mutex::default(),
             last_front: Mutex::default(),
             former_frames: Mutex::default(),
             requested: Mutex::default(),
+            is_cut_off: false,
         }
+    }
+
+    /// One that sees no window and sends no input, as Linux does with no `DISPLAY`.
+    pub fn cut_off(self) -> Self {
+        Self { is_cut_off: true, ..self }
+    }
+
+    pub(super) fn require_desktop(&self) -> Result<()> {
+        if self.is_cut_off { Err(Error::NoDisplay { cause: "SAYSO_DESKTOP is none".into() }) } else { Ok(()) }
     }
 
     /// Without a permission, macOS drops input and blanks screenshots and reports nothing. It is prompted for once.
     pub(super) fn require(&self, permission: Permission) -> Result<()> {
+        self.require_desktop()?;
         if self.system.is_granted(permission) {
             return Ok(());
         }
@@ -126,6 +138,10 @@ impl<S: System> Sight for Mac<S> {
 
     fn front_window(&self) -> Result<Option<Window>> {
         self.window_in_front()
+    }
+
+    fn window_at(&self, point: Point) -> Result<Option<Window>> {
+        self.window_under(point)
     }
 
     fn read(&self, window: &Window, limits: ReadLimits) -> Result<Screen> {

@@ -78,7 +78,7 @@ impl<S: System> Mac<S> {
     }
 
     fn hit_test(&self, target: &Target<S::Element>, at: Point) -> Hit {
-        let Ok(under) = self.system.element_at(at) else { return Hit::Unidentified };
+        let Some(under) = self.element_under(at) else { return Hit::Unidentified };
         let lineage = self.lineage(&under);
         if let Some(depth) = lineage.iter().position(|node| node.element == target.node.element) {
             // The middle of a row or tab may hold a button of its own, such as Delete.
@@ -90,8 +90,6 @@ impl<S: System> Mac<S> {
         }
         let owner = self.system.pid(&under).ok();
         let is_covered = match lineage.iter().find(|node| node.is_surface()) {
-            // Sayso's own strip and numbers.
-            _ if owner == Some(std::process::id()) => false,
             Some(surface) => !self.lineage(&target.node.element).iter().any(|node| node.element == surface.element),
             None => owner.is_some_and(|owner| owner != target.pid()),
         };

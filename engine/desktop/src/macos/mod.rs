@@ -20,12 +20,13 @@ mod target;
 mod tests;
 mod text;
 mod value;
+mod waking;
 mod walk;
 mod windows;
 
-pub use apps::standard_app_folders;
+pub use apps::KnownApps;
 pub use backend::Mac;
 #[cfg(target_os = "macos")]
-pub use native::{desktop, host, is_granted, on_main_thread, request_permission, serve_windows};
+pub use native::{desktop, host, is_granted, on_main_thread, request_permission, secure_input_holder, serve_windows};
 pub use system::{AxError, AxResult, Bundle, Event, MouseAction, Observed, Permission, Process, System};
 pub use value::Value;

@@ -77,6 +77,8 @@ impl<E: Clone> Node<E> {
         match (self.native_role(), self.subrole()) {
             ("AXSheet" | "AXPopover", _)
             | (_, "AXDialog" | "AXSystemDialog" | "AXApplicationDialog" | "AXApplicationAlertDialog") => Role::Dialog,
+            // A token, such as one recipient in an address field.
+            ("AXTextField", "AXTextAttachment") => Role::Label,
             (_, "AXTabButton") => Role::Tab,
             (_, "AXLandmarkForm" | "AXLandmarkSearch") => Role::Form,
             (_, "AXApplicationStatus") => Role::StatusBar,

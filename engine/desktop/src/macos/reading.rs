@@ -2,19 +2,14 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
-use std::time::Instant;
 
 use super::backend::lock;
 use super::target::{Origin, Place, Seen};
+use super::waking::is_bare;
 use super::walk::{Budget, DEPTH_LIMIT, Found, Walk};
-use super::{AxError, Mac, System, Value, apps};
+use super::{AxError, Mac, System, Value};
 use crate::common::outline::outline;
 use crate::{Control, ControlId, Error, ReadLimits, Result, Role, Screen, Window};
-
-/// The first wakes Electron and is harmless. The second wakes Chrome and Firefox, and disturbs window moves.
-const MANUAL: &str = "AXManualAccessibility";
-pub(super) const ENHANCED: &str = "AXEnhancedUserInterface";
-const WAKING_WAITS: [u64; 6] = [100, 200, 300, 500, 600, 700];
 
 impl<S: System> Mac<S> {
     pub(super) fn read_window(&self, window: &Window, limits: ReadLimits) -> Result<Screen> {
@@ -27,7 +22,8 @@ impl<S: System> Mac<S> {
         // A quarter is kept back for the menus, so that an endless page cannot crowd them out.
         let whole = Budget { nodes: limits.nodes, depth: DEPTH_LIMIT, deadline: start + limits.time };
         let share = Budget { nodes: limits.nodes - limits.nodes / 4, deadline: start + limits.time * 3 / 4, ..whole };
-        let mut walk = self.walk_awake(&origin, &window, share)?;
+        let (mut walk, waited) = self.walk_awake(&origin, &window, share)?;
+        let whole = Budget { deadline: whole.deadline + waited, ..whole };
         let is_bare = is_bare(&walk.found);
         self.add_focus(&mut walk, &origin, whole);
         let before_menus = walk.found.len();
@@ -43,54 +39,6 @@ impl<S: System> Mac<S> {
         let controls = outline(walk.found.iter().map(|found| found.control.clone()).collect());
         self.remember(&walk.found, &controls, &origin);
         Ok(Screen { window, controls, address, truncated: walk.truncated, ..Screen::default() })
-    }
-
-    /// Chromium, Electron and Firefox build their trees only once asked, and take a moment over it.
-    fn walk_awake(&self, origin: &Arc<Origin<S::Element>>, window: &Window, budget: Budget) -> Result<Walk<'_, S>> {
-        let (pid, app) = (window.pid, self.system.application(window.pid));
-        let walk_once = || {
-            let mut walk = Walk::new(self, Arc::clone(origin));
-            if origin.window != app {
-                walk.add(&origin.window, None, Place::WINDOW, budget).map_err(|error| self.explain(error, pid))?;
-            }
-            crate::Result::Ok(walk)
-        };
-        let is_browser = apps::is_in(&window.app, "WebBrowser") && !window.is_dialog;
-        let is_asleep = |walk: &Walk<S>| {
-            let has_page = walk.found.iter().any(|found| found.node.native_role() == "AXWebArea");
-            origin.window != app && !walk.truncated && (is_bare(&walk.found) || (is_browser && !has_page))
-        };
-        // Some report an error although the write worked.
-        let switch_on = |name| match self.system.set(&app, name, Value::Flag(true)) {
-            Ok(()) => true,
-            Err(AxError::NoReply) => false,
-            Err(_) => self.peek(&app, name).is_true(),
-        };
-
-        let mut walk = walk_once()?;
-        if !is_asleep(&walk) {
-            return Ok(walk);
-        }
-        // Asked again whenever the tree is empty, since an app may have switched itself off; waited for only once.
-        let accepted = switch_on(MANUAL) || switch_on(ENHANCED);
-        let run = (pid, self.system.process(pid).and_then(|process| process.launched));
-        if lock(&self.woken).contains(&run) {
-            return Ok(walk);
-        }
-        let waits = if accepted { &WAKING_WAITS[..] } else { &WAKING_WAITS[..2] };
-        let fits =
-            |wait: u64, now: Instant| budget.deadline.saturating_duration_since(now).as_millis() > (wait + 200).into();
-        for wait in waits {
-            if !is_asleep(&walk) || !fits(*wait, self.system.now()) {
-                break;
-            }
-            self.pause(*wait);
-            walk = walk_once()?;
-        }
-        if accepted || !is_asleep(&walk) {
-            lock(&self.woken).insert(run);
-        }
-        Ok(walk)
     }
 
     /// What has the focus decides what a key will do, so it is read even when the walk did not reach it.
@@ -132,14 +80,4 @@ impl<S: System> Mac<S> {
             known.id(node.element.clone(), Seen { parent, is_default, row, ..Seen::new(node, *place, origin) });
         }
     }
-}
-
-/// Nothing but a frame, its title and the buttons of its title bar.
-fn is_bare<E: Clone>(found: &[Found<E>]) -> bool {
-    let title = found.first().map(|window| &window.control.name);
-    !found.iter().skip(1).any(|Found { control, node, .. }| {
-        let is_content = control.pressable || control.editable || control.value.is_some() || control.range.is_some();
-        let is_text = control.role == Role::Label && Some(&control.name) != title;
-        (is_content || is_text || control.role == Role::Document) && !node.is_title_bar_button()
-    })
 }

@@ -1,6 +1,5 @@
 //! Displays, screenshots and the lock screen. Coordinates are points from the top left of the main display.
 
-use super::apps::KNOWN;
 use super::{Mac, Permission, System, Value};
 use crate::{Clearance, Error, Image, Rect, Result};
 
@@ -35,6 +34,7 @@ impl<S: System> Mac<S> {
 
     /// The display with the front window. Displays differ in scale and leave gaps, so they are not taken as one.
     pub(super) fn active_display(&self) -> Result<Rect> {
+        self.require_desktop()?;
         holding(self.system.displays(), self.stacking(true).first().map(|(_, frame)| *frame))
     }
 
@@ -52,11 +52,12 @@ impl<S: System> Mac<S> {
     }
 
     pub(super) fn is_session_locked(&self) -> Result<bool> {
+        self.require_desktop()?;
         let session = self.system.session();
         if matches!(session, Value::Missing) {
             return Err(no_display("this process is outside any login session"));
         }
-        let is_saver = |pid| KNOWN.screen_savers.contains(&self.apps.of_process(&self.system, pid).id);
+        let is_saver = |pid| self.apps.known.screen_savers.contains(&self.apps.of_process(&self.system, pid).id);
         // The first key is there only while the screen is locked; the second is false while another user has it.
         Ok(session.get("CGSSessionScreenIsLocked").is_true()
             || session.get("kCGSSessionOnConsoleKey").flag() == Some(false)

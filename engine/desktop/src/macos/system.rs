@@ -145,6 +145,9 @@ pub trait System: Send + Sync + 'static {
     /// The first `most` entries of an attribute that is a list.
     fn list(&self, element: &Self::Element, name: &str, most: usize) -> AxResult<Value<Self::Element>>;
 
+    /// An attribute that takes a parameter.
+    fn ask(&self, element: &Self::Element, name: &str, about: Value<Self::Element>) -> AxResult<Value<Self::Element>>;
+
     fn actions(&self, element: &Self::Element) -> AxResult<Value<Self::Element>>;
 
     fn is_settable(&self, element: &Self::Element, name: &str) -> AxResult<bool>;

@@ -5,11 +5,16 @@ use std::ops::Range;
 use super::backend::SETTLING;
 use super::target::Target;
 use super::walk::DEPTH_LIMIT;
-use super::{Mac, System, Value};
+use super::{AxError, AxResult, Mac, System, Value};
 use crate::common::outline::outline;
 use crate::{Clearance, Control, Error, ReadLimits, Result, Role, Text};
 
 const SELECTION: &str = "AXSelectedTextRange";
+/// An editable web page has no value or range, and gives its text and selection by markers instead.
+const MARKED_SELECTION: &str = "AXSelectedTextMarkerRange";
+const START_MARKER: &str = "AXStartTextMarker";
+/// A page's count of positions can differ from the length of its text, so a marker is measured and corrected.
+const MARKER_TRIES: usize = 4;
 
 impl<S: System> Mac<S> {
     pub(super) fn read_text(&self, target: &Target<S::Element>) -> Result<Text> {
@@ -17,6 +22,14 @@ impl<S: System> Mac<S> {
             return Err(Error::Unsupported);
         }
         let element = &target.node.element;
+        if is_editable_page(target) {
+            match self.marked_text(element) {
+                Ok(text) if !text.content.is_empty() => return Ok(text),
+                // Only its leaves can tell an empty page from one that does not answer by markers.
+                Ok(_) | Err(AxError::Unsupported) => {}
+                Err(error) => return Err(self.explain(error, target.pid())),
+            }
+        }
         let slots = self.system.attributes(element, &["AXValue", SELECTION]);
         let slots = slots.map_err(|error| self.explain(error, target.pid()))?;
         let own = slots.first().and_then(Value::text);
@@ -30,7 +43,7 @@ impl<S: System> Mac<S> {
             _ => usize::MAX..usize::MAX,
         };
         let selection = scalar_at(&content, selection.start)..scalar_at(&content, selection.end);
-        Ok(Text { content, selection })
+        Ok(Text { content: if target.seen.place.in_page { with_plain_spaces(&content) } else { content }, selection })
     }
 
     /// A web page keeps its text in its leaves.
@@ -39,6 +52,47 @@ impl<S: System> Mac<S> {
         let controls = outline(walk.found.into_iter().map(|found| found.control).collect());
         let texts = controls.into_iter().filter(|it| matches!(it.role, Role::Label | Role::Heading | Role::Link));
         Ok(texts.map(|text| text.value.unwrap_or(text.name)).collect::<Vec<_>>().join("\n"))
+    }
+
+    fn marked_text(&self, page: &S::Element) -> AxResult<Text> {
+        let slots = self.system.attributes(page, &[START_MARKER, "AXEndTextMarker", MARKED_SELECTION])?;
+        let [Value::Marker(start), Value::Marker(end), selected] = &slots[..] else { return Err(AxError::Unsupported) };
+        let content = self.text_between(page, start, end)?;
+        let length = content.chars().count();
+        let position = |marker| Ok(self.text_between(page, start, marker)?.chars().count().min(length));
+        let (one, other) = match selected {
+            Value::Span(anchor, caret) => (position(anchor)?, position(caret)?),
+            _ => (length, length),
+        };
+        Ok(Text { content: with_plain_spaces(&content), selection: one.min(other)..one.max(other) })
+    }
+
+    fn text_between(&self, page: &S::Element, from: &[u8], to: &[u8]) -> AxResult<String> {
+        match self.system.ask(page, "AXStringForTextMarkerRange", Value::Span(from.into(), to.into())) {
+            Ok(Value::Text(text)) => Ok(text),
+            // Where there is no text, there may be no value.
+            Ok(_) | Err(AxError::Unsupported) => Ok(String::new()),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// The marker with this many UTF-16 units of text before it.
+    fn marker_at(&self, page: &S::Element, units: usize) -> Option<Vec<u8>> {
+        let Value::Marker(start) = self.peek(page, START_MARKER) else { return None };
+        if units == 0 {
+            return Some(start);
+        }
+        let mut index = units;
+        for _ in 0..MARKER_TRIES {
+            let found = self.system.ask(page, "AXTextMarkerForIndex", Value::Number(index as f64));
+            let Ok(Value::Marker(marker)) = found else { return None };
+            let before = self.text_between(page, &start, &marker).ok()?.encode_utf16().count();
+            if before == units {
+                return Some(marker);
+            }
+            index = (index + units).checked_sub(before)?;
+        }
+        None
     }
 
     /// Confirmed by reading back, since whatever is typed next replaces the selection.
@@ -51,10 +105,29 @@ impl<S: System> Mac<S> {
             return Err(Error::Changed);
         }
         let unit_at = |scalar| content.chars().take(scalar).map(char::len_utf16).sum::<usize>();
-        let wanted = Value::Range(unit_at(range.start)..unit_at(range.end));
-        self.sent(self.system.set(element, SELECTION, wanted.clone()), target.pid())?;
-        self.comes_true(SETTLING, || self.peek(element, SELECTION) == wanted).then_some(()).ok_or(Error::Unsupported)
+        let is_selected = if is_editable_page(&target) {
+            let marker = |scalar| self.marker_at(element, unit_at(scalar)).ok_or(Error::Unsupported);
+            let wanted = Value::Span(marker(range.start)?, marker(range.end)?);
+            self.sent(self.system.set(element, MARKED_SELECTION, wanted), target.pid())?;
+            // Two markers can differ and stand for the same place.
+            self.comes_true(SETTLING, || self.marked_text(element).is_ok_and(|now| now.selection == range))
+        } else {
+            let wanted = Value::Range(unit_at(range.start)..unit_at(range.end));
+            self.sent(self.system.set(element, SELECTION, wanted.clone()), target.pid())?;
+            self.comes_true(SETTLING, || self.peek(element, SELECTION) == wanted)
+        };
+        is_selected.then_some(()).ok_or(Error::Unsupported)
     }
+}
+
+/// Such as the body of a message in Mail.
+fn is_editable_page<E>(target: &Target<E>) -> bool {
+    target.control.role == Role::Document && target.control.editable
+}
+
+/// A page keeps a typed space as a no-break space wherever it would otherwise collapse.
+fn with_plain_spaces(text: &str) -> String {
+    text.replace('\u{a0}', " ")
 }
 
 /// How many whole characters lie before this UTF-16 position.

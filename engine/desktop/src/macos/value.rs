@@ -19,6 +19,10 @@ pub enum Value<E> {
     Size(f64, f64),
     /// In UTF-16 units.
     Range(Range<usize>),
+    /// A place in a web page's text, in bytes that only its app can read.
+    Marker(Vec<u8>),
+    /// From one such place to another.
+    Span(Vec<u8>, Vec<u8>),
     Element(E),
     List(Vec<Self>),
     Map(Vec<(String, Self)>),

@@ -4,7 +4,7 @@ use std::collections::{HashSet, VecDeque};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::apps::{self, KNOWN};
+use super::apps;
 use super::backend::lock;
 use super::node::{CONTENT, IDENTITY, MENU, Node, STATE};
 use super::target::{Origin, Place, Seen};
@@ -156,8 +156,9 @@ impl<'a, S: System> Walk<'a, S> {
         control.is_default = self.default_buttons.contains(element);
 
         let is_settable = || mac.system.is_settable(element, "AXValue");
+        let terminal_classes = &mac.apps.known.terminal_classes;
         let is_terminal = (control.multiline && apps::is_in(&self.origin.app, "TerminalEmulator"))
-            || node.get("AXDOMClassList").texts().any(|class| KNOWN.terminal_classes.iter().any(|it| it == class));
+            || node.get("AXDOMClassList").texts().any(|class| terminal_classes.iter().any(|it| it == class));
         match control.role {
             _ if is_terminal => {
                 (control.role, control.editable) = (Role::Terminal, true);

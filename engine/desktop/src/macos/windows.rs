@@ -7,7 +7,7 @@ use super::backend::lock;
 use super::node::{IDENTITY, Node};
 use super::value::rect;
 use super::{AxError, AxResult, Mac, Permission, System};
-use crate::{ControlId, Error, Rect, Result, Role, Window, WindowId};
+use crate::{ControlId, Error, Point, Rect, Result, Role, Window, WindowId};
 
 /// An app that has just come to the front may not have its window yet.
 const WINDOW_WAITS: &[u64] = &[50, 50, 50, 50, 100, 100, 100, 100, 200, 200, 200, 200];
@@ -21,7 +21,7 @@ impl<S: System> Mac<S> {
     /// Not from `NSWorkspace`, whose answer lags behind the main run loop.
     pub(super) fn front_pid(&self) -> Option<u32> {
         let focused = self.peek(&self.system.system_wide(), "AXFocusedApplication");
-        focused.element().and_then(|app| self.system.pid(app).ok()).or_else(|| {
+        focused.element().and_then(|app| self.system.pid(app).ok()).filter(is_another).or_else(|| {
             let denies_it = |pid: &u32| self.peek(&self.system.application(*pid), "AXFrontmost").flag() == Some(false);
             self.stacking(true).into_iter().map(|(pid, _)| pid).find(|pid| !denies_it(pid))
         })
@@ -38,7 +38,7 @@ impl<S: System> Mac<S> {
             let frame = rect(side("X")?, side("Y")?, side("Width")?, side("Height")?)?;
             Some((window.get("kCGWindowOwnerPID").number()? as u32, frame))
         });
-        placed.filter(|(pid, _)| *pid != std::process::id()).collect()
+        placed.filter(|(pid, _)| is_another(pid)).collect()
     }
 
     pub(super) fn window_in_front(&self) -> Result<Option<Window>> {
@@ -49,6 +49,38 @@ impl<S: System> Mac<S> {
         // An app that is hung or has no window stands for itself: it can be left, and its menu bar used.
         let window = key.and_then(|key| self.describe_window(&key.ok()?, pid).ok());
         Ok(Some(window.unwrap_or_else(|| self.bare_app(pid))))
+    }
+
+    /// Never a part of Sayso's own strip or numbers.
+    pub(super) fn element_under(&self, point: Point) -> Option<S::Element> {
+        self.system.element_at(point).ok().filter(|under| self.system.pid(under).is_ok_and(|pid| is_another(&pid)))
+    }
+
+    /// Frames alone do not tell: minimised and hidden windows keep theirs, and the Dock lies over the rest.
+    pub(super) fn window_under(&self, point: Point) -> Result<Option<Window>> {
+        self.require(Permission::Accessibility)?;
+        let lineage = self.element_under(point).map(|under| self.lineage(&under)).unwrap_or_default();
+        let find = |roles: &[&str]| lineage.iter().find(|node| roles.contains(&node.native_role()));
+        let owner = |node: &Node<S::Element>| self.system.pid(&node.element).ok();
+        match (find(&["AXWindow", "AXSheet"]), find(&["AXApplication"])) {
+            (Some(window), _) => {
+                if let Some(window) = owner(window).and_then(|pid| self.describe_window(&window.element, pid).ok()) {
+                    return Ok(Some(window));
+                }
+            }
+            // A menu goes with the window in front. The Dock and the desktop are in no window.
+            (None, Some(app)) if find(&["AXMenu", "AXMenuBar"]).is_some() && owner(app) == self.front_pid() => {
+                return self.window_in_front();
+            }
+            (None, Some(_)) => return Ok(None),
+            (None, None) => {}
+        }
+        // An app that does not answer is still known to the window server.
+        let on_top = self.stacking(true).into_iter().find(|(_, frame)| frame.contains(point));
+        Ok(on_top.map(|(pid, frame)| {
+            let mut windows = self.windows_of(pid).into_iter().flatten().flatten();
+            windows.find(|window| window.bounds == frame).unwrap_or_else(|| self.bare_app(pid))
+        }))
     }
 
     /// The window or sheet of this app that would receive a key.
@@ -176,6 +208,11 @@ impl<S: System> Mac<S> {
         self.require(Permission::Accessibility)?;
         lock(&self.windows).get(ControlId(window.id.0)).map(|(element, ())| element).ok_or(Error::Gone)
     }
+}
+
+/// macOS answers a question about Sayso's own elements by running AppKit on the asking thread, which can crash.
+fn is_another(pid: &u32) -> bool {
+    *pid != std::process::id()
 }
 
 pub(super) fn is_silence<T>(result: &AxResult<T>) -> bool {

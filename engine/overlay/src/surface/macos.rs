@@ -8,8 +8,8 @@ use objc2::rc::Retained;
 use objc2::{AnyThread, MainThreadMarker, MainThreadOnly, define_class, msg_send};
 use objc2_app_kit::{
     NSBackingStoreType, NSBitmapImageRep, NSColor, NSControl, NSDeviceRGBColorSpace, NSEvent, NSImage, NSImageView,
-    NSPanel, NSPopUpMenuWindowLevel, NSResponder, NSScreen, NSStatusWindowLevel, NSView, NSWindowCollectionBehavior,
-    NSWindowStyleMask,
+    NSPanel, NSPopUpMenuWindowLevel, NSResponder, NSScreen, NSStatusWindowLevel, NSView, NSWindowAnimationBehavior,
+    NSWindowCollectionBehavior, NSWindowStyleMask,
 };
 use objc2_foundation::{NSObject, NSPoint, NSRect, NSSize};
 use sayso_desktop::Point;
@@ -61,6 +61,8 @@ fn new_panel(layer: Layer, main: MainThreadMarker) -> (Retained<NSPanel>, Retain
     panel.setHasShadow(false);
     panel.setHidesOnDeactivate(false);
     panel.setCanHide(false);
+    // A panel would fade out, and so still be there for the click or screenshot that follows.
+    panel.setAnimationBehavior(NSWindowAnimationBehavior::None);
     // SAFETY: this is NSView's designated initialiser, and the class adds no state.
     let view: Retained<PictureView> = unsafe { msg_send![PictureView::alloc(main), initWithFrame: NSRect::ZERO] };
     panel.setContentView(Some(&view));
@@ -74,15 +76,18 @@ fn primary(main: MainThreadMarker) -> Option<Retained<NSScreen>> {
 
 fn image_of(canvas: &Canvas, size: NSSize) -> Option<Retained<NSImage>> {
     let (width, height) = (canvas.frame().width as isize, canvas.frame().height as isize);
-    // SAFETY: with null planes the bitmap allocates its own `height` rows of `width * 4` bytes, which is the size of
-    // the canvas, and nothing else refers to them yet.
-    let (bitmap, pixels) = unsafe {
-        let bitmap = NSBitmapImageRep::initWithBitmapDataPlanes_pixelsWide_pixelsHigh_bitsPerSample_samplesPerPixel_hasAlpha_isPlanar_colorSpaceName_bytesPerRow_bitsPerPixel(
+    let count = usize::try_from(width).ok()?.checked_mul(height.try_into().ok()?).filter(|count| *count > 0)?;
+    // SAFETY: with null planes the bitmap allocates its own memory, and the colour space is AppKit's constant.
+    let bitmap = unsafe {
+        NSBitmapImageRep::initWithBitmapDataPlanes_pixelsWide_pixelsHigh_bitsPerSample_samplesPerPixel_hasAlpha_isPlanar_colorSpaceName_bytesPerRow_bitsPerPixel(
             NSBitmapImageRep::alloc(), std::ptr::null_mut(), width, height, 8, 4, true, false, NSDeviceRGBColorSpace, width * 4, 32,
-        )?;
-        let start = std::ptr::NonNull::new(bitmap.bitmapData())?.cast::<[u8; 4]>();
-        (bitmap, std::slice::from_raw_parts_mut(start.as_ptr(), canvas.pixels.len()))
+        )
     };
+    let bitmap = bitmap.filter(|bitmap| bitmap.bytesPerRow() == width * 4 && bitmap.pixelsHigh() == height)?;
+    let start = std::ptr::NonNull::new(bitmap.bitmapData())?.cast::<[u8; 4]>();
+    // SAFETY: the bitmap has just said that it holds `width * height` pixels of four bytes. It outlives the slice, and
+    // nothing else refers to them yet.
+    let pixels = unsafe { std::slice::from_raw_parts_mut(start.as_ptr(), count) };
     for (to, [blue, green, red, alpha]) in pixels.iter_mut().zip(&canvas.pixels) {
         *to = [*red, *green, *blue, *alpha];
     }

@@ -44,7 +44,7 @@ pub fn accessibility(setup: &Setup) -> Vec<Finding> {
 
 #[cfg(target_os = "macos")]
 pub fn permissions(setup: &Setup) -> Vec<Finding> {
-    use sayso_desktop::macos::{Permission, is_granted, request_permission};
+    use sayso_desktop::macos::{Permission, is_granted, request_permission, secure_input_holder};
 
     let uses_chord = setup.program.config.mode == sayso_pipeline::Mode::PushToTalk;
     let wanted = [
@@ -69,5 +69,9 @@ pub fn permissions(setup: &Setup) -> Vec<Finding> {
     let is_own_app = std::os::unix::process::parent_id() == 1;
     let whose = "these are the permissions of the terminal that started Sayso. For those of Sayso.app, run\n\
                  open -n -W --stdout \"$(tty)\" -a Sayso --args doctor";
-    wanted.into_iter().map(examine).chain((!is_own_app).then(|| Finding::Note(whose.into()))).collect()
+    let secure = secure_input_holder().map(|app| {
+        format!("{app} has secure input on, so typed text may not arrive\nLeave its password field, or quit it.")
+    });
+    let notes = secure.into_iter().chain((!is_own_app).then(|| whose.into()));
+    wanted.into_iter().map(examine).chain(notes.map(Finding::Note)).collect()
 }

@@ -2,6 +2,8 @@
 
 use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
+use std::path::Path;
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use sayso_desktop::{App, Point, Pointer, Role, Window};
@@ -11,8 +13,12 @@ use super::suite::{Consent, Suite, eventually};
 
 const PAGE: &str = include_str!("page.html");
 const TITLE: &str = "Sayso self-test";
+const NOT_AS_ROOT: &str = "no page came up, and many browsers refuse to start as root. Run this as an ordinary user, \
+    or give your browser's arguments in tools/rules/selftest.yaml";
+/// A browser that has closed its last window goes on writing its profile.
+const AT_REST_AFTER: Duration = Duration::from_millis(500);
 
-pub fn check(suite: &Suite) -> Option<()> {
+pub fn check(suite: &Suite, is_root: bool) -> Option<()> {
     println!("\nBrowser");
     let (desktop, what) = (suite.desktop, "open_url, set_number");
     let is_browser = |app: &App| app.categories.iter().any(|category| category == "WebBrowser");
@@ -26,7 +32,9 @@ pub fn check(suite: &Suite) -> Option<()> {
     let (url, window) = suite.check("open_url: the page comes to the front", || {
         let url = serve()?;
         desktop.open_url(&url, &Consent)?;
-        Ok((url, suite.await_front(|window| window.title.contains(TITLE))?))
+        let window = suite.await_front(|window| window.title.contains(TITLE));
+        ensure!(window.is_ok() || !is_root, NOT_AS_ROOT);
+        Ok((url, window?))
     })?;
     suite.check("read: its address is known", || {
         eventually(|| {
@@ -42,6 +50,17 @@ pub fn check(suite: &Suite) -> Option<()> {
             suite.current(&window)?.is_none_or(|it| !it.title.contains(TITLE)).then_some(()).context("it is still open")
         })
     })
+}
+
+/// Removes the profile until the browser no longer puts it back.
+pub fn await_rest(profile: &Path) {
+    if profile.read_dir().is_ok_and(|mut files| files.next().is_some()) {
+        let _ = eventually(|| {
+            let _ = std::fs::remove_dir_all(profile);
+            std::thread::sleep(AT_REST_AFTER);
+            (!profile.exists()).then_some(()).context("it is still in use")
+        });
+    }
 }
 
 fn check_page(suite: &Suite, window: &Window) {

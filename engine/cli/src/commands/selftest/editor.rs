@@ -53,7 +53,9 @@ pub fn check(suite: &Suite, editor: &Editor) -> Option<()> {
     }
     suite.close(&window, if field.is_some() { &editor.discard } else { &[] });
     let remaining = suite.desktop.front_window().ok()?.filter(|front| front.pid == window.pid)?;
-    let quit = editor.quit.as_ref()?;
+    // The person's own documents may have come back with the app, or been open in another Space.
+    let is_theirs = |it: &Window| it.pid == window.pid && !it.is_dialog && !it.title.is_empty();
+    let quit = editor.quit.as_ref().filter(|_| suite.desktop.windows().is_ok_and(|all| !all.iter().any(is_theirs)))?;
     suite.check("press_chord: the app is asked to quit", || press(suite, &remaining, quit))
 }
 
@@ -96,16 +98,19 @@ fn check_text(suite: &Suite, window: &Window, field: &Control, editor: &Editor) 
         ensure!(outcome == Err(Error::Halted), "it ended with {outcome:?}");
         await_text(&|text| text.content.chars().count() < SAMPLE.len() + 100)
     });
-    suite.check("press_chord, watch_chord: hotkeys work, and do not pass for the person's", || {
-        let taps = Arc::new(AtomicUsize::new(0));
-        let (counter, primary) = (Arc::clone(&taps), "primary".parse().map_err(|error: String| anyhow!(error))?);
-        desktop.watch_chord(primary, Box::new(move || _ = counter.fetch_add(1, Ordering::SeqCst)))?;
+    let (taps, primary) = (Arc::new(AtomicUsize::new(0)), "primary".parse().ok()?);
+    let counter = Arc::clone(&taps);
+    let watching = desktop.watch_chord(primary, Box::new(move || _ = counter.fetch_add(1, Ordering::SeqCst)));
+    suite.check("press_chord: hotkeys work", || {
         press(suite, window, "primary+a")?;
         press(suite, window, "backspace")?;
-        await_text(&|text| text.content.is_empty())?;
-        ensure!(taps.load(Ordering::SeqCst) == 0, "Sayso's own keys counted as a tap");
+        await_text(&|text| text.content.is_empty())
+    })?;
+    suite.check_if_permitted("watch_chord: Sayso's own keys do not pass for the person's", watching, |()| {
+        ensure!(taps.load(Ordering::SeqCst) == 0, "they counted as a tap");
         Ok(())
-    })
+    });
+    Some(())
 }
 
 fn check_moves(suite: &Suite, window: &Window) {

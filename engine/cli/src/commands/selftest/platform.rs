@@ -1,17 +1,40 @@
 //! The names, keys and labels that differ by platform.
 
-use sayso_pipeline::data::{Node, Problems};
+use std::collections::HashMap;
+use std::path::Path;
+
+use sayso_pipeline::data::{Library, Problems};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-const LINUX: &str = include_str!("linux.yaml");
-const MACOS: &str = include_str!("macos.yaml");
+/// The apps that `sayso selftest` drives.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct SelfTest {
+    macos: Platform,
+    linux: Platform,
+}
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Platform {
     pub editor: Editor,
     pub calculator: Calculator,
+    /// Linux only. A default browser that is not listed starts as it always does.
+    #[serde(default)]
+    browsers: Vec<Browser>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Browser {
+    /// App ids.
+    apps: Vec<String>,
+    /// What the self-test starts it with. `PROFILE` stands for an empty folder, which is removed afterwards.
+    arguments: Vec<String>,
+    /// Further arguments, for root alone.
+    #[serde(default)]
+    as_root: Vec<String>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -39,13 +62,25 @@ pub struct Calculator {
     pub result: String,
 }
 
+impl SelfTest {
+    pub const FILE: &str = "tools/rules/selftest.yaml";
+}
+
 impl Platform {
-    pub fn this() -> Result<Self, Problems> {
-        Self::parse(if cfg!(target_os = "macos") { MACOS } else { LINUX })
+    pub fn this(library: &Library) -> Result<Self, Problems> {
+        let SelfTest { macos, linux } = library.yaml(SelfTest::FILE)?.read()?;
+        Ok(if cfg!(target_os = "macos") { macos } else { linux })
     }
 
-    fn parse(yaml: &str) -> Result<Self, Problems> {
-        Node::parse(yaml, &"the self-test's data".into())?.read()
+    /// By app id.
+    pub fn browser_arguments(&self, profile: &Path, is_root: bool) -> HashMap<String, Vec<String>> {
+        let mut by_app = HashMap::new();
+        for Browser { apps, arguments, as_root } in &self.browsers {
+            let wanted = arguments.iter().chain(as_root.iter().filter(|_| is_root));
+            let filled: Vec<_> = wanted.map(|it| it.replace("PROFILE", &profile.to_string_lossy())).collect();
+            by_app.extend(apps.iter().map(|app| (app.clone(), filled.clone())));
+        }
+        by_app
     }
 }
 
@@ -53,13 +88,26 @@ impl Platform {
 mod tests {
     use super::*;
 
+    fn shipped() -> SelfTest {
+        crate::shipped::library().yaml(SelfTest::FILE).unwrap().read().unwrap()
+    }
+
     #[test]
     fn every_platforms_hotkeys_can_be_pressed() {
-        for Editor { new_document, quit, menu_item, .. } in [LINUX, MACOS].map(|it| Platform::parse(it).unwrap().editor)
-        {
+        let SelfTest { macos, linux } = shipped();
+        for Editor { new_document, quit, menu_item, .. } in [macos.editor, linux.editor] {
             for keys in [new_document, quit, Some(menu_item.1)].into_iter().flatten() {
                 assert_eq!(keys.parse::<sayso_desktop::Chord>().unwrap().to_string(), keys);
             }
+        }
+    }
+
+    #[test]
+    fn only_root_goes_without_the_browsers_sandbox() {
+        for is_root in [false, true] {
+            let arguments = &shipped().linux.browser_arguments("/a b".as_ref(), is_root)["chromium"];
+            assert_eq!(arguments.contains(&"--no-sandbox".into()), is_root);
+            assert_eq!(arguments[0], "--user-data-dir=/a b");
         }
     }
 }

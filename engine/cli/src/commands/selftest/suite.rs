@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail};
 use sayso_agent::action::Refusal;
 use sayso_agent::world::watch;
-use sayso_desktop::{App, Arrangement, Clearance, Control, Desktop, ReadLimits, Screen, Window};
+use sayso_desktop::{App, Arrangement, Clearance, Control, Desktop, Error, ReadLimits, Screen, Window};
 use sayso_pipeline::data::Prompts;
 
 /// Long enough for a browser to start on a busy machine.
@@ -50,6 +50,16 @@ impl<'a> Suite<'a> {
         outcome.ok()
     }
 
+    /// For a call whose permission Sayso can do without.
+    pub fn check_if_permitted<T>(&self, what: &str, result: Result<T, Error>, check: impl FnOnce(T) -> Result<()>) {
+        match result {
+            Err(Error::NotPermitted { permission }) => {
+                self.skip(what, &format!("the optional {permission} permission is not granted"));
+            }
+            result => drop(self.check(what, || check(result?))),
+        }
+    }
+
     pub fn skip(&self, what: &str, why: &str) {
         println!("  skip  {what}: {why}");
         self.skipped.update(|count| count + 1);
@@ -62,7 +72,7 @@ impl<'a> Suite<'a> {
     }
 
     fn explain(&self, error: &anyhow::Error) -> String {
-        match error.downcast_ref::<sayso_desktop::Error>() {
+        match error.downcast_ref::<Error>() {
             Some(error) => {
                 let refusal = Refusal::from(error.clone());
                 format!("{} [{error}]", self.prompts.render(&refusal.prompt, refusal.values))

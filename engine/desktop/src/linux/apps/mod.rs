@@ -2,7 +2,7 @@
 
 mod entry;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::{Arc, Mutex};
@@ -28,9 +28,15 @@ pub struct Start {
 #[derive(Default)]
 pub struct Catalogue {
     scanned: Mutex<Option<(Instant, Arc<Vec<Entry>>)>>,
+    /// By app id, what follows the arguments in its entry.
+    arguments: HashMap<String, Vec<String>>,
 }
 
 impl Catalogue {
+    pub fn new(arguments: HashMap<String, Vec<String>>) -> Self {
+        Self { arguments, ..Self::default() }
+    }
+
     pub fn installed(&self) -> Vec<App> {
         self.scan().iter().filter(|entry| entry.is_listed).map(|entry| entry.app.clone()).collect()
     }
@@ -72,6 +78,7 @@ impl Catalogue {
     fn command(&self, entry: &Entry, address: Option<&str>) -> Result<Start> {
         let mut words = if entry.needs_terminal { self.terminal()? } else { Vec::new() };
         words.extend(entry.words(address));
+        words.extend(self.arguments.get(&entry.app.id).into_iter().flatten().cloned());
         let (program, arguments) = words.split_first().ok_or_else(|| Error::failed("its entry names no program"))?;
         let mut command = Command::new(program);
         command.args(arguments).envs(ACCESSIBILITY_SWITCHES.map(|switch| (switch, "1"))).env_remove("NO_AT_BRIDGE");

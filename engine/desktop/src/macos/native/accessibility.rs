@@ -10,6 +10,7 @@ use core_foundation::base::{CFHash, CFIndex, CFType, TCFType};
 use core_foundation::boolean::CFBoolean;
 use core_foundation::dictionary::CFDictionary;
 use core_foundation::string::CFString;
+use objc2::MainThreadMarker;
 
 use super::{Value, convert};
 use crate::Point;
@@ -32,7 +33,8 @@ static SYSTEM_WIDE: LazyLock<Element> = LazyLock::new(|| {
 pub struct Element(CFType);
 
 // SAFETY: an element is a process id and a token for another process's object. Sayso changes nothing in one after
-// sharing it, Core Foundation counts references atomically, and the header ties these calls to no thread.
+// sharing it, Core Foundation counts references atomically, and the header ties these calls to no thread. Only
+// calls on Sayso's own elements would need the main thread, and none is made.
 unsafe impl Send for Element {}
 // SAFETY: as for `Send`.
 unsafe impl Sync for Element {}
@@ -70,7 +72,8 @@ impl Element {
         Self(unsafe { CFType::wrap_under_create_rule(ax::AXUIElementCreateApplication(pid.cast_signed()).cast()) })
     }
 
-    pub fn at(point: Point) -> AxResult<Self> {
+    /// If the point is in one of Sayso's own windows, macOS runs AppKit on the calling thread, hence the marker.
+    pub fn at(_: MainThreadMarker, point: Point) -> AxResult<Self> {
         let (x, y, mut found) = (point.x as f32, point.y as f32, ptr::null_mut());
         // SAFETY: the element is live, and `found` can be written.
         AxError::check(unsafe { ax::AXUIElementCopyElementAtPosition(SYSTEM_WIDE.raw(), x, y, &mut found) })?;
@@ -108,6 +111,17 @@ impl Element {
         })?;
         // SAFETY: null, or a copy that we own.
         Ok(unsafe { convert::take(values.cast()) })
+    }
+
+    pub fn ask(&self, name: &str, about: &Value) -> AxResult<Value> {
+        let (name, about) = (CFString::new(name), convert::to_object(about).ok_or(AxError::Unsupported)?);
+        let (name_ref, mut answer) = (name.as_concrete_TypeRef(), ptr::null());
+        // SAFETY: all three are live and only borrowed, and `answer` can be written.
+        AxError::check(unsafe {
+            ax::AXUIElementCopyParameterizedAttributeValue(self.raw(), name_ref, about.as_CFTypeRef(), &mut answer)
+        })?;
+        // SAFETY: null, or a copy that we own.
+        Ok(unsafe { convert::take(answer) })
     }
 
     pub fn actions(&self) -> AxResult<Value> {

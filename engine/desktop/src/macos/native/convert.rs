@@ -11,10 +11,10 @@ use core_foundation::boolean::CFBoolean;
 use core_foundation::dictionary::CFDictionary;
 use core_foundation::number::CFNumber;
 use core_foundation::string::{CFString, CFStringGetCharacters};
-use core_foundation::url::CFURL;
+use core_foundation::url::{CFURL, CFURLCopyAbsoluteURL, CFURLGetString};
 use core_graphics::geometry::{CGPoint, CGSize};
 
-use super::{Element, Value};
+use super::{Element, Value, markers};
 
 /// Deeper than anything that Sayso reads, so that an app's data cannot exhaust the stack.
 const DEPTH_LIMIT: usize = 8;
@@ -58,7 +58,10 @@ fn read(object: &CFType, depth: usize) -> Option<Value> {
     } else if let Some(element) = Element::from_object(object) {
         Value::Element(element)
     } else if let Some(url) = object.downcast::<CFURL>() {
-        Value::Text(text(&url.absolute().get_string()))
+        // SAFETY: it is a live URL, and the result is null or a copy that we own. `CFURL::absolute` panics on null.
+        let whole = unsafe { owned(CFURLCopyAbsoluteURL(url.as_concrete_TypeRef()).cast()) }?;
+        // SAFETY: `whole` is a live URL, which keeps ownership of the result.
+        inner(unsafe { CFURLGetString(whole.as_CFTypeRef().cast()) }.cast())
     } else if let Some(styled) = object.downcast::<CFAttributedString>() {
         // SAFETY: it is a live attributed string, which keeps ownership of the result.
         inner(unsafe { CFAttributedStringGetString(styled.as_concrete_TypeRef()) }.cast())
@@ -69,7 +72,7 @@ fn read(object: &CFType, depth: usize) -> Option<Value> {
         let entry = |(key, value)| Some((inner(key).text()?.to_owned(), inner(value)));
         Value::Map(keys.into_iter().zip(values).filter_map(entry).collect())
     } else {
-        structure(object)?
+        structure(object).or_else(|| markers::read(object))?
     })
 }
 
@@ -112,6 +115,10 @@ pub fn to_object(value: &Value) -> Option<CFType> {
     let encode = |kind, from: *const c_void| unsafe { owned(ax::AXValueCreate(kind, from).cast()) };
     match value {
         Value::Flag(flag) => Some(CFBoolean::from(*flag).into_CFType()),
+        // As an index must be.
+        Value::Number(number) if *number == f64::from(*number as i32) => {
+            Some(CFNumber::from(*number as i32).into_CFType())
+        }
         Value::Number(number) => Some(CFNumber::from(*number).into_CFType()),
         Value::Point(x, y) => encode(ax::kAXValueTypeCGPoint, ptr::from_ref(&CGPoint::new(*x, *y)).cast()),
         Value::Size(wide, high) => encode(ax::kAXValueTypeCGSize, ptr::from_ref(&CGSize::new(*wide, *high)).cast()),
@@ -119,6 +126,8 @@ pub fn to_object(value: &Value) -> Option<CFType> {
             let range = CFRange::init(range.start.try_into().ok()?, range.len().try_into().ok()?);
             encode(ax::kAXValueTypeCFRange, ptr::from_ref(&range).cast())
         }
+        Value::Marker(bytes) => markers::marker(bytes),
+        Value::Span(start, end) => markers::span(start, end),
         _ => None,
     }
 }
@@ -132,8 +141,16 @@ mod tests {
 
     #[test]
     fn values_survive_the_round_trip() {
-        let values =
-            [Value::Flag(true), Value::Number(0.5), Value::Point(1.0, -2.0), Value::Size(3.0, 4.0), Value::Range(5..9)];
+        let values = [
+            Value::Flag(true),
+            Value::Number(0.5),
+            Value::Point(1.0, -2.0),
+            Value::Size(3.0, 4.0),
+            Value::Range(5..9),
+            Value::Number(7.0),
+            Value::Marker(vec![1, 2]),
+            Value::Span(vec![1, 2], vec![3, 4]),
+        ];
         let objects: Vec<CFType> = values.iter().map(|value| to_object(value).unwrap()).collect();
         assert!(from_object(&CFArray::from_CFTypes(&objects).as_CFType()).items() == values);
     }

@@ -1,5 +1,6 @@
 //! Posting and watching input events.
 
+use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Mutex, mpsc};
 use std::time::Duration;
 
@@ -26,7 +27,8 @@ pub fn post(event: &Event) -> Result<()> {
 }
 
 fn send(event: &Event) -> std::result::Result<(), ()> {
-    let source = CGEventSource::new(CGEventSourceStateID::HIDSystemState)?;
+    // The state for programs in a login session. The HID one is for drivers, and is left to count the person's keys.
+    let source = CGEventSource::new(CGEventSourceStateID::CombinedSessionState)?;
     let position = |at: &Point| CGPoint::new(at.x.into(), at.y.into());
     let (native, flags) = match event {
         Event::Media { code, down } => return autoreleasepool(|_| send_media(*code, *down)).ok_or(()),
@@ -112,9 +114,15 @@ pub fn observe(observer: Box<dyn FnMut(Observed) + Send>) -> Result<()> {
     if start.recv() == Ok(true) { Ok(()) } else { Err(Permission::InputMonitoring.missing()) }
 }
 
+/// Secure input hides every key but the modifiers from a tap, so the window server's own count is asked as well.
+fn keys_pressed() -> u32 {
+    use objc2_core_graphics::{CGEventSource, CGEventSourceStateID, CGEventType};
+    CGEventSource::counter_for_event_type(CGEventSourceStateID::HIDSystemState, CGEventType::KeyDown)
+}
+
 fn open_tap(observer: Box<dyn FnMut(Observed) + Send>) -> Option<CGEventTap<'static>> {
     use CGEventType::{FlagsChanged, KeyDown, LeftMouseDown, OtherMouseDown, RightMouseDown};
-    let observer = Mutex::new(observer);
+    let (observer, keys_seen) = (Mutex::new(observer), AtomicU32::new(keys_pressed()));
     let kinds = vec![FlagsChanged, KeyDown, LeftMouseDown, RightMouseDown, OtherMouseDown];
     let (place, options) = (CGEventTapPlacement::TailAppendEventTap, CGEventTapOptions::ListenOnly);
     let tap = CGEventTap::new(CGEventTapLocation::Session, place, options, kinds, move |_, kind, event| {
@@ -122,7 +130,13 @@ fn open_tap(observer: Box<dyn FnMut(Observed) + Send>) -> Option<CGEventTap<'sta
             // Stopping the run loop returns to the code that enables the tap again.
             CGEventType::TapDisabledByTimeout | CGEventType::TapDisabledByUserInput => CFRunLoop::get_current().stop(),
             _ if event.get_integer_value_field(EventField::EVENT_SOURCE_USER_DATA) == OURS => {}
-            FlagsChanged => lock(&observer)(Observed::Flags(event.get_flags().bits())),
+            FlagsChanged => {
+                let pressed = keys_pressed();
+                if keys_seen.swap(pressed, Ordering::Relaxed) != pressed {
+                    lock(&observer)(Observed::Press);
+                }
+                lock(&observer)(Observed::Flags(event.get_flags().bits()));
+            }
             _ => lock(&observer)(Observed::Press),
         }
         CallbackResult::Keep

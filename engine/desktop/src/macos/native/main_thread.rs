@@ -9,7 +9,7 @@ use std::time::Duration;
 use core_foundation::runloop::{CFRunLoop, kCFRunLoopDefaultMode};
 use dispatch2::DispatchQueue;
 use objc2::MainThreadMarker;
-use objc2::rc::autoreleasepool;
+use objc2::rc::{Retained, autoreleasepool};
 use objc2_app_kit::{NSApplication, NSApplicationActivationPolicy};
 
 use crate::{Error, Result};
@@ -42,9 +42,7 @@ pub fn host(program: impl FnOnce() -> u8 + Send + 'static) -> u8 {
             return code;
         }
         if HAS_WINDOWS.load(Ordering::SeqCst) {
-            let app = NSApplication::sharedApplication(main);
-            app.setActivationPolicy(NSApplicationActivationPolicy::Accessory);
-            app.run();
+            accessory(main).run();
         }
         // SAFETY: a constant string that the framework owns for the life of the process.
         let mode = unsafe { kCFRunLoopDefaultMode };
@@ -55,8 +53,17 @@ pub fn host(program: impl FnOnce() -> u8 + Send + 'static) -> u8 {
 /// Moves the main thread on to AppKit's event loop, with no Dock icon. Call it before showing a window; commands that
 /// show none never start AppKit, and so work with no login session.
 pub fn serve_windows() {
-    HAS_WINDOWS.store(true, Ordering::SeqCst);
-    interrupt_run_loop();
+    if !HAS_WINDOWS.swap(true, Ordering::SeqCst) {
+        // Work that is queued next may run before the loop has stopped, and a window needs the application object.
+        let _ = on_main_thread(|main| drop(accessory(main)));
+        interrupt_run_loop();
+    }
+}
+
+fn accessory(main: MainThreadMarker) -> Retained<NSApplication> {
+    let app = NSApplication::sharedApplication(main);
+    app.setActivationPolicy(NSApplicationActivationPolicy::Accessory);
+    app
 }
 
 /// Runs `work` on the main thread, and waits a bounded time for its result.

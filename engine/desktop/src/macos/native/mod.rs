@@ -5,21 +5,23 @@ mod convert;
 mod events;
 mod layout;
 mod main_thread;
+mod markers;
 mod workspace;
 
 use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::{AxResult, Bundle, Event, Mac, Observed, Permission, Process, System, standard_app_folders};
+use super::{AxError, AxResult, Bundle, Event, KnownApps, Mac, Observed, Permission, Process, System};
 use crate::{Desktop, Point, Rect, Result};
 use accessibility::Element;
 pub use main_thread::{host, on_main_thread, serve_windows};
 
 type Value = super::Value<Element>;
 
-pub fn desktop() -> Arc<dyn Desktop> {
-    Arc::new(Mac::new(Native, standard_app_folders()))
+pub fn desktop(known: KnownApps) -> Arc<dyn Desktop> {
+    let mac = Mac::new(Native, known);
+    Arc::new(if std::env::var_os("SAYSO_DESKTOP").is_some_and(|it| it == "none") { mac.cut_off() } else { mac })
 }
 
 pub fn is_granted(permission: Permission) -> bool {
@@ -29,6 +31,12 @@ pub fn is_granted(permission: Permission) -> bool {
 /// Has macOS prompt for it, which also lists Sayso in System Settings.
 pub fn request_permission(permission: Permission) {
     Native.request(permission);
+}
+
+/// The name of the app that has secure input on, if any has.
+pub fn secure_input_holder() -> Option<String> {
+    let pid = Native.session().get("kCGSSessionSecureInputPID").number()? as u32;
+    Some(Native.process(pid).map_or_else(|| format!("process {pid}"), |process| process.name))
 }
 
 struct Native;
@@ -72,6 +80,10 @@ impl System for Native {
         element.list(name, most)
     }
 
+    fn ask(&self, element: &Element, name: &str, about: Value) -> AxResult<Value> {
+        element.ask(name, &about)
+    }
+
     fn actions(&self, element: &Element) -> AxResult<Value> {
         element.actions()
     }
@@ -89,7 +101,7 @@ impl System for Native {
     }
 
     fn element_at(&self, point: Point) -> AxResult<Element> {
-        Element::at(point)
+        on_main_thread(move |main| Element::at(main, point)).unwrap_or(Err(AxError::NoReply))
     }
 
     fn window_list(&self, only_on_screen: bool) -> Value {
@@ -113,6 +125,8 @@ impl System for Native {
     }
 
     fn usable_areas(&self) -> Result<Vec<Rect>> {
+        // AppKit learns of a change of displays only in its event loop.
+        serve_windows();
         on_main_thread(workspace::usable_areas)
     }
 

@@ -36,13 +36,18 @@ pub fn session() -> Value {
     session.as_ref().map_or(Value::Missing, convert::from_object)
 }
 
+/// `NSString::to_string` reads through a null pointer if the string holds half a surrogate pair.
+fn text(string: &NSString) -> String {
+    String::from_utf16_lossy(&(0..string.length()).map(|at| string.characterAtIndex(at)).collect::<Vec<_>>())
+}
+
 /// `NSRunningApplication` may be read from any thread.
 pub fn process(pid: u32) -> Option<Process> {
     autoreleasepool(|_| {
         let app = NSRunningApplication::runningApplicationWithProcessIdentifier(pid.cast_signed())?;
         Some(Process {
-            name: app.localizedName().map(|name| name.to_string()).unwrap_or_default(),
-            bundle: app.bundleURL().and_then(|url| url.path()).map(|path| path.to_string().into()),
+            name: app.localizedName().map(|name| text(&name)).unwrap_or_default(),
+            bundle: app.bundleURL().and_then(|url| url.path()).map(|path| text(&path).into()),
             launched: app.launchDate().map(|date| date.timeIntervalSinceReferenceDate().to_bits()),
             is_regular: app.activationPolicy() == NSApplicationActivationPolicy::Regular,
         })
@@ -53,7 +58,7 @@ pub fn bundle(path: &Path) -> Option<Bundle<Element>> {
     let (url, path) = (CFURL::from_path(path, true)?, NSString::from_str(path.to_str()?));
     // SAFETY: the URL is live, and the result is null or a copy that we own.
     let info = unsafe { convert::take(CFBundleCopyInfoDictionaryInDirectory(url.as_concrete_TypeRef()).cast()) };
-    let shown_as = autoreleasepool(|_| NSFileManager::defaultManager().displayNameAtPath(&path).to_string());
+    let shown_as = autoreleasepool(|_| text(&NSFileManager::defaultManager().displayNameAtPath(&path)));
     Some(Bundle { shown_as, info })
 }
 

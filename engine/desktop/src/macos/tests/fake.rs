@@ -6,7 +6,11 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
-use crate::macos::{AxError, AxResult, Bundle, Event, Mac, MouseAction, Observed, Permission, Process, System};
+use sayso_pipeline::data::Library;
+
+use crate::macos::{
+    AxError, AxResult, Bundle, Event, KnownApps, Mac, MouseAction, Observed, Permission, Process, System,
+};
 use crate::{Clearance, Control, Error, Image, Point, ReadLimits, Rect, Result, Screen, Sight, Window};
 
 pub type Value = crate::macos::Value<usize>;
@@ -134,6 +138,7 @@ impl State {
     }
 
     fn reach(&mut self, element: usize) -> AxResult<()> {
+        assert_ne!(self.elements[element].pid, std::process::id(), "AppKit would run off the main thread");
         let fault = self.elements[element].fault;
         self.elapsed += Duration::from_micros(if fault == Some(AxError::NoReply) { 200_000 } else { 100 });
         fault.map_or(Ok(()), Err)
@@ -158,7 +163,10 @@ pub fn mac_with_apps_in(folders: Vec<PathBuf>) -> Mac<Fake> {
     state.put(SYSTEM, "AXFocusedApplication", Value::Element(APP));
     state.session = map([]);
     state.displays = vec![area(0, 0, 1440, 900)];
-    Mac::new(Fake { state: Mutex::new(state), start: Instant::now() }, folders)
+    let library = Library::from_checkout(concat!(env!("CARGO_MANIFEST_DIR"), "/../.."));
+    let mut known: KnownApps = library.yaml(KnownApps::FILE).unwrap().read().unwrap();
+    known.folders = folders;
+    Mac::new(Fake { state: Mutex::new(state), start: Instant::now() }, known)
 }
 
 pub fn mac() -> Mac<Fake> {
@@ -247,6 +255,23 @@ impl System for Fake {
         state.reach(*element)?;
         match state.get(*element, name) {
             Value::List(items) => Ok(Value::List(items.into_iter().take(most).collect())),
+            _ => Err(AxError::Unsupported),
+        }
+    }
+
+    /// A marker is one byte, the UTF-16 units before it in `PageText`. `Drift` positions come before the text.
+    fn ask(&self, element: &usize, name: &str, about: Value) -> AxResult<Value> {
+        let mut state = self.state();
+        state.reach(*element)?;
+        let text = state.get(*element, "PageText");
+        let units: Vec<u16> = text.text().ok_or(AxError::Unsupported)?.encode_utf16().collect();
+        match (name, about) {
+            ("AXStringForTextMarkerRange", Value::Span(from, to)) if from != to => {
+                Ok(Value::Text(String::from_utf16_lossy(&units[from[0].into()..to[0].into()])))
+            }
+            ("AXTextMarkerForIndex", Value::Number(index)) => {
+                Ok(Value::Marker(vec![(index - state.get(*element, "Drift").number().unwrap_or(0.0)) as u8]))
+            }
             _ => Err(AxError::Unsupported),
         }
     }

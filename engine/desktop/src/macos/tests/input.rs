@@ -203,19 +203,6 @@ fn selections_are_converted_from_and_to_utf16() {
 }
 
 #[test]
-fn an_editable_page_gives_the_text_of_its_leaves() {
-    let mac = mac();
-    let page = mac.add(WINDOW, "AXWebArea", "Message");
-    mac.put(page, "AXValue", text(""));
-    for line in ["Dear Ann,", "Yes."] {
-        mac.add(mac.add(page, "AXGroup", ""), "AXStaticText", line);
-    }
-    let body = mac.named("Message");
-    assert!(body.editable);
-    assert_eq!(mac.text(body.id), Ok(Text { content: "Dear Ann,\nYes.".into(), selection: 14..14 }));
-}
-
-#[test]
 fn a_slider_that_ignores_writes_is_stepped() {
     for (ignores, stride, wanted, steps, end) in [
         (false, 10.0, 500.0, 0, 100.0),

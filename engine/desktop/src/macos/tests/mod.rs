@@ -5,3 +5,4 @@ mod input;
 mod reading;
 mod real_trees;
 mod system;
+mod text;

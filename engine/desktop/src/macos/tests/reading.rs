@@ -245,9 +245,48 @@ fn a_browser_with_no_page_is_waited_for_once_in_each_run() {
         mac.state().elapsed - before > Duration::from_secs(1)
     };
     assert_eq!([waits(), waits()], [true, false]);
-    assert_eq!(mac.take_log(), ["AXEnhancedUserInterface = Flag(true)"; 2]);
+    assert_eq!(mac.take_log(), ["AXEnhancedUserInterface = Flag(true)"]);
+    mac.state().elapsed += Duration::from_secs(60);
+    assert!(!waits());
+    assert_eq!(mac.take_log(), ["AXEnhancedUserInterface = Flag(true)"]);
     mac.state().processes.get_mut(&PID).unwrap().launched = Some(2);
     assert!(waits());
+}
+
+#[test]
+fn the_first_read_outlasts_a_countdown_that_each_request_restarts() {
+    let mac = mac();
+    mac.state().identify_as("com.google.Chrome");
+    mac.state().elements[APP].read_only = vec!["AXManualAccessibility"];
+    mac.add(WINDOW, "AXButton", "Reload");
+    let mut due = None;
+    mac.react(move |state, line| {
+        if line.starts_with("AXEnhancedUserInterface") {
+            due = Some(state.elapsed + Duration::from_millis(2200));
+        } else if due.take_if(|due| *due <= state.elapsed).is_some() {
+            state.add(WINDOW, "AXWebArea", "Page");
+        }
+    });
+    assert_eq!(mac.named("Page").role, Role::Document);
+}
+
+#[test]
+fn the_second_switch_is_tried_when_the_first_was_taken_in_vain() {
+    let mac = mac();
+    for expected in [1, 0, 2] {
+        assert!(mac.read(&mac.front(), ReadLimits::default()).is_err());
+        assert_eq!(mac.take_log().len(), expected);
+        mac.state().elapsed += Duration::from_secs(5);
+    }
+}
+
+#[test]
+fn a_browser_that_needs_no_waking_is_left_alone() {
+    let mac = mac();
+    mac.state().identify_as("com.apple.Safari");
+    mac.add(WINDOW, "AXButton", "Reload");
+    mac.screen();
+    assert!(mac.take_log().is_empty());
 }
 
 #[test]

@@ -1,6 +1,6 @@
 use super::fake::{APP, GO, PID, SYSTEM, Value, WINDOW, area, mac, mac_with_apps_in, map, text};
 use crate::macos::{AxError, Permission};
-use crate::{Arrangement, Desktop, Error, Point, Pointer, Sight};
+use crate::{App, Arrangement, Desktop, Error, Point, Pointer, Sight};
 
 #[test]
 fn apps_get_generic_names_and_categories_by_id_or_by_what_they_declare() {
@@ -61,6 +61,20 @@ fn a_missing_permission_is_named_and_prompted_for_once() {
 }
 
 #[test]
+fn cut_off_it_reads_nothing_and_sends_nothing() {
+    let mac = mac().cut_off();
+    let outcomes = [
+        mac.front_window().map(drop),
+        mac.screenshot().map(drop),
+        mac.launch(&App::default(), &GO),
+        mac.open_url("https://example.test/", &GO),
+        mac.point(Pointer::Move { to: Point::default() }, &GO),
+    ];
+    assert!(outcomes.iter().all(|outcome| matches!(outcome, Err(Error::NoDisplay { .. }))), "{outcomes:?}");
+    assert!(mac.take_log().is_empty() && mac.state().events.is_empty());
+}
+
+#[test]
 fn the_front_app_falls_back_on_the_window_list_and_its_window_is_waited_for() {
     let mac = mac();
     let other = mac.state().add_app(PID + 1, "Other", area(9, 9, 99, 99));
@@ -84,6 +98,37 @@ fn windows_are_listed_from_the_front_with_sheets_as_dialogs() {
     let listed: Vec<_> = windows.iter().map(|it| (it.title.as_str(), it.pid - PID, it.is_dialog)).collect();
     assert_eq!(listed, [("Save", 0, true), ("Untitled", 0, false), ("Untitled", 1, false), ("Minimised", 0, false)]);
     assert_eq!(mac.front(), windows[0]);
+}
+
+#[test]
+fn a_point_is_in_the_window_that_a_click_would_reach() {
+    let mac = mac();
+    let other = mac.state().add_app(PID + 1, "Other", area(700, 0, 400, 400));
+    let minimised = mac.add(APP, "AXWindow", "Minimised");
+    mac.state().frame(minimised, area(1200, 0, 200, 200));
+    mac.state().append(APP, "AXWindows", minimised);
+    let (button, menu) = (mac.add(other + 1, "AXButton", "Go"), mac.add(APP, "AXMenu", ""));
+    let dock_item = mac.add(other, "AXDockItem", "Bin");
+    let owner = |x, hits: &[usize]| {
+        mac.state().hits = hits.to_vec();
+        mac.window_at(Point { x, y: 50 }).unwrap().map(|window| (window.pid - PID, window.bounds.x))
+    };
+    assert_eq!([owner(750, &[button]), owner(900, &[menu])], [Some((1, 700)), Some((0, 0))]);
+    assert_eq!([owner(750, &[dock_item]), owner(1250, &[])], [None, None]);
+    // With no answer to the hit test, the window server's order decides.
+    assert_eq!([owner(750, &[]), owner(900, &[])], [Some((0, 0)), Some((1, 700))]);
+}
+
+#[test]
+fn saysos_own_windows_are_never_read_or_clicked() {
+    let mac = mac();
+    mac.add(WINDOW, "AXButton", "Save");
+    let own = mac.state().add_app(std::process::id(), "Sayso", area(0, 0, 1440, 900));
+    mac.state().hits = vec![own + 1];
+    mac.put(SYSTEM, "AXFocusedApplication", Value::Element(own));
+    assert_eq!(mac.window_at(Point { x: 5, y: 5 }), Ok(Some(mac.front())));
+    mac.press(&mac.named("Save"), &GO).unwrap();
+    assert_eq!(mac.take_log(), ["AXPress Save"]);
 }
 
 #[test]
