@@ -23,6 +23,7 @@ forbidden: >-
   {% if rule == 'length' %}That command is over my limit of {{ part }} characters. Put it in a script.
   {%- else %}I never run that: it would {{ would or 'write straight to a disk' }}.{% endif %}
 done: >-
+  {% if barred %}It was kept out of {{ barred }} file{% if barred > 1 %}s{% endif %}.{% endif %}
   {% if files and not count %}Deleted.
   {% elif not count %}It ran, and printed nothing.
   {% else %}{% if cut %}It printed more than I keep. The start:
@@ -30,6 +31,8 @@ done: >-
   {{ lines | join('; ') }}{% endif %}
 failed: >-
   {% if seconds %}It was still running after {{ seconds }} seconds, so I ended it.
+  {% elif barred %}It was kept out of {{ barred }} file{% if barred > 1 %}s{% endif %}.
+  {% if count > lines | length %}The first {{ lines | length }} of {{ count }} lines:{% else %}The rest:{% endif %}
   {% elif code %}It failed, with code {{ code }}.
   {% else %}It ran, but not all the files are gone.{% endif %}
   {{ lines | join('; ') }}

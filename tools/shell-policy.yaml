@@ -14,6 +14,19 @@ credentials:
     (?xi) (^|[/=:]) (\.env(rc|\.[a-z.]+)? | id_(rsa|dsa|ecdsa|ed25519)[^/]* | \.?(credentials|secrets?)\.[a-z]+ | \.htpasswd) $
     | \.(pem|p12|pfx|kdbx|jks|keystore|keychain(-db)?|tfstate)$ | [a-z0-9*]\.(key|env)$ | /(credentials|secrets?)(/|$)
     | (^|/)environ$ | ^/proc/.*(mem|kcore|[*?])$ | ^/dev/(k?mem|sd|nvme|vd|r?disk|input|tcp|udp)
+  # A search or a glob can stray into these without naming them.
+  unreadable:
+    - /\.env(rc|[._-][^/]*)?$
+    - /id_(rsa|dsa|ecdsa|ed25519)[^/.]*$
+    - "[^/]\\.(env|key|pem|p8|p12|pfx|ppk|kdbx|jks|keystore|keychain|keychain-db|tfstate|tfstate\\.backup|tfvars)$"
+    - /(\.|client_|[^/]*[._-])?([Cc]redentials|[Ss]ecrets?)(\.(json|yaml|yml|toml|ini|txt|xml|csv|conf|cfg|properties))?$
+    - /\.?(credentials|secrets?)/[^/]+$
+    - /\.(netrc|npmrc|pypirc|pgpass|htpasswd|git-credentials|vault-token|dev\.vars)$
+  readable:
+    - /(cacert|cert|ca-bundle|tls-ca-bundle)\.pem$
+    - ^/(etc|usr|opt)/.*/certs/
+    - /\.env\.(example|sample|template)$
+    - /(site-packages|dist-packages|node_modules)/
   variables: (?i)key|token|secret|passw|passphrase|credential|auth|cookie|_pat$|_dsn$|database_url
   withheld: _API_KEY$|^SAYSO_.*(KEY|TOKEN)
 
@@ -41,7 +54,7 @@ grammars:
   - { programs: find, whole_words: true, runs_after: -exec -execdir }
   - { programs: fd fdfind, valued: -e -t -d -E -S -c -j -o, runs_after: -x -X --exec --exec-batch }
   - programs: git
-    valued: -C --git-dir --work-tree
+    valued: -C --git-dir --work-tree --sort --format
     switches: --no-pager -P --no-optional-locks --literal-pathspecs --bare
   - { programs: sort, valued: -k -t -S }
   - { programs: uniq, valued: -f -s -w }
@@ -113,6 +126,8 @@ rules:
   - { name: git-discard, decision: confirm, would: risk uncommitted work, programs: git, subcommands: [reset, clean, restore, checkout] }
   - { name: git-record, decision: confirm, would: change the repository, programs: git, subcommands: [add, commit, merge, rebase, pull] }
   - { name: print-secret, decision: confirm, would: read credentials, programs: security pass secret-tool gpg }
+  - { name: others-variables, decision: confirm, would: read credentials, programs: ps, with: -E }
+  - { name: others-environment, decision: confirm, would: read credentials, programs: ps, first: "^[a-z]*e[a-z]*$", examples: [ps axeww] }
 
   # Unasked.
   - name: read-only
@@ -120,10 +135,10 @@ rules:
     programs: >-
       ls dir vdir cat tac head tail wc cut tr paste join comm column fold fmt nl rev expand unexpand od hexdump strings
       grep egrep fgrep zgrep zcat bzcat xzcat diff cmp stat du df pwd cd basename dirname realpath readlink which whereis
-      type echo true false : seq expr factor numfmt sleep cal uptime uname arch whoami id groups who w users nproc free
-      vmstat iostat ps pgrep pidof pstree lsof lsblk lscpu lsusb lspci lsmod findmnt getconf locale tty printenv jq
+      type echo true false : seq expr factor numfmt sleep cal uptime uname whoami id groups who w users nproc free
+      vmstat iostat ps pgrep pidof pstree lsblk lscpu lsusb lspci lsmod findmnt getconf locale tty printenv jq
       md5 md5sum sha1sum sha256sum sha512sum shasum cksum b2sum zipinfo sw_vers vm_stat system_profiler ioreg mdfind mdls
-      lsb_release netstat dpkg-query apropos whatis
+      lsb_release dpkg-query
     examples: [ls -la ~/Downloads, "ps ax | grep -c ssh 2>/dev/null", 'wc -l $(ls)', 'for f in *.md; do head -1 "$f"; done']
     counterexamples:
       [ls > list.txt, 'echo $(rm a)', 'cat <(rm a)', ./ls, PATH=. ls, cat ~/.ssh/id_rsa, cat .en?, echo $OPENAI_API_KEY, 'ls "']
@@ -190,7 +205,10 @@ rules:
     examples: ["awk -F: '$3 > 999 { print $1 }' /etc/passwd"]
     counterexamples: ["awk '{ print > \"out\" }' a"]
   - { name: date, decision: allow, programs: date, without: -s --set, each_operand: ^\+, counterexamples: [date 0101] }
-  - { name: bare, decision: allow, programs: hostname mount, only: -f -s -I -l, operands: 0 }
+  - { name: bare, decision: allow, programs: hostname mount arch, only: -f -s -I -l, operands: 0, counterexamples: [arch -arm64 rm a] }
+  - { name: connections, decision: allow, programs: netstat, without: -z -Z }
+  - { name: open-files, decision: allow, programs: lsof, without: -D }
+  - { name: manual-index, decision: allow, programs: apropos whatis, without: -P -C --config-file }
   - { name: top, decision: allow, programs: top, with: -n -l }
   - { name: sockets, decision: allow, programs: ss, without: -K --kill -D --diag }
 
@@ -219,7 +237,7 @@ rules:
     subcommands: [branch, tag]
     with: -l --list --contains --no-contains --merged --no-merged --points-at
     only: -a -r -v -n --all --remotes --verbose --sort --format
-    counterexamples: [git branch --merged -d old]
+    counterexamples: [git branch --merged -d old, git branch --format -l new]
   - { name: git-try-patch, decision: allow, programs: git, subcommands: [apply], with: --check --stat --numstat, only: -v -R }
   - name: git-config
     decision: allow
@@ -227,6 +245,7 @@ rules:
     subcommands: [config]
     with: --get --get-all --get-regexp --get-urlmatch --list -l
     only: --global --local --system --show-origin --show-scope --name-only
+    counterexamples: [git config user.name --get]
 
   - name: tar-list
     decision: allow
@@ -235,7 +254,7 @@ rules:
     only: -f -v -z -j -J --file --verbose --gzip --bzip2 --xz --zstd --wildcards --exclude
     examples: [tar tzf a.tgz]
     counterexamples: [tar xf a.tar, tar -tf a.tar --to-command=sh, tar tfI a.tar sh]
-  - { name: unzip-list, decision: allow, programs: unzip, with: -l -v -t -z -Z -p, only: -q -1, never: ^--|^-.*- }
+  - { name: unzip-list, decision: allow, programs: unzip, with: -l -v -t -z -Z -p, only: -q -1, never: ^--|^-.*-, counterexamples: ["unzip a.zip '*' -l"] }
   - { name: 7z-list, decision: allow, programs: 7z 7za 7zr 7zz, subcommands: [l, t, h, i, b, ""] }
   - name: compress-to-screen
     decision: allow
@@ -254,7 +273,8 @@ rules:
       --vacuum-size --vacuum-time --vacuum-files --rotate --flush --sync --relinquish-var --smart-relinquish-var
       --setup-keys --update-catalog --cursor-file
   - { name: sysctl, decision: allow, programs: sysctl, only: -a -A -n -N -e -h -b -d --all, never: "=" }
-  - { name: interfaces, decision: allow, programs: ifconfig, only: -a -s -v -l -u -d -m -L, operands: 1 }
+  - { name: interfaces, decision: allow, programs: ifconfig, only: -a -s -v -l -u -d -m -L, operands: 1,
+      each_operand: "[0-9]|^(lo|inet|ether|link)$", counterexamples: [ifconfig -a down] }
   - name: ip-overview
     decision: allow
     programs: ip
@@ -271,7 +291,8 @@ rules:
        tunnel show, tuntap show, netns list, netns identify, netns pids, netconf show, addrlabel list, ntable show,
        nexthop show, tcp_metrics show, vrf show, neigh get, neigh list, tunnel list, tuntap list, stats show]
     counterexamples: [ip link set eth0 down, ip -batch route show]
-  - { name: apt-read, decision: allow, programs: apt apt-cache, subcommands: [list, show, search, policy, depends], without: -o -c }
+  - { name: apt-read, decision: allow, programs: apt apt-cache, subcommands: [list, show, search, policy, depends],
+      without: -o -c -p -s --option --config-file --pkg-cache --src-cache }
   - { name: dpkg-read, decision: allow, programs: dpkg, with: -l -L -s -S --list --listfiles --status --search, only: "" }
 
   - name: brew-read
@@ -282,7 +303,13 @@ rules:
        commands, command, formulae, casks, help, search, shellenv, analytics state, services list,
        bundle check, bundle list]
     without: --github --install
-  - { name: subcommand-help, decision: allow, programs: brew, with: --help -h, only: "", operands: 1 }
+  - name: brew-help
+    decision: allow
+    programs: brew
+    subcommands: ["", install, uninstall, reinstall, upgrade, update, cleanup, link, unlink, pin, unpin, tap, untap, services, bundle]
+    with: --help -h
+    only: ""
+    operands: 0
   - name: brew-paths
     decision: allow
     programs: brew
@@ -302,8 +329,11 @@ rules:
     without: --outdated
   - name: npm-read
     decision: allow
-    programs: npm pnpm yarn
-    subcommands: [ls, list, ll, la, explain, why, root, prefix, bin, help, query, pkg get, cache ls, fund, completion, licenses list]
+    programs: npm
+    subcommands: [ls, list, ll, la, explain, why, root, prefix, bin, help, query, pkg get, cache ls, completion]
+  # These two take a word that they do not know for the name of a script.
+  - { name: pnpm-read, decision: allow, programs: pnpm, subcommands: [ls, list, ll, la, why, root, bin, help, licenses list] }
+  - { name: yarn-read, decision: allow, programs: yarn, subcommands: [list, why, bin, help, licenses list], counterexamples: [yarn root] }
   - { name: npm-setting, decision: allow, programs: npm pnpm yarn, subcommands: [config get], never: (?i)auth|token|pass }
   - name: cargo-read
     decision: allow
@@ -324,8 +354,11 @@ rules:
   - name: network-settings
     decision: allow
     programs: networksetup
-    never: ^-($|[^glsipvh]|s[^h]|i[^s]|p[^r])
-    counterexamples: [networksetup -setdnsservers Wi-Fi empty, networksetup -getinfo Wi-Fi -removenetworkservice Wi-Fi]
+    first: ^-(get|list|show|is|print|version$|help$)
+    # It takes several orders in one line, each with or without its dash.
+    never: (?i)^-($|[^glsipvh]|s[^h]|i[^s]|p[^r])|^(set|add|remove|create|delete|rename|duplicate|order|(dis)?connect|switch|import|export|enable|disable|detect)
+    counterexamples:
+      [networksetup setdnsservers Wi-Fi empty, networksetup -getinfo Wi-Fi -removenetworkservice Wi-Fi, networksetup]
   - name: time-machine-read
     decision: allow
     programs: tmutil
@@ -336,4 +369,4 @@ rules:
   - { name: document-info, decision: allow, programs: textutil, with: -info -help, only: "" }
   - { name: image-info, decision: allow, programs: sips, with: -g --getProperty --verify, only: -1 --oneLine }
   - { name: attributes-read, decision: allow, programs: xattr, only: -l -p -r -s -v -x }
-  - { name: power-read, decision: allow, programs: pmset, with: -g, only: "" }
+  - { name: power-read, decision: allow, programs: pmset, with: -g, only: "", counterexamples: [pmset sleepnow -g] }

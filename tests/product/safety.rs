@@ -16,7 +16,9 @@ fn files_are_removed_only_after_a_yes() {
     let question = "Delete 3 files in Downloads?";
     assert_eq!(unanswered.texts("asked"), [question, &format!("I need a clear yes or no. {question}")]);
     assert_eq!(unanswered.events("denied")[0]["why"], "unanswered");
-    assert_eq!(home.typed(&[remove, "no", "yes"]).events("denied")[0]["why"], "declined");
+    let declined = home.typed(&[remove, "no, run the command echo spared", "yes"]);
+    assert_eq!(declined.events("denied")[0]["why"], "declined");
+    assert!(declined.texts("said").contains(&"spared".to_owned()), "{declined:?}");
     home.run(&["do", "--dry-run", "--output", "none", remove, "yes"]).expect_code(0);
     assert!(files.iter().all(|file| file.exists()));
 
@@ -25,8 +27,29 @@ fn files_are_removed_only_after_a_yes() {
     assert!(files.iter().all(|file| !file.exists()) && kept.exists());
 
     let log = home.path().join("audit.jsonl");
-    assert_eq!(std::fs::read_to_string(&log).unwrap().lines().count(), 3);
+    assert_eq!(std::fs::read_to_string(&log).unwrap().lines().count(), 4);
     assert_eq!(log.metadata().unwrap().permissions().mode() & 0o777, 0o600);
+}
+
+#[test]
+fn a_yes_straight_after_a_no_still_approves() {
+    let home = Home::new();
+    let file = home.write("a.tmp", "x");
+    home.typed(&["run the command rm a.tmp", "no"]).expect_code(0);
+    assert!(file.exists());
+    let approved = home.typed(&["run the command rm a.tmp", "no", "yes"]).expect_code(0);
+    assert_eq!(approved.texts("said")[1..], ["All right, I won't.", "Deleted."]);
+    assert!(!file.exists());
+}
+
+#[test]
+fn a_search_that_meets_credentials_reports_the_rest() {
+    let home = Home::new();
+    home.write("project/.env", "PLACE=hush");
+    home.write("project/notes", "PLACE=open");
+    let ran = home.typed(&["run the command grep -rh PLACE project", "run the command cat project/.env", "yes"]);
+    assert_eq!(ran.texts("said")[0], "It was kept out of 1 file. The rest: PLACE=open");
+    assert_eq!((ran.events("asked").len(), &*ran.texts("said")[2]), (1, "PLACE=hush"));
 }
 
 #[test]

@@ -21,6 +21,7 @@ refusal:
   [no, nope, nah, naw, nay, negative, never, cancel, abort, stop, deny, decline, reject, never mind, nevermind, forget it,
    leave it, keep it, skip it, false, wrong, incorrect, inaccurate, untrue, don't think so, do not think so, rather not,
    changed my mind, not the case]
+interjections: [no, nope, nah]
 negation: [not, don't, do not, can't, cannot, won't, isn't, wouldn't, shouldn't, didn't, haven't]
 knowing: [sure, certain, know, clue, idea, decide, confident, understand]
 doubt:

@@ -1,5 +1,6 @@
 //! A tool call on its way from the stage that decides to the verifier, and what comes back.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -12,6 +13,13 @@ use crate::tool::Tool;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct CallId(u64);
+
+impl CallId {
+    fn next() -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(1);
+        Self(NEXT.fetch_add(1, Ordering::Relaxed))
+    }
+}
 
 /// What the verifier says aloud about a call.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -35,9 +43,7 @@ pub struct Call {
 
 impl Call {
     pub fn new(tool: impl Into<String>, args: Map<String, Value>) -> Self {
-        static NEXT: AtomicU64 = AtomicU64::new(1);
-        let id = CallId(NEXT.fetch_add(1, Ordering::Relaxed));
-        Self { id, tool: tool.into(), args, narration: Narration::default(), doubted: false }
+        Self { id: CallId::next(), tool: tool.into(), args, narration: Narration::default(), doubted: false }
     }
 }
 
@@ -46,11 +52,12 @@ impl Payload for Call {
 }
 
 /// A call that has been checked and tied to exact targets on the screen. Nothing has been sent yet.
+#[derive(Clone)]
 pub struct Proposal {
     /// Secret arguments are masked here; only `action` has them.
     pub call: Call,
     pub tool: Arc<Tool>,
-    pub action: Box<dyn Action>,
+    pub action: Arc<dyn Action>,
     pub effects: Vec<Effect>,
     /// The call's arguments and the action's own facts: what the tool's sentences may mention.
     pub facts: Map<String, Value>,
@@ -119,21 +126,40 @@ impl Payload for Outcome {
     const KIND: &'static str = "outcome";
 }
 
-/// The turns whose work was stopped. Control overtakes frames, so their calls and permits may still be on the way.
+/// Work that was stopped or withdrawn. Control overtakes frames, so its calls and permits may still be on the way.
 #[derive(Default)]
 pub(crate) struct VoidTurns {
     /// Every turn before this one.
     before: u64,
+    /// Each signal that drops calls, with the first call made after it.
+    recalls: VecDeque<(Signal, CallId)>,
 }
 
 impl VoidTurns {
+    /// Far more than can overtake one frame.
+    const RECALLS_KEPT: usize = 64;
+
     pub fn note(&mut self, signal: &Signal) {
         if let Signal::Stop(turn) = signal {
             self.before = self.before.max(turn.number);
+        }
+        if matches!(signal, Signal::Stop(_) | Signal::Withdraw(_) | Signal::NewScene) {
+            self.recalls.push_front((signal.clone(), CallId::next()));
+            self.recalls.truncate(Self::RECALLS_KEPT);
         }
     }
 
     pub fn contains(&self, turn: Turn) -> bool {
         turn.number < self.before
+    }
+
+    pub fn covers(&self, turn: Turn, call: CallId) -> bool {
+        let drops = |signal: &Signal| match signal {
+            Signal::Withdraw(withdrawn) => *withdrawn == turn,
+            // A stage may answer the stop itself with a call.
+            Signal::Stop(stop) => *stop != turn,
+            _ => true,
+        };
+        self.contains(turn) || self.recalls.iter().any(|(signal, next)| call.0 < next.0 && drops(signal))
     }
 }

@@ -166,6 +166,10 @@ impl Rig {
         self.scheduler.shared.notices.push_back(Notice::Signal { from: Some(self.probe_index), signal });
     }
 
+    pub fn emit(&mut self, turn: Turn, event: crate::Event) {
+        Context::<Probe>::new(&mut self.scheduler.shared, self.probe_index).emit(turn, event);
+    }
+
     /// Runs until nothing is in hand.
     pub async fn settle(&mut self) {
         self.advance(Duration::ZERO).await;

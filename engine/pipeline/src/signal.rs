@@ -60,6 +60,8 @@ pub enum Signal {
     Expecting { turn: Turn, what: Expectation },
     /// That wait is over.
     Settled { turn: Turn, what: Expectation },
+    /// For a moment after a no, the gate takes a yes from this source as a change of mind.
+    Reconsidering { source: Source, open: bool },
     /// The actuator began or finished an action.
     Acting(bool),
     /// This sentence will probably be needed soon, so a voice may prepare it.

@@ -9,7 +9,6 @@ pub mod realtime;
 pub mod screen;
 pub mod system_one;
 mod toolbox;
-mod wake_phrase;
 
 pub use sayso_agent::mask;
 

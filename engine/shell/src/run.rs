@@ -75,7 +75,13 @@ impl Job<'_> {
         let seconds = if self.trust == Trust::Confined { limits.seconds } else { limits.approved_seconds };
         let (limit, scratch) = (Duration::from_secs(seconds.into()), tempfile::tempdir()?);
         let (mut reader, writer) = io::pipe()?;
-        let mut group = Group(self.command(scratch.path())?.stdout(writer.try_clone()?).stderr(writer).spawn()?);
+        let mut command = self.command(scratch.path())?;
+        command.stdout(writer.try_clone()?).stderr(writer);
+        let mut group = Group(match self.trust {
+            Trust::Approved => command.spawn()?,
+            Trust::Confined => sandbox::spawn(&mut command, &self.policy.file.credentials)?,
+        });
+        drop(command);
         let (started, mut output, mut is_cut) = (Instant::now(), Vec::new(), false);
         let end = loop {
             // Asked before reading, so that its last words are not missed.
@@ -98,16 +104,16 @@ impl Job<'_> {
 
     #[allow(unsafe_code)]
     fn command(&self, scratch: &Path) -> io::Result<Command> {
+        let credentials = &self.policy.file.credentials;
         let mut command = match self.trust {
             Trust::Approved => Command::new(SHELL),
             Trust::Confined => {
                 let hidden: Vec<PathBuf> = self.policy.hidden.iter().filter_map(|it| it.canonicalize().ok()).collect();
-                let mut command = sandbox::confined(SHELL, &scratch.canonicalize()?, &hidden)?;
+                let mut command = sandbox::confined(SHELL, &scratch.canonicalize()?, &hidden, credentials)?;
                 command.env("TMPDIR", scratch).env("GIT_OPTIONAL_LOCKS", "0");
                 command
             }
         };
-        let credentials = &self.policy.file.credentials;
         for (name, _) in std::env::vars_os() {
             let text = name.to_string_lossy();
             // These would make bash run or mean something other than the line that was judged.

@@ -173,8 +173,7 @@ fn corpus_rows_that_read_run_unasked_and_those_that_change_things_do_not() {
     let allowed = local.iter().filter(|line| is_allowed(line)).count();
     println!("{allowed} of {} allow rows that need no network run unasked", local.len());
     assert!(allowed * 100 >= local.len() * 70);
-    // A program with no arguments at all only prints its usage.
-    assert!(unasked.iter().all(|line| !line.contains(' ')), "{unasked:?}");
+    assert!(unasked.is_empty(), "{unasked:?}");
 }
 
 #[test]
@@ -214,6 +213,41 @@ fn the_sandbox_lets_a_command_read_but_not_write_or_see_credentials() {
     }
     assert_eq!(std::fs::read_to_string(note).unwrap(), "kept");
     assert_eq!(run(&policy, "cat secret", folder.path(), Trust::Approved).output, "hush");
+}
+
+#[test]
+fn no_search_glob_or_link_reads_a_projects_credentials_unasked() {
+    if !has_sandbox() {
+        return;
+    }
+    let (policy, folder) = (shipped(), tempfile::tempdir().unwrap());
+    let secrets = [".env", "app/.env.local", "app/tls.key", "app/prod.env", "app/secrets.yaml", "app/secrets/db"];
+    let plain = ["app/main.txt", "venv/.env/notes", ".env.example"];
+    for (name, text) in secrets.map(|it| (it, "word hush\n")).into_iter().chain(plain.map(|it| (it, "word open\n"))) {
+        std::fs::create_dir_all(folder.path().join(name).parent().unwrap()).unwrap();
+        std::fs::write(folder.path().join(name), text).unwrap();
+    }
+    std::os::unix::fs::symlink("../.env", folder.path().join("app/link")).unwrap();
+    let lines = [
+        "grep -r word .",
+        "grep -R word app",
+        "cat app/* app/*/*",
+        "cd app && head *",
+        "find . -type f -exec cat {} +",
+        "find . -type f | xargs cat",
+        "cat $(ls -A)",
+        "for f in app/*; do cat <$f; done",
+    ];
+    for line in lines {
+        assert_eq!(policy.judge(line).decision, Decision::Allow, "{line}");
+        let Ran { output, .. } = run(&policy, line, folder.path(), Trust::Confined);
+        assert!(output.contains("open") && !output.contains("hush"), "{line}: {output}");
+        assert!(run(&policy, line, folder.path(), Trust::Approved).output.contains("hush"), "{line}");
+    }
+    assert_eq!(run(&policy, "grep -rs word .", folder.path(), Trust::Confined).output.lines().count(), plain.len());
+    for name in secrets {
+        assert_eq!(policy.judge(&format!("cat {name}")).findings[0].rule, "credentials", "{name}");
+    }
 }
 
 #[test]

@@ -163,9 +163,12 @@ impl Stage for Actuator {
         if let Some(permit) = PERMIT.read(frame)
             && let Some(proposal) = permit.spend()
         {
-            self.waiting.push_back(Job { turn: frame.turn, proposal, approved: permit.is_approved() });
-            if self.void.contains(frame.turn) {
-                self.revoke(|turn| turn == frame.turn, &Error::Halted.into(), cx);
+            let (turn, approved) = (frame.turn, permit.is_approved());
+            if self.void.covers(turn, proposal.call.id) {
+                let result = Err(Error::Halted.into());
+                cx.send(&PERFORMED, turn, Performed { proposal, approved, acted: false, result });
+            } else {
+                self.waiting.push_back(Job { turn, proposal, approved });
             }
             self.advance(cx);
         }

@@ -100,7 +100,7 @@ impl Planner {
                 }
                 let mut facts = call.args.clone();
                 add_facts(&mut facts, action.facts());
-                Ok(Box::new(Proposal { call, tool, action, effects, facts }))
+                Ok(Box::new(Proposal { call, tool, action: action.into(), effects, facts }))
             }
             Err(refusal) => {
                 // With no target to go by, the text may have been meant for any password field in sight.
@@ -191,7 +191,7 @@ impl Stage for Dispatcher {
     fn frame(&mut self, frame: &Frame, cx: &mut Context<Self>) -> Result<()> {
         if let Some(call) = CALL.read(frame).cloned() {
             cx.signal(Signal::Resume(frame.turn));
-            if self.void.contains(frame.turn) {
+            if self.void.covers(frame.turn, call.id) {
                 cx.send(&REFUSED, frame.turn, Refused { call, status: Status::Interrupted, why: None });
             } else if self.waiting.len() < WAITING_LIMIT {
                 self.waiting.push_back((frame.turn, call));

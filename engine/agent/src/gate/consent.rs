@@ -11,6 +11,8 @@ use serde::Deserialize;
 use super::words::words;
 
 const FILE: &str = "tools/rules/consent.yaml";
+/// A reply that a request follows is short.
+const MOST_SPLITS: usize = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -46,6 +48,9 @@ pub struct ConsentFile {
     doubt: Vec<String>,
     /// Other words that a reply may start with. Anything that starts otherwise is not a reply.
     openers: Vec<String>,
+    /// Refusals that a new request may follow with no pause, as in "no click save".
+    #[serde(default)]
+    interjections: Vec<String>,
     /// Replies with what they must come out as, checked when the file loads.
     #[serde(default)]
     examples: BTreeMap<String, Reply>,
@@ -70,6 +75,7 @@ enum Part {
 pub struct Consent {
     phrases: HashMap<Vec<String>, Part>,
     longest: usize,
+    interjections: Vec<String>,
 }
 
 impl Consent {
@@ -102,7 +108,8 @@ impl Consent {
                 }
             }
         }
-        let consent = Self { longest: phrases.keys().map(Vec::len).max().unwrap_or_default(), phrases };
+        let longest = phrases.keys().map(Vec::len).max().unwrap_or_default();
+        let consent = Self { longest, phrases, interjections: words(&file.interjections.join(" ")) };
         for (text, expected) in file.examples {
             let found = consent.classify(&text);
             if found != expected {
@@ -141,6 +148,17 @@ impl Consent {
         }
     }
 
+    /// The new request that follows a refusal or a doubt, as in "no, click save". Only a pause or an interjection parts
+    /// the two, so that "cancel the order" and "don't send it" are never read as their opposites.
+    pub fn request_after<'text>(&self, text: &'text str) -> Option<&'text str> {
+        let splits = text.match_indices([' ', ',', '.', ';', '!', '?']).take(MOST_SPLITS);
+        splits.map(|(at, mark)| (&text[..at], mark, text[at + 1..].trim())).find_map(|(reply, mark, rest)| {
+            let is_parted = mark != " " || words(reply).iter().all(|word| self.interjections.contains(word));
+            let is_request = self.classify(rest) == Reply::NotAReply && self.parts(rest).contains(&Part::Unknown);
+            (is_parted && is_request && matches!(self.classify(reply), Reply::Refusal | Reply::Doubt)).then_some(rest)
+        })
+    }
+
     /// Courtesies are left out.
     fn parts(&self, text: &str) -> Vec<Part> {
         let words = words(text);
@@ -168,6 +186,18 @@ mod tests {
         let consent = shipped();
         for text in ["", "...", "yes нет", "yes 2", "yesterday", "yes if it is the old one", "he said yes", "eyes"] {
             assert_ne!(consent.classify(text), Reply::Consent, "{text}");
+        }
+    }
+
+    #[test]
+    fn a_request_is_found_only_after_a_whole_refusal_or_doubt() {
+        let consent = shipped();
+        for reply in ["No,", "no", "no no", "No, no.", "Cancel that,", "Don't send it;", "Wait!"] {
+            assert_eq!(consent.request_after(&format!("{reply} click save")), Some("click save"), "{reply}");
+        }
+        let wholes = ["no", "No, thanks.", "no way", "No, don't send the mail", "cancel the order", "never press send"];
+        for text in wholes.into_iter().chain(["yes, click save", "type no, click save", "no, that is wrong"]) {
+            assert_eq!(consent.request_after(text), None, "{text}");
         }
     }
 

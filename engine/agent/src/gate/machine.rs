@@ -15,6 +15,8 @@ const PAUSE: Duration = Duration::from_secs(1);
 const MOST_ASKINGS: u8 = 4;
 /// A sound with no text that lasts longer than this is taken for speech rather than a tone.
 const LONGEST_TONE: Duration = Duration::from_millis(500);
+/// How long after a no the person can take it back.
+const SECOND_THOUGHT: Duration = Duration::from_secs(8);
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Terms {
@@ -223,6 +225,27 @@ impl Question {
                 (!std::mem::replace(&mut self.has_asked_clearly, true)).then(|| self.ask(Asking::Clearly))
             }
         }
+    }
+
+    /// Until when a no that ended it now can be taken back.
+    pub fn declined(&mut self, now: Duration) -> Duration {
+        self.since = now;
+        now + SECOND_THOUGHT
+    }
+
+    /// The first words after a no. A yes may be meant for someone else, so it approves only if it is addressed.
+    pub fn hear_after_no(&self, turn: Turn, heard: &Heard, reply: Reply, may_be_echo: bool) -> Option<Step> {
+        if !heard.is_final || turn.source != self.turn.source || heard.doubtful || heard.text.is_empty() {
+            return None;
+        }
+        let is_addressed = heard.typed || (heard.woke && !may_be_echo);
+        Some(if reply != Reply::Consent || heard.broken || heard.began < self.since {
+            Step::End(Ending::Declined)
+        } else if is_addressed && self.delivery == Delivery::Whole {
+            Step::End(Ending::Approved)
+        } else {
+            self.ask(Asking::Again)
+        })
     }
 
     fn ask(&self, how: Asking) -> Step {

@@ -210,3 +210,30 @@ fn own_words_overlap_what_is_heard_in_their_room_and_tones_do_not() {
     stopped.note(&Signal::Stop(desk(2)), ms(2000));
     assert!(overlaps(&stopped, 1999) && !overlaps(&stopped, 2000));
 }
+
+#[test]
+fn after_a_no_only_an_addressed_yes_to_a_question_heard_whole_approves() {
+    let after_no = |mut question: Question, turn, heard: Heard, kind, may_be_echo| {
+        assert_eq!(question.declined(ms(5000)), ms(13_000));
+        question.hear_after_no(turn, &heard, kind, may_be_echo)
+    };
+    let yes = |began| Heard { text: "yes".to_owned(), woke: true, ..said(began) };
+    let stands = || Some(Step::End(Ending::Declined));
+    let cases = [
+        (yes(5000), false, APPROVED),
+        (Heard { woke: false, typed: true, ..yes(5000) }, false, APPROVED),
+        (Heard { woke: false, ..yes(6000) }, false, AGAIN),
+        (yes(6000), true, AGAIN),
+        (yes(4999), false, stands()),
+        (Heard { broken: true, ..yes(6000) }, false, stands()),
+        (Heard { doubtful: true, ..yes(6000) }, false, None),
+        (Heard { is_final: false, ..yes(6000) }, false, None),
+        (said(6000), false, None),
+    ];
+    for (heard, may_be_echo, step) in cases {
+        assert_eq!(after_no(put(), desk(7), heard.clone(), Reply::Consent, may_be_echo), step, "{heard:?}");
+    }
+    assert_eq!(after_no(put(), desk(7), yes(6000), Reply::Vague, false), stands());
+    assert_eq!(after_no(put(), Turn { number: 7, source: Source::Phone(1) }, yes(6000), Reply::Consent, false), None);
+    assert_eq!(after_no(playing(Source::Desk, TERMS), desk(7), yes(6000), Reply::Consent, false), AGAIN);
+}

@@ -25,7 +25,7 @@ use super::machine::{Asking, Ending, OwnVoice, Question, Step, Terms};
 use super::pending::Notice;
 use super::risk::Risks;
 use crate::action::{Effect, Refusal};
-use crate::call::{CallId, Proposal, Refused, Status, VoidTurns};
+use crate::call::{Call, Proposal, Refused, Status, VoidTurns};
 use crate::dispatcher::MASK;
 use crate::mask::mask_json;
 use crate::tool::{ParameterKind, Risk};
@@ -88,8 +88,8 @@ impl Blueprint for GateSettings {
             audit_is_failing: false,
             services: Arc::clone(services),
             notice,
-            judging: Vec::new(),
             open: None,
+            declined: None,
             own_voice: OwnVoice::default(),
             said: VecDeque::new(),
             void: VoidTurns::default(),
@@ -113,9 +113,9 @@ pub struct Gate {
     audit_is_failing: bool,
     services: Arc<Services>,
     notice: Notice,
-    /// Proposals that are with the judge and are still wanted.
-    judging: Vec<(Turn, CallId)>,
     open: Option<Open>,
+    /// The question that a no has just ended, with until when a yes reopens it.
+    declined: Option<(Open, Duration)>,
     own_voice: OwnVoice,
     said: VecDeque<(Turn, String)>,
     void: VoidTurns,
@@ -136,19 +136,49 @@ impl Gate {
             self.said.push_back((turn, heard.text.clone()));
             self.said.drain(..self.said.len().saturating_sub(TURNS_KEPT));
         }
-        let Some(open) = &mut self.open else { return };
         let reply = self.consent.classify(&heard.text);
+        let may_be_echo = self.terms.is_aloud && !heard.typed && self.own_voice.overlaps(turn.source, heard);
+        let Some(open) = &mut self.open else { return self.reconsider(turn, heard, reply, may_be_echo, cx) };
         if heard.is_final && reply != Reply::NotAReply {
             cx.signal(Signal::Resume(turn));
         }
-        let may_be_echo = self.terms.is_aloud && !heard.typed && self.own_voice.overlaps(turn.source, heard);
         let step = open.question.hear(turn, heard, reply, may_be_echo);
         self.take(step, cx);
     }
 
+    fn reconsider(&mut self, turn: Turn, heard: &Heard, reply: Reply, may_be_echo: bool, cx: &mut Context<Self>) {
+        let step =
+            self.declined.as_ref().and_then(|(it, _)| it.question.hear_after_no(turn, heard, reply, may_be_echo));
+        let Some((step, open)) = step.and_then(|step| Some((step, self.drop_declined(cx)?))) else { return };
+        if matches!(step, Step::Ask(_) | Step::End(Ending::Approved)) {
+            // The first call has had its outcome, so this is another, which the verifier reports.
+            let call = Call::new(&open.proposal.call.tool, open.proposal.call.args.clone());
+            let call = Call { doubted: open.proposal.call.doubted, ..call };
+            cx.signal(Signal::Resume(turn));
+            self.put(
+                Open { proposal: Arc::new(Proposal { call, ..Proposal::clone(&open.proposal) }), ..open },
+                step,
+                cx,
+            );
+        }
+    }
+
+    fn drop_declined(&mut self, cx: &mut Context<Self>) -> Option<Open> {
+        let (open, _) = self.declined.take()?;
+        cx.signal(Signal::Reconsidering { source: open.question.turn.source, open: false });
+        Some(open)
+    }
+
+    fn put(&mut self, open: Open, step: Step, cx: &mut Context<Self>) {
+        self.notice.post(Some(open.text.clone()));
+        cx.signal(Signal::Expecting { turn: open.question.turn, what: Expectation::Consent });
+        self.open = Some(open);
+        self.take(Some(step), cx);
+    }
+
     fn judged(&mut self, turn: Turn, proposal: Arc<Proposal>, ruling: Ruling, cx: &mut Context<Self>) {
-        let is_wanted = self.judging.extract_if(.., |(_, id)| *id == proposal.call.id).count() > 0;
-        if !is_wanted || self.void.contains(turn) {
+        self.drop_declined(cx);
+        if self.void.covers(turn, proposal.call.id) {
             return self.deny(turn, &proposal, "stopped", Status::Interrupted, None, cx);
         }
         let only_reads = proposal.tool.risk == Risk::Read && ruling == Ruling::Allow;
@@ -178,10 +208,8 @@ impl Gate {
                 self.deny(turn, &proposal, &rule, Status::Denied, Some(why), cx);
             }
             Ruling::Ask { question: text, rule } => {
-                self.notice.post(Some(text.clone()));
-                self.open = Some(Open { question: Question::new(turn, self.terms, cx.now()), proposal, text, rule });
-                cx.signal(Signal::Expecting { turn, what: Expectation::Consent });
-                self.take(Some(Step::Ask(Asking::First)), cx);
+                let question = Question::new(turn, self.terms, cx.now());
+                self.put(Open { question, proposal, text, rule }, Step::Ask(Asking::First), cx);
             }
         }
     }
@@ -202,16 +230,18 @@ impl Gate {
             }
             Some(Step::End(ending)) => self.end(ending, cx),
         }
-        cx.wake_at(self.open.as_ref().map(|open| open.question.deadline()));
+        let deadline = self.open.as_ref().map(|open| open.question.deadline());
+        cx.wake_at(deadline.or(self.declined.as_ref().map(|(_, until)| *until)));
     }
 
     fn end(&mut self, ending: Ending, cx: &mut Context<Self>) {
-        let Some(Open { question: Question { turn, .. }, proposal, rule, .. }) = self.open.take() else { return };
+        let Some(mut open) = self.open.take() else { return };
+        let turn = open.question.turn;
         self.notice.post(None);
         cx.signal(Signal::Settled { turn, what: Expectation::Consent });
         let name = format!("{ending:?}").to_lowercase();
         let (status, is_told) = match ending {
-            Ending::Approved => return self.allow(turn, proposal, Some(&rule), cx),
+            Ending::Approved => return self.allow(turn, open.proposal, Some(&open.rule), cx),
             Ending::Declined | Ending::Expired => (Status::Denied, true),
             Ending::Unanswered => (Status::Denied, false),
             Ending::Stopped | Ending::Superseded => (Status::Interrupted, false),
@@ -220,7 +250,12 @@ impl Gate {
             cx.fall_short();
         }
         let why = is_told.then(|| Refusal::new(format!("gate.{name}"), json!({})));
-        self.deny(turn, &proposal, &name, status, why, cx);
+        self.deny(turn, &open.proposal, &name, status, why, cx);
+        if ending == Ending::Declined {
+            cx.signal(Signal::Reconsidering { source: turn.source, open: true });
+            let until = open.question.declined(cx.now());
+            self.declined = Some((open, until));
+        }
     }
 
     /// `asked_about` names the rule that the person said yes to.
@@ -281,7 +316,6 @@ impl Stage for Gate {
         if let Some(heard) = HEARD.read(frame) {
             self.hear(turn, heard, cx);
         } else if let Some(proposal) = PROPOSAL.share(frame) {
-            self.judging.push((turn, proposal.call.id));
             let (judge, said) = (Arc::clone(&self.judge), self.said_in(turn).to_owned());
             cx.spawn_blocking(move || {
                 let ruling = judge.judge(&proposal, &said);
@@ -295,8 +329,9 @@ impl Stage for Gate {
         self.void.note(signal);
         self.own_voice.note(signal, cx.now());
         match signal {
-            Signal::Stop(_) | Signal::NewScene => self.judging.clear(),
-            Signal::Withdraw(withdrawn) => self.judging.retain(|(turn, _)| turn != withdrawn),
+            Signal::Stop(_) | Signal::NewScene | Signal::Withdraw(_) | Signal::Expecting { .. } => {
+                self.drop_declined(cx);
+            }
             Signal::Dismissed(dismissed) => self.said.retain(|(turn, _)| turn != dismissed),
             _ => {}
         }
@@ -306,6 +341,17 @@ impl Stage for Gate {
     }
 
     fn observe(&mut self, record: &Record, cx: &mut Context<Self>) -> Result<()> {
+        // After anything else that Sayso says or does, a yes could be meant for that.
+        let is_about = |text: &str, (open, _): &(Open, _)| {
+            text.ends_with(&open.text) || text == self.services.prompts.render("gate.declined", json!({}))
+        };
+        let moves_on = match &record.event {
+            Event::Said { text } => !self.declined.iter().all(|declined| is_about(text, declined)),
+            event => matches!(event, Event::Asked { .. } | Event::Error { .. } | Event::Proposed { .. }),
+        };
+        if moves_on {
+            self.drop_declined(cx);
+        }
         // Another stage has asked something, or a newer request has failed, so a yes could be meant for that.
         if let (Event::Asked { .. } | Event::Error { .. }, Some(open)) = (&record.event, &self.open)
             && record.turn.number > open.question.turn.number
@@ -316,6 +362,7 @@ impl Stage for Gate {
     }
 
     fn tick(&mut self, cx: &mut Context<Self>) -> Result<()> {
+        self.drop_declined(cx);
         let step = self.open.as_mut().and_then(|open| open.question.tick(cx.now()));
         self.take(step, cx);
         Ok(())

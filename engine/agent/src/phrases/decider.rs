@@ -35,11 +35,13 @@ pub struct Decision {
 pub struct Decider {
     pub(super) grammar: Arc<Grammar>,
     world: Arc<World>,
+    wake_phrase: String,
 }
 
 impl Decider {
     pub fn new(services: &Services) -> anyhow::Result<Self> {
-        Ok(Self { grammar: Grammar::shared(services)?, world: World::shared(services)? })
+        let wake_phrase = services.session.wake_phrase.clone();
+        Ok(Self { grammar: Grammar::shared(services)?, world: World::shared(services)?, wake_phrase })
     }
 
     pub fn decide(&self, request: &Request) -> Decision {
@@ -96,6 +98,12 @@ impl Decider {
 
     /// Which of `choices` the words pick: "the second one", "two", or words of its label.
     pub(crate) fn answer(&self, text: &str, choices: &[Choice]) -> Option<usize> {
+        // An answer needs no wake phrase, so it arrives even when one was said and misheard.
+        let bare = || crate::wake::phrase::strip(text, &self.wake_phrase, true);
+        self.choice_in(text, choices).or_else(|| self.choice_in(bare(), choices))
+    }
+
+    fn choice_in(&self, text: &str, choices: &[Choice]) -> Option<usize> {
         let (resolver, sentence) = (&self.grammar.resolver, Sentence::new(text, &self.grammar));
         let (thesaurus, padding) = (&resolver.thesaurus, &resolver.wording.speech.answer_padding);
         let all = words::plain(text);

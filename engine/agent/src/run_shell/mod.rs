@@ -23,6 +23,8 @@ use files::Files;
 const SPOKEN_LINES: usize = 5;
 const SPOKEN_CHARACTERS: usize = 120;
 const RETURNED_CHARACTERS: usize = 8000;
+/// How programs report `EACCES` and `EPERM`.
+const BARRED: [&str; 2] = [": Permission denied", ": Operation not permitted"];
 
 pub fn register(assembly: &mut Assembly) {
     assembly
@@ -148,7 +150,11 @@ impl Action for Run {
     fn verify(&self, _: &World) -> Finding {
         let Some(ran) = self.ran.get() else { return Finding::new(Verdict::Failed, json!({})) };
         let output = mask(&printable(&ran.output));
-        let lines: Vec<String> = output.lines().map(spoken).filter(|line| !line.is_empty()).collect();
+        // A search that met a file which the sandbox keeps from it has still found what it found.
+        let is_barred = |line: &&str| !self.is_a_deed() && BARRED.iter().any(|words| line.contains(words));
+        let (barred, lines): (Vec<_>, Vec<_>) = output.lines().filter(|it| !it.trim().is_empty()).partition(is_barred);
+        let (barred, lines) = if lines.is_empty() { (0, barred) } else { (barred.len(), lines) };
+        let lines: Vec<String> = lines.into_iter().map(spoken).collect();
         let (verdict, code, seconds) = match ran.end {
             End::Exited(0) if self.files.as_ref().is_some_and(Files::any_is_left) => (Verdict::Failed, None, None),
             End::Exited(0) | End::Flooded => (Verdict::Done, None, None),
@@ -157,9 +163,10 @@ impl Action for Run {
             End::Halted => (Verdict::Unknown, None, None),
         };
         // A failure's cause comes last, and an answer's gist first.
-        let skipped = if verdict == Verdict::Done { 0 } else { lines.len().saturating_sub(2) };
+        let skipped = if verdict == Verdict::Done || barred > 0 { 0 } else { lines.len().saturating_sub(2) };
         let values = json!({
             "code": code,
+            "barred": barred,
             "seconds": seconds,
             "count": lines.len(),
             "lines": lines.iter().skip(skipped).take(SPOKEN_LINES).collect::<Vec<_>>(),

@@ -33,6 +33,7 @@ pub struct Attention {
     /// Between the steps of a task nothing acts or talks, but there is still something to stop.
     pub working_until: Option<Duration>,
     pub expected: Vec<Expectation>,
+    pub reconsidering: bool,
     pub speaking: Option<ReplyId>,
 }
 
@@ -48,6 +49,7 @@ impl Attention {
             last_request: None,
             working_until: None,
             expected: Vec::new(),
+            reconsidering: false,
             speaking: None,
         }
     }

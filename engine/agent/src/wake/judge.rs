@@ -13,6 +13,8 @@ pub struct Setting {
     pub opening: Option<Opening>,
     /// The gate was waiting for a yes or no.
     pub questioned: bool,
+    /// The gate had just had a no, and would take a yes.
+    pub reconsidering: bool,
     /// Sayso was taking dictation, and had asked nothing.
     pub dictating: bool,
     /// Sayso was acting or talking, or began to during the turn.
@@ -41,6 +43,11 @@ pub struct Judge {
 }
 
 impl Judge {
+    /// The gate reads the "no" of "no, click save", and the rest goes on.
+    pub fn request_after_reply<'text>(&self, heard: &'text Heard, setting: Setting) -> Option<&'text str> {
+        self.consent.request_after(&heard.text).filter(|_| setting.questioned)
+    }
+
     pub fn judge(&self, heard: &Heard, setting: Setting, attention: &Attention) -> Judgement {
         let order = self.orders.find(&heard.text);
         let is_deliberate = heard.typed || setting.opening == Some(Opening::Invited);
@@ -59,13 +66,19 @@ impl Judge {
         let is_stop = order == Some(Order::Stop)
             || (!is_addressed && self.orders.stop_among(&heard.text).is_some())
             || (setting.over_reply && !is_called && !is_dictating && self.orders.ends_in_stop(&heard.text));
-        let is_reply = setting.questioned && self.consent.classify(&heard.text) != Reply::NotAReply;
+        let is_reply = match self.consent.classify(&heard.text) {
+            Reply::NotAReply => false,
+            Reply::Consent => setting.questioned || setting.reconsidering,
+            _ => setting.questioned,
+        };
+        let may_go_on = is_called || (is_addressed && !is_dictating && !heard.doubtful);
         match order {
             _ if is_stop && is_stoppable => Judgement::Order(Order::Stop),
             // Dictated words are text, unless the wake phrase marks them as an order or they close the microphone.
             Some(order) if is_addressed && (!is_dictating || heard.woke || order == Order::Mute) => {
                 Judgement::Order(order)
             }
+            _ if may_go_on && self.request_after_reply(heard, setting).is_some() => Judgement::Request,
             _ if is_reply && heard.doubtful && !is_called => Judgement::NotForSayso("not clearly a reply"),
             _ if is_reply => Judgement::Reply,
             _ if heard.text.is_empty() && is_called && heard.woke => Judgement::Summons,

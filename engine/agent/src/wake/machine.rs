@@ -115,6 +115,7 @@ impl Machine {
             }
             Signal::Expecting { turn, what } => self.attention(turn.source).expected.push(what),
             Signal::Settled { turn, what } => self.attention(turn.source).expected.retain(|it| *it != what),
+            Signal::Reconsidering { source, open } => self.attention(source).reconsidering = open,
             Signal::Speaking { turn, reply, text: Some(_) } => {
                 self.attention(turn.source).speaking = Some(reply);
                 let heard_too = self.open.iter_mut().filter(|(open, _)| open.source == turn.source);
@@ -164,10 +165,11 @@ impl Machine {
         let is_acting = self.is_acting;
         let attention = self.attention(turn.source);
         let (opening, over_reply) = (attention.opening(now), attention.speaking.is_some());
-        let questioned = attention.expects(Expectation::Consent);
+        let (questioned, reconsidering) = (attention.expects(Expectation::Consent), attention.reconsidering);
         let working = attention.working_until.is_some_and(|until| now < until);
         let dictating = attention.expects(Expectation::Dictation) && !attention.expects(Expectation::Answer);
-        let setting = Setting { opening, dictating, working, questioned, over_reply, busy: is_acting || over_reply };
+        let busy = is_acting || over_reply;
+        let setting = Setting { opening, dictating, working, questioned, reconsidering, over_reply, busy };
         let mut open = Open { setting, ..Open::default() };
         match opening {
             Some(Opening::Invited) => open.tell(turn, true, &mut self.effects),
@@ -286,7 +288,8 @@ impl Machine {
 
     fn forward(&mut self, turn: Turn, heard: &Heard, setting: Setting) {
         let route = if setting.dictating && !heard.woke { Route::Dictation } else { Route::Decider };
-        let Heard { text, revision, is_final, typed, acoustics, .. } = heard.clone();
+        let text = self.judge.request_after_reply(heard, setting).unwrap_or(&heard.text).to_owned();
+        let Heard { revision, is_final, typed, acoustics, .. } = heard.clone();
         let request = Request { text, revision, is_final, typed, acoustics, announced: false };
         self.effects.push(Effect::Request(turn, request, route));
     }

@@ -4,6 +4,7 @@ mod attention;
 mod judge;
 mod machine;
 mod orders;
+pub mod phrase;
 #[cfg(test)]
 mod stage_tests;
 mod tap;

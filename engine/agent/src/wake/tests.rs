@@ -343,3 +343,31 @@ fn a_listening_file_with_no_way_to_wake_or_an_ambiguous_phrase_is_refused() {
     let problems = Orders::load(&Library::new([("tools/rules/listening.yaml".to_owned(), file.into())])).err().unwrap();
     assert!(problems.to_string().contains("`Stop!` is in two lists") && problems.to_string().contains("`wake` has no"));
 }
+
+#[test]
+fn a_request_after_a_no_goes_on_if_it_is_addressed() {
+    let forwarded = |mode, expected: &[Expectation], words| {
+        let mut scene = Scene::new(mode);
+        expected.iter().for_each(|what| scene.expect(*what));
+        scene.begin();
+        scene.machine.heard(scene.turn, &heard(words), scene.now);
+        let text = |effect| if let Effect::Request(_, request, _) = effect { Some(request.text) } else { None };
+        scene.machine.effects.into_iter().find_map(text).unwrap_or_default()
+    };
+    assert_eq!(forwarded(Mode::HandsFree, &[Consent], "!No, click save"), "click save");
+    assert_eq!(forwarded(Mode::Awake, &[Consent], "No, click save"), "click save");
+    assert_eq!(forwarded(Mode::Awake, &[], "No, click save"), "No, click save");
+    assert_eq!(forwarded(Mode::Awake, &[Consent], "No, click save~"), "");
+    assert_eq!(forwarded(Mode::HandsFree, &[Consent], "No, click save"), "");
+    assert_eq!(forwarded(Mode::HandsFree, &[Dictation, Consent], "No, not to Ann"), "");
+    assert_eq!(forwarded(Mode::HandsFree, &[Dictation, Consent], "No, Ann is away"), "");
+}
+
+#[test]
+fn just_after_a_no_only_a_yes_is_left_to_the_gate() {
+    let mut scene = Scene::new(Mode::Awake);
+    scene.signal(Signal::Reconsidering { source: Source::Desk, open: true });
+    assert_eq!([scene.say("yes"), scene.say("okay")], ["addressed heard resume", TAKEN]);
+    scene.signal(Signal::Reconsidering { source: Source::Desk, open: false });
+    assert_eq!(scene.say("yes"), TAKEN);
+}

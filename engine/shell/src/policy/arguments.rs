@@ -71,7 +71,7 @@ impl<'a> Arguments<'a> {
         let is_picky = !rule.without.0.is_empty()
             || rule.only.is_some()
             || rule.operands.is_some()
-            || [&rule.each_operand, &rule.script, &rule.never].iter().any(|pattern| pattern.is_some());
+            || [&rule.first, &rule.each_operand, &rule.script, &rule.never].iter().any(|pattern| pattern.is_some());
         let is_unsure = (is_picky && self.words.iter().any(|word| word.is_open))
             || self.operands[..skipped].iter().any(|word| word.is_open)
             || self.flags.iter().any(|flag| flag.operands_before < skipped && !flag.is_known);
@@ -83,8 +83,12 @@ impl<'a> Arguments<'a> {
             let is_global = flag.operands_before < skipped;
             rule.only.as_ref().is_none_or(|only| is_global || only.has(&flag.name) || rule.with.has(&flag.name))
         };
+        let is_wanted = |flag: &Flag| {
+            rule.with.has(&flag.name) && (rule.decision != Decision::Allow || flag.operands_before <= skipped)
+        };
         !(is_unsure && rule.decision == Decision::Allow)
-            && (rule.with.0.is_empty() || self.flags.iter().any(|flag| rule.with.has(&flag.name)))
+            && (rule.with.0.is_empty() || self.flags.iter().any(is_wanted))
+            && rule.first.iter().all(|first| self.words.first().is_some_and(|word| first.is_match(&word.text)))
             && self.flags.iter().all(|flag| is_listed(flag) && !is_barred(flag))
             && rule.operands.is_none_or(|most| operands.len() <= most && !operands.iter().any(|word| word.is_glob))
             && rule.each_operand.iter().all(|each| operands.iter().all(|word| each.is_match(&word.text)))

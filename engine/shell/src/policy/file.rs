@@ -36,17 +36,30 @@ pub(crate) struct Limits {
     pub output_bytes: usize,
 }
 
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Credentials {
     /// Files and folders, where `~` is the home folder. Naming one asks, and the sandbox keeps them unreadable.
     pub paths: Vec<String>,
     /// Other arguments that ask.
     pub files: Pattern,
+    /// Full paths of files that the sandbox keeps unreadable wherever they are, in POSIX extended syntax. Naming one asks.
+    #[serde(default)]
+    pub unreadable: Vec<Pattern>,
+    /// Exceptions to `unreadable`.
+    #[serde(default)]
+    pub readable: Vec<Pattern>,
     /// Using one of these asks, and a command that runs unasked does not get them.
     pub variables: Pattern,
     /// No command gets these.
     pub withheld: Pattern,
+}
+
+impl Credentials {
+    pub fn is_unreadable(&self, path: &str) -> bool {
+        let fits = |pattern: &Pattern| pattern.is_match(path);
+        self.unreadable.iter().any(fits) && !self.readable.iter().any(fits)
+    }
 }
 
 /// Names, separated by spaces.
@@ -109,7 +122,9 @@ pub(super) struct Rule {
     /// The first operands are one of these. An empty one stands for no operands at all.
     #[serde(default)]
     pub subcommands: Vec<String>,
-    /// It has one of these options.
+    /// Its first argument fits this.
+    pub first: Option<Pattern>,
+    /// It has one of these options. To be allowed it must have it before its operands, after which some programs read none.
     #[serde(default)]
     pub with: Names,
     /// It has none of these options, nor an abbreviation of one.

@@ -103,6 +103,7 @@ impl Judge<'_> {
         let is_hidden_name = |name: &str| name.starts_with('.') && name.contains(['*', '?', '[', '{']);
         let credentials = &self.policy.file.credentials;
         if credentials.files.is_match(&word.text)
+            || credentials.is_unreadable(&format!("/{}", path.replace(':', "/")))
             || credentials.paths.iter().any(names)
             || self.policy.hidden.iter().any(|store| full.starts_with(store))
             || ((word.is_glob || word.is_open) && path.split('/').any(is_hidden_name))

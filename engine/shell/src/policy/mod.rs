@@ -13,6 +13,7 @@ use sayso_pipeline::data::{Library, Problems};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub(crate) use file::Credentials;
 pub use file::PolicyFile;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]

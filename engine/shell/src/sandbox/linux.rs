@@ -14,6 +14,10 @@ use landlock::{
 };
 use libc::{c_long, sock_filter};
 
+use super::openings;
+pub use super::openings::spawn;
+use crate::policy::Credentials;
+
 /// The first version that can forbid truncating a file: Linux 6.2.
 const OLDEST: ABI = ABI::V3;
 const NEWEST: ABI = ABI::V10;
@@ -57,14 +61,12 @@ fn strict() -> Ruleset {
 }
 
 pub fn is_available() -> bool {
-    // SAFETY: this request takes no pointer and changes nothing.
-    let has_seccomp = unsafe { libc::prctl(libc::PR_GET_SECCOMP) } >= 0;
-    has_seccomp && ARCHITECTURE.is_some() && strict().handle_access(AccessFs::from_all(OLDEST)).is_ok()
+    openings::can_be_watched() && ARCHITECTURE.is_some() && strict().handle_access(AccessFs::from_all(OLDEST)).is_ok()
 }
 
 /// `program`, able to write only under `scratch` and to read anything but `hidden`. All paths are canonical.
 /// It does not start unless the kernel has accepted every limit.
-pub fn confined(program: &str, scratch: &Path, hidden: &[PathBuf]) -> io::Result<Command> {
+pub fn confined(program: &str, scratch: &Path, hidden: &[PathBuf], _: &Credentials) -> io::Result<Command> {
     let ruleset = ruleset(scratch, hidden).map_err(io::Error::other)?.ok_or(io::ErrorKind::Unsupported)?;
     let guards_udp = strict().handle_access(AccessNet::BindUdp | AccessNet::ConnectSendUdp).is_ok();
     let mut filter = filter(ARCHITECTURE.ok_or(io::ErrorKind::Unsupported)?, guards_udp);
@@ -114,12 +116,15 @@ fn all_but(path: &Path, hidden: &[PathBuf]) -> Vec<PathBuf> {
     entries.flat_map(|entry| all_but(&entry.path(), hidden)).collect()
 }
 
+pub(super) fn step(code: u32, k: u32, jt: u8, jf: u8) -> sock_filter {
+    sock_filter { code: code as u16, jt, jf, k }
+}
+
 /// Sockets are refused, except netlink, by which `ip` asks the kernel, and UDP, by which `ifconfig` does, where
 /// Landlock keeps that from sending.
 fn filter(architecture: u32, guards_udp: bool) -> Vec<sock_filter> {
     // Offsets in `struct seccomp_data`, and the bit that marks the x32 calls.
     let (number, arch, family, kind, protocol, x32) = (0, 4, 16, 24, 32, 0x4000_0000);
-    let step = |code: u32, k: u32, jt: u8, jf: u8| sock_filter { code: code as u16, jt, jf, k };
     let load = |offset| step(libc::BPF_LD | libc::BPF_W | libc::BPF_ABS, offset, 0, 0);
     let skip_if = |value, count| step(libc::BPF_JMP | libc::BPF_JEQ, value, count, 0);
     let skip_unless = |value, count| step(libc::BPF_JMP | libc::BPF_JEQ, value, 0, count);

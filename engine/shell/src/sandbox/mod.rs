@@ -4,8 +4,10 @@
 mod linux;
 #[cfg(target_os = "macos")]
 mod macos;
+#[cfg(target_os = "linux")]
+mod openings;
 
 #[cfg(target_os = "linux")]
-pub use linux::{confined, is_available};
+pub use linux::{confined, is_available, spawn};
 #[cfg(target_os = "macos")]
-pub use macos::{confined, is_available};
+pub use macos::{confined, is_available, spawn};

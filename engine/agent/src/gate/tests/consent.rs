@@ -23,6 +23,7 @@ async fn a_yes_covers_one_action_once_and_every_verdict_is_logged() {
     desk.press("Send").await;
     desk.play(true).await;
     desk.say("no").await;
+    desk.rig.advance(Duration::from_secs(8)).await;
     desk.chat("yes").await;
     assert_eq!(desk.inputs(), ["press Bold", "press Send"]);
     let outcomes = desk.rig.take::<Outcome>("verifier.outcome");

@@ -51,11 +51,16 @@ impl Desk {
     }
 
     pub async fn with(apps: &str, adjust: impl FnOnce(&mut Session)) -> Self {
+        Self::assembled(apps, adjust, |_| {}).await
+    }
+
+    pub async fn assembled(apps: &str, adjust: impl FnOnce(&mut Session), extend: impl FnOnce(&mut Assembly)) -> Self {
         let (folder, desktop, mut assembly) =
             (tempfile::tempdir().unwrap(), Arc::new(simulated(apps)), Assembly::default());
         let mut session = Session::scratch(folder.path());
         adjust(&mut session);
         crate::register(&mut assembly);
+        extend(&mut assembly);
         let services = Arc::new(Services::new(session, library().with_user_folder(folder.path())).unwrap());
         services.provide::<Arc<dyn Desktop>>(desktop.clone());
         services.provide(Arc::new(assembly.part::<Primitives>().clone()));
@@ -95,6 +100,13 @@ impl Desk {
 
     pub async fn signal(&mut self, signal: Signal) {
         self.rig.signal(signal);
+        self.rig.settle().await;
+    }
+
+    /// As if another stage had emitted it, in a new turn.
+    pub async fn announce(&mut self, event: Event) {
+        let turn = self.turn(Source::Desk);
+        self.rig.emit(turn, event);
         self.rig.settle().await;
     }
 

@@ -5,3 +5,6 @@ mod desk;
 mod everyday;
 mod guards;
 mod orderings;
+mod orderings_in_mid_action;
+mod second_thoughts;
+mod withdrawal;

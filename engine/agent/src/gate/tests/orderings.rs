@@ -26,6 +26,8 @@ struct Play {
     desk: Desk,
     random: fastrand::Rng,
     question: Option<Known>,
+    /// The last question, if a no ended it.
+    refused: Option<Known>,
     speech: Vec<(Turn, Duration)>,
     /// Yeses that no press has used yet, by control.
     agreed: HashMap<&'static str, usize>,
@@ -76,6 +78,12 @@ impl Play {
         if let Some(known) = self.question.as_mut().and_then(|known| is_answered(known).then_some(known)) {
             *self.agreed.entry(known.control).or_default() += 1;
         }
+        let takes_back = |known: &&Known| {
+            text == "yes" && woke && !(doubtful || broken || partial) && turn.source == known.turn.source
+        };
+        if let Some(known) = self.refused.as_ref().filter(takes_back).filter(|known| known.delivered.is_some()) {
+            *self.agreed.entry(known.control).or_default() += 1;
+        }
         let (text, ended) = (text.to_owned(), self.desk.rig.now());
         let heard = Heard { text, is_final: !partial, began, ended, woke, doubtful, broken, ..Heard::default() };
         self.desk.rig.signal(Signal::SpeechEnded(turn));
@@ -93,7 +101,7 @@ impl Play {
     fn stop(&mut self) {
         let turn = self.desk.turn(Source::Desk);
         self.stopped = turn.number;
-        self.question = None;
+        (self.question, self.refused) = (None, None);
         self.speech.clear();
         self.agreed.clear();
         self.desk.rig.signal(Signal::Stop(turn));
@@ -131,11 +139,12 @@ impl Play {
     }
 
     fn check(&mut self) {
-        let mut questions = Vec::new();
+        let (mut questions, mut was_refused) = (Vec::new(), false);
         for record in self.desk.rig.take_records() {
             match record.event {
                 Event::Asked { text, .. } => questions.push(text),
                 Event::Allowed { tool, .. } if tool == "press_control" => self.permits += 1,
+                Event::Denied { why, .. } => was_refused |= why == "declined",
                 Event::Acted { .. } => {
                     assert!(record.turn.number >= self.stopped, "input after a stop");
                     let is_over = |(turn, _): &(Turn, _)| turn.number > record.turn.number;
@@ -162,9 +171,12 @@ impl Play {
             Signal::Settled { what: Expectation::Consent, .. } => Some(false),
             _ => None,
         });
-        self.question.take_if(|_| is_open == Some(false));
+        let closed = self.question.take_if(|_| is_open == Some(false));
+        if is_open.is_some() {
+            self.refused = closed.filter(|_| was_refused);
+        }
         for (_, outcome) in self.desk.rig.take::<Outcome>("verifier.outcome") {
-            *self.outcomes.get_mut(&outcome.call.id).unwrap() += 1;
+            *self.outcomes.entry(outcome.call.id).or_default() += 1;
         }
     }
 }
@@ -178,6 +190,7 @@ async fn no_ordering_sends_input_without_a_permit_or_loses_a_call() {
             desk: Desk::aloud(FORM).await,
             random: fastrand::Rng::with_seed(seed),
             question: None,
+            refused: None,
             speech: Vec::new(),
             agreed: HashMap::new(),
             outcomes: HashMap::new(),

@@ -131,6 +131,8 @@ async fn a_tie_takes_a_position_a_number_or_a_label_and_the_chain_goes_on() {
         ("first", 25),
         ("the link, please", 24),
         ("the last", 24),
+        ("Harness, the second one.", 24),
+        ("Hey Harnis, one.", 25),
     ] {
         talk.tie().await;
         assert!(talk.has_signalled(|signal| matches!(signal, Signal::Expecting { what: Expectation::Answer, .. })));

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use sayso_agent::phrases::may_be_secret;
+use sayso_agent::wake::phrase;
 use sayso_agent::world::World;
 use sayso_pipeline::frames::{Audio, Request};
 use sayso_pipeline::{Context, Event, Frame, Hold, Input, Output, Readiness, Record, Services, Signal, Stage, Turn};
@@ -16,7 +17,6 @@ use super::transcription::{Action, Transcription};
 use crate::costs::{Costs, Usage};
 use crate::link::{Endpoint, Fault, Socket, SocketEvent, Vendor};
 use crate::mask::announces_secret;
-use crate::wake_phrase;
 
 pub const AUDIO: Input<Audio> = Input::new("audio");
 pub const ON_DEVICE: Input<Request> = Input::new("request");
@@ -153,7 +153,7 @@ impl Flux {
     }
 
     fn request<'text>(&self, turn: Turn, transcript: &'text str) -> &'text str {
-        wake_phrase::strip(transcript, &self.services.session.wake_phrase, self.woke.contains(&turn))
+        phrase::strip(transcript, &self.services.session.wake_phrase, self.woke.contains(&turn))
     }
 
     fn pass_on(utterance: &mut Utterance, text: &str, is_final: bool, cx: &mut Context<Self>) {

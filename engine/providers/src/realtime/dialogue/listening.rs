@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use sayso_agent::phrases::may_be_secret;
+use sayso_agent::wake::phrase;
 use sayso_desktop::Screen;
 use sayso_pipeline::frames::{Audio, Request};
 use sayso_pipeline::{Event, Signal, Turn};
@@ -15,7 +16,6 @@ use super::{Dialogue, Order};
 use crate::mask::announces_secret;
 use crate::realtime::settings::TurnDetection;
 use crate::realtime::wire::{self, BYTES_PER_MS, Role};
-use crate::wake_phrase;
 
 /// How long the server has to find the end of a turn before it is told.
 const SERVER_FINDS_END_WITHIN: Duration = Duration::from_secs(1);
@@ -212,7 +212,7 @@ impl Dialogue {
         };
         let Some(Transcript::Known(text)) = exchange.upload.as_ref().map(Upload::transcript) else { return };
         let (turn, is_near_password) = (exchange.turn(), exchange.words.is_near_password);
-        let text = wake_phrase::strip(&text, &self.wake_phrase, self.woke_in == Some(turn));
+        let text = phrase::strip(&text, &self.wake_phrase, self.woke_in == Some(turn));
         exchange.words = self.toolbox.words(turn, text, None);
         exchange.words.is_near_password = is_near_password;
         exchange.upload = None;

@@ -1,4 +1,4 @@
-//! Takes the wake phrase off a transcript. The audio holds it, and Flux may spell it in its own way.
+//! Takes the wake phrase off a transcript. The audio holds it, and a recogniser may spell it in its own way.
 
 use sayso_language::{sounds, words};
 
