@@ -138,3 +138,15 @@ fn a_real_terminal_runs_a_line_only_after_a_yes() {
     home.typed(&["press return", "yes"]);
     wait_until("the line to run", || made.exists().then_some(()));
 }
+
+#[test]
+fn a_paused_workflow_that_holds_a_forgotten_name_does_not_come_back() {
+    let home = Home::new();
+    let steps =
+        "[{ ask: 'Who?', as: who }, { ask: 'What for {{ who }}?', as: what }, { say: '{{ who }} gets {{ what }}.' }]";
+    home.write("tools/workflows/gift.yaml", format!("{{ description: x, phrases: [plan a gift], steps: {steps} }}"));
+    let turns = ["plan a gift", "Quixwell", "pause", "forget everything about Quixwell", "yes", "continue"];
+    let said = home.typed(&turns).texts("said");
+    let after = &said[said.iter().position(|text| text == "It's forgotten.").expect("it forgot")..];
+    assert!(!after.concat().contains("Quixwell") && !home.path().join("runs/gift.json").exists(), "{said:?}");
+}

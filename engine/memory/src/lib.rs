@@ -16,6 +16,7 @@ mod text;
 mod tools;
 mod traces;
 mod vocabulary;
+mod working_files;
 
 pub use error::Error;
 pub use memory::Memory;
@@ -23,6 +24,7 @@ pub use mind::{Analysis, Explanation, Mind, Occasion};
 pub use record::{Decision, Entry, Fact, Observation, Proposal, Reply};
 pub use sayso_agent::recall::Row;
 pub use store::{Answer, Cancel, FORMAT_VERSION, Format, GraphFormat, Imported, Query, Subject, Survey};
+pub use working_files::WorkingFiles;
 
 /// Adds this crate's stage, primitives and schemas.
 pub fn register(assembly: &mut sayso_pipeline::Assembly) {

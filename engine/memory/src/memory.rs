@@ -19,6 +19,7 @@ use crate::rules::Demo;
 use crate::schema::Schema;
 use crate::store::{Answer, Cancel, Folder, Graph, Imported, Query, Subject, Survey};
 use crate::traces::Traces;
+use crate::working_files::WorkingFiles;
 
 /// How long another process may take over opening or closing the store.
 const HANDOVER_LIMIT: Duration = Duration::from_secs(30);
@@ -30,6 +31,7 @@ pub struct Memory {
     folder: Folder,
     audit: Arc<Audit>,
     audit_file: std::path::PathBuf,
+    files: WorkingFiles,
     pub(crate) is_dry_run: bool,
     held: Mutex<Option<Arc<Holder>>>,
 }
@@ -43,6 +45,7 @@ impl Memory {
                 folder: Folder::within(&services.session.data_folder),
                 audit: Audit::shared(services),
                 audit_file: services.session.data_folder.join(Audit::FILE),
+                files: WorkingFiles::at(&services.session.data_folder),
                 is_dry_run: services.session.dry_run,
                 held: Mutex::default(),
             }))
@@ -125,17 +128,20 @@ impl Memory {
         let survey: Survey = self.ask(&Request::Survey(subject.clone()))?;
         let (traces, log) = (Traces::new(subject, &survey), std::fs::read(&self.audit_file).unwrap_or_default());
         let audit_lines = String::from_utf8_lossy(&log).lines().filter(|line| traces.is_in_audit_line(line)).count();
-        Ok(Survey { audit_lines, ..survey })
+        Ok(Survey { audit_lines, others: survey.others + self.files.with(&traces).len(), ..survey })
     }
 
-    /// Removes it from the store's files and from the audit log, for good.
+    /// Removes it from the store's files, the audit log and the working files, for good.
     pub fn forget(&self, subject: &Subject) -> Result<Survey> {
         let survey: Survey = self.ask(&Request::Forget(subject.clone()))?;
         let traces = Traces::new(subject, &survey);
         let audit_lines = self.audit.forget(|line| traces.is_in_audit_line(line)).map_err(|error| {
             Error::Unavailable(format!("it is gone from the store, but the audit log could not be rewritten: {error}"))
         })?;
-        Ok(Survey { audit_lines, ..survey })
+        let files = self.files.forget(subject, &traces).map_err(|error| {
+            Error::Unavailable(format!("it is gone from the store, but a file that holds it was not removed: {error}"))
+        })?;
+        Ok(Survey { audit_lines, others: survey.others + files, ..survey })
     }
 
     /// Flushes the store and lets another process have it.

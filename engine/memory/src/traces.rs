@@ -1,4 +1,4 @@
-//! Recognises what is being forgotten outside the store: in the audit log, and among the actions that can be undone.
+//! Recognises what is being forgotten outside the store: in the audit log, in files, and among the actions that can be undone.
 
 use jiff::Timestamp;
 use sayso_agent::journal::Journal;
@@ -32,6 +32,10 @@ impl<'a> Traces<'a> {
                 is_within && self.survey.tools.iter().any(|tool| entry["tool"] == **tool)
             }
         }
+    }
+
+    pub fn is_in_file(&self, content: &Value) -> bool {
+        *self.subject == Subject::Everything || self.is_in(content)
     }
 
     pub fn remove_from(&self, journal: &Journal) {

@@ -57,5 +57,12 @@ async fn a_typed_turn_is_shown_with_its_steps_and_is_saved_only_when_asked() {
     served.type_command("what time is it").await;
     served.sayso.wait_for("verified");
     served.sayso.stop();
-    assert_eq!(Served::start(&home, &keeping).get("/api/turns").await["turns"][0]["text"], "what time is it");
+    let served = Served::start(&home, &keeping);
+    assert_eq!(served.get("/api/turns").await["turns"][0]["text"], "what time is it");
+
+    home.run(&["memory", "forget", "--all", "--yes"]).expect_code(0);
+    let saved = || std::fs::read_to_string(home.path().join("console-history.json")).unwrap_or_default();
+    assert_eq!((saved(), served.get("/api/turns").await["turns"].take()), (String::new(), json!([])));
+    served.sayso.stop();
+    assert!(!saved().contains("time is it"));
 }

@@ -287,13 +287,14 @@ impl Gate {
 
     fn log(&self, turn: Turn, proposal: &Proposal, verdict: &str, why: Option<&str>, cx: &mut Context<Self>) {
         let Some(audit) = self.audit.clone() else { return };
-        // Typed text is left out altogether: not every field that takes a secret says so.
-        let types = proposal.effects.iter().any(|effect| matches!(effect, Effect::Type { .. }));
+        // Typed text is left out altogether: not every field that takes a secret says so. So is what a workflow passes
+        // between its steps, which is other people's mail, and could not all be found by their names to be forgotten.
+        let is_private = proposal.tool.internal || proposal.effects.iter().any(|it| matches!(it, Effect::Type { .. }));
         let is_secret = proposal.effects.iter().filter_map(focus_of).any(|field| field.secure);
         let is_text =
             |name: &String| proposal.tool.parameters.get(name).is_some_and(|it| it.kind == ParameterKind::Text);
         let args = proposal.call.args.iter().map(|(name, value)| {
-            (name.clone(), if is_secret || (types && is_text(name)) { MASK.into() } else { mask_json(value) })
+            (name.clone(), if is_secret || (is_private && is_text(name)) { MASK.into() } else { mask_json(value) })
         });
         audit.note(json!({
             "turn": turn.number,

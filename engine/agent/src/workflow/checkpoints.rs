@@ -28,7 +28,7 @@ impl Checkpoints {
     }
 
     /// Only the mark that a call was sent must outlast a power cut, so only that waits for the disk.
-    pub fn save(&self, progress: &Progress) -> io::Result<()> {
+    pub(super) fn save(&self, progress: &Progress) -> io::Result<()> {
         let bytes = serde_json::to_vec(&Stored { version: VERSION, progress })?;
         write_privately(&self.path(&progress.workflow), &bytes, progress.sent)
     }
@@ -41,8 +41,12 @@ impl Checkpoints {
         }
     }
 
+    pub(super) fn has(&self, workflow: &str) -> bool {
+        self.path(workflow).exists()
+    }
+
     /// Each with its age, oldest first. Those of another version are left alone.
-    pub fn load(&self) -> Vec<(Progress, Duration)> {
+    pub(super) fn load(&self) -> Vec<(Progress, Duration)> {
         let read = |path: PathBuf| {
             let stored: Stored<Progress> = serde_json::from_slice(&fs::read(&path).ok()?).ok()?;
             let age = path.metadata().ok()?.modified().ok()?.elapsed().unwrap_or_default();

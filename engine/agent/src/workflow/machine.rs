@@ -85,6 +85,10 @@ impl Machine {
         self.paused.push(Paused { run, steerable_until: Some(now + STEERABLE_FOR), kept_until, is_latest: true });
     }
 
+    pub fn drop_paused(&mut self, is_dropped: impl Fn(&str) -> bool) {
+        self.paused.retain(|it| !is_dropped(&it.run.program.name));
+    }
+
     pub fn claim(&self) -> Claim {
         let active = self.active.as_ref();
         Claim {

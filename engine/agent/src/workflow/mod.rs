@@ -18,6 +18,7 @@ use sayso_pipeline::Assembly;
 
 use crate::action::Primitives;
 pub(crate) use board::Board;
+pub use checkpoints::Checkpoints;
 pub(crate) use tools::add_phrases;
 
 pub fn register(assembly: &mut Assembly) {

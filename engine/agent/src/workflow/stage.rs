@@ -1,6 +1,6 @@
 //! The `workflows` stage: carries out what the machine decides.
 
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -91,6 +91,7 @@ impl Blueprint for WorkflowsSettings {
             services: Arc::clone(services),
             catalog,
             checkpoints,
+            saved: unfinished.iter().map(|(run, _)| run.progress.workflow.clone()).collect(),
             unfinished,
             speaking: None,
             heard_cancel: None,
@@ -107,6 +108,8 @@ pub struct Workflows {
     memory: Option<Arc<dyn Recall>>,
     /// `None` in a dry run.
     checkpoints: Option<Checkpoints>,
+    /// The workflows whose run was last saved without a fault.
+    saved: HashSet<String>,
     unfinished: Vec<(Run, Duration)>,
     wake_phrase: Regex,
     speaking: Option<ReplyId>,
@@ -117,7 +120,14 @@ pub struct Workflows {
 
 impl Workflows {
     fn obey(&mut self, turn: Turn, order: Option<Order>, cx: &mut Context<Self>) {
+        self.drop_forgotten();
         self.machine.obey(turn, order, &Zoned::now(), cx.now());
+    }
+
+    /// Forgetting, from any process, removes a run's file. The run must not come back from here.
+    fn drop_forgotten(&mut self) {
+        let is_gone = |name: &str| self.saved.contains(name) && self.checkpoints.iter().any(|it| !it.has(name));
+        self.machine.drop_paused(is_gone);
     }
 
     fn hear(&mut self, turn: Turn, request: &Request, cx: &mut Context<Self>) {
@@ -142,9 +152,11 @@ impl Workflows {
     }
 
     /// On the scheduler's own thread: the mark that a call was sent must be on disk before its permit is delivered.
-    fn save(&self, progress: &Progress) -> Result<(), Value> {
+    fn save(&mut self, progress: &Progress) -> Result<(), Value> {
         let Some(checkpoints) = &self.checkpoints else { return Ok(()) };
+        self.saved.insert(progress.workflow.clone());
         checkpoints.save(progress).map_err(|error| {
+            self.saved.remove(&progress.workflow);
             // An older position could lead to a step being taken twice.
             checkpoints.remove(&progress.workflow);
             json!({ "cause": error.to_string(), "folder": checkpoints.folder })
@@ -179,6 +191,7 @@ impl Workflows {
             }
             effects.extend(self.machine.effects.drain(..));
         }
+        self.drop_forgotten();
         *self.board.claim() = self.machine.claim();
         cx.wake_at(self.machine.deadline());
         Ok(())

@@ -92,7 +92,7 @@ async fn turns(State(api): State<Api>, Query(Since { after }): Query<Since>) -> 
     let mut changes = api.site.history.subscribe();
     let news = changes.wait_for(|history| Some(history.live.revision) != after);
     drop(tokio::time::timeout(LONGEST_WAIT, news).await);
-    let history = changes.borrow().clone();
+    let history = api.site.remembered();
     let mut answer = json!(history);
     answer["live"] = json!(history.live);
     Json(answer)

@@ -166,6 +166,13 @@ impl History {
         self.changed();
     }
 
+    /// Drops the turns that began before `time`. True if there were any.
+    pub fn forget_before(&mut self, time: Timestamp) -> bool {
+        let count = self.turns.len();
+        self.turns.retain(|entry| entry.at > time);
+        self.turns.len() < count && self.changed()
+    }
+
     fn shown(&mut self, turn: Turn) -> Option<&mut Entry> {
         self.turns.iter_mut().find(|entry| entry.turn == Some(turn))
     }

@@ -10,6 +10,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context as _, Result};
+use sayso_memory::WorkingFiles;
 use sayso_pipeline::data::{Problem, Problems};
 use sayso_pipeline::frames::Typed;
 use sayso_pipeline::{
@@ -25,7 +26,6 @@ use history::History;
 
 const TYPED: Output<Typed> = Output::new("typed");
 const PORTS_TRIED: usize = 100;
-const HISTORY_FILE: &str = "console-history.json";
 const SAVE_EVERY: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
@@ -70,6 +70,7 @@ struct Site {
     token: String,
     history: watch::Sender<History>,
     saved_at: Option<PathBuf>,
+    files: WorkingFiles,
 }
 
 impl Settings {
@@ -83,11 +84,12 @@ impl Settings {
         let listener = listener.with_context(|| format!("no port is free from {} on; set console.port", self.port))?;
         listener.set_nonblocking(true)?;
         let session = &services.session;
-        let saved_at = (self.save_history && !session.dry_run).then(|| session.data_folder.join(HISTORY_FILE));
+        let files = WorkingFiles::at(&session.data_folder);
+        let saved_at = (self.save_history && !session.dry_run).then(|| files.history());
         let history = saved_at.as_deref().map(stored::read).transpose()?.flatten().unwrap_or_default();
         let token = secret::generate()?;
         services.provide(ConsoleUrl(format!("http://{}/?token={token}", listener.local_addr()?)));
-        Ok(Arc::new(Site { listener, token, history: watch::Sender::new(history), saved_at }))
+        Ok(Arc::new(Site { listener, token, history: watch::Sender::new(history), saved_at, files }))
     }
 }
 
@@ -124,10 +126,17 @@ pub struct Console {
 }
 
 impl Site {
+    /// Without what the person has asked any process to forget.
+    fn remembered(&self) -> History {
+        if let Some(time) = self.files.last_forgetting() {
+            self.history.send_if_modified(|history| history.forget_before(time));
+        }
+        self.history.borrow().clone()
+    }
+
     fn save(&self) {
         let Some(path) = &self.saved_at else { return };
-        let history = self.history.borrow().clone();
-        stored::write(path, &history).unwrap_or_else(|error| log::error!("{error:#}"));
+        stored::write(path, &self.remembered()).unwrap_or_else(|error| log::error!("{error:#}"));
     }
 
     async fn keep_saving(self: Arc<Self>) {

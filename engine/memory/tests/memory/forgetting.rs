@@ -30,6 +30,13 @@ fn forgetting_a_person_leaves_no_byte_of_them_and_keeps_the_rest() {
     scratch.mind.rank(&[WHO.into()]);
     ask(&scratch, "mail xq77@vyzk.example", &["open_url"]);
     ask(&scratch, "open notes", &["open_app"]);
+    std::fs::create_dir(scratch.path().join("runs")).unwrap();
+    scratch.file(
+        "runs/reply.json",
+        json!({ "progress": { "variables": { "from": WHO, "text": "Kumqzat" } } }).to_string(),
+    );
+    scratch.file("runs/jot.json", json!({ "progress": { "inputs": { "words": "buy blorvs" } } }).to_string());
+    scratch.file("console-history.json", json!({ "turns": [{ "text": "The jwplogic is ready" }] }).to_string());
     let traces = ["quixwell", "xiom", "vyzk", "jwplogic", "kumqzat"];
     assert!(traces.iter().all(|trace| is_on_disk(scratch.path(), trace)));
 
@@ -51,6 +58,9 @@ fn forgetting_a_person_leaves_no_byte_of_them_and_keeps_the_rest() {
     assert_eq!(scratch.select("SELECT ?n { ?t s:name 'replies end with Cheers' ; s:support ?n }"), ["1"]);
     assert_eq!(scratch.select("SELECT ?tool { ?o s:tool ?tool } ORDER BY ?tool"), ["open_app", "send"]);
     assert!(is_on_disk(scratch.path(), "\"open notes\"") && other.memory.survey(&subject).unwrap().is_empty());
+    assert!(is_on_disk(scratch.path(), "blorvs"));
+    other.memory.forget(&Subject::Everything).unwrap();
+    assert!(!is_on_disk(scratch.path(), "blorvs"));
 }
 
 #[test]

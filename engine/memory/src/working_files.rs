@@ -1,0 +1,61 @@
+//! Files beside the store that hold people's words for a while: paused workflows, and the console's saved history.
+
+use std::fs;
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+
+use jiff::Timestamp;
+use sayso_agent::workflow::Checkpoints;
+use serde_json::Value;
+
+use crate::store::Subject;
+use crate::traces::Traces;
+
+/// Empty, and as old as the last forgetting.
+const MARK: &str = "forgotten";
+
+#[derive(Clone)]
+pub struct WorkingFiles {
+    data_folder: PathBuf,
+}
+
+impl WorkingFiles {
+    pub fn at(data_folder: &Path) -> Self {
+        Self { data_folder: data_folder.to_owned() }
+    }
+
+    pub fn history(&self) -> PathBuf {
+        self.data_folder.join("console-history.json")
+    }
+
+    /// When any process last forgot something. A console drops the turns from before then.
+    pub fn last_forgetting(&self) -> Option<Timestamp> {
+        self.data_folder.join(MARK).metadata().ok()?.modified().ok()?.try_into().ok()
+    }
+
+    /// Those that hold something of it.
+    pub(crate) fn with(&self, traces: &Traces) -> Vec<PathBuf> {
+        let runs = fs::read_dir(Checkpoints::at(&self.data_folder).folder).into_iter().flatten().flatten();
+        let holds = |path: &PathBuf| {
+            let text = fs::read(path).map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+            // Half a file, left by a crash, is searched as plain text.
+            let content = text.map(|text| serde_json::from_str(&text).unwrap_or(Value::String(text)));
+            content.is_ok_and(|content| content["turns"] != Value::Array(Vec::new()) && traces.is_in_file(&content))
+        };
+        runs.map(|entry| entry.path()).chain([self.history()]).filter(holds).collect()
+    }
+
+    /// Returns how many held something of it. The history goes whole, since a turn about someone need not name them.
+    pub(crate) fn forget(&self, subject: &Subject, traces: &Traces) -> io::Result<usize> {
+        if *subject == Subject::Seeded {
+            return Ok(0);
+        }
+        let holding = self.with(traces);
+        fs::File::create(self.data_folder.join(MARK))?.set_modified(Timestamp::now().into())?;
+        for path in holding.iter().chain([&self.history()]) {
+            fs::remove_file(path)
+                .or_else(|error| if error.kind() == ErrorKind::NotFound { Ok(()) } else { Err(error) })?;
+        }
+        Ok(holding.len())
+    }
+}
