@@ -5,8 +5,6 @@ mod judge;
 mod machine;
 mod orders;
 pub mod phrase;
-#[cfg(test)]
-mod stage_tests;
 mod tap;
 #[cfg(test)]
 mod tests;
@@ -254,7 +252,7 @@ impl Stage for Wake {
                 }
             }
             News::KeysTapped => self.machine.tap(Source::Desk, cx.now()),
-            News::KeysUnwatchable(error) if self.services.session.mode == Mode::PushToTalk => {
+            News::KeysUnwatchable(error) if matches!(self.services.session.mode, Mode::PushToTalk) => {
                 let cause = crate::action::Refusal::from(error).sentence(&self.services.prompts);
                 cx.fail(Turn::default(), self.sentence("no_chord", &cause));
             }

@@ -126,7 +126,7 @@ impl Board {
         is_answer || (may_steer && self.wording.steering(&request.text).is_some())
     }
 
-    pub(super) fn claim(&self) -> MutexGuard<'_, Claim> {
+    pub(crate) fn claim(&self) -> MutexGuard<'_, Claim> {
         self.claim.lock().unwrap_or_else(PoisonError::into_inner)
     }
 

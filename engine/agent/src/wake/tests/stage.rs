@@ -5,7 +5,6 @@ use sayso_desktop::simulated::Simulated;
 use sayso_pipeline::compile::compile_fragment;
 use sayso_pipeline::{Rig, Session};
 
-use super::tests::{DESK, heard, library, partial};
 use super::*;
 
 /// Stands where the status strip does, and keeps the live words that it is shown.
@@ -39,10 +38,19 @@ impl Stage for Strip {
     }
 }
 
-async fn start(controls: serde_json::Value) -> (Rig, Strip) {
-    let (services, strip) = (Arc::new(Services::new(Session::scratch(""), library()).unwrap()), Strip::default());
+fn services(controls: serde_json::Value) -> Arc<Services> {
+    let services = Arc::new(Services::new(Session::scratch(""), library()).unwrap());
     let app = serde_json::from_value(json!({ "name": "Mail", "open": true, "controls": controls })).unwrap();
     services.provide::<Arc<dyn Desktop>>(Arc::new(Simulated::new(vec![app])));
+    services
+}
+
+async fn start(controls: serde_json::Value) -> (Rig, Strip) {
+    start_with(services(controls)).await
+}
+
+async fn start_with(services: Arc<Services>) -> (Rig, Strip) {
+    let strip = Strip::default();
     services.provide(strip.clone());
     let mut assembly = Assembly::default();
     register(assembly.stage::<Strip>());
@@ -105,4 +113,45 @@ async fn dictated_turns_have_their_own_way_out_and_release_no_sound() {
         assert_eq!(rig.take::<Request>("wake.request").is_empty(), is_dictated);
         assert_eq!(rig.take::<Audio>("wake.audio").is_empty(), is_dictated);
     }
+}
+
+#[tokio::test]
+async fn a_new_scene_releases_no_sound_of_the_last() {
+    let ((mut rig, _), turn) = (start(json!([])).await, Turn { number: 1, ..DESK });
+    rig.send("wake.audio", DESK, Audio { rate: 100, samples: vec![0.5; 10] });
+    rig.settle().await;
+    rig.signal(Signal::NewScene);
+    rig.signal(Signal::SpeechStarted(turn));
+    rig.send("wake.heard", turn, heard("!open mail"));
+    rig.settle().await;
+    assert_eq!((rig.take::<Request>("wake.request").len(), rig.take::<Audio>("wake.audio").len()), (1, 0));
+}
+
+#[tokio::test]
+async fn time_dismisses_other_talk_and_a_call_makes_sayso_stoppable() {
+    let ((mut rig, _), turn) = (start(json!([])).await, Turn { number: 2, ..DESK });
+    rig.emit(Turn { number: 1, ..DESK }, Event::Proposed { tool: "open_app".to_owned(), args: json!({}) });
+    rig.signal(Signal::SpeechStarted(turn));
+    rig.advance(Duration::from_secs(1)).await;
+    assert!(matches!(rig.take_signals()[..], [Signal::Dismissed(_)]));
+    rig.send("wake.heard", turn, heard("stop"));
+    rig.settle().await;
+    assert!(matches!(rig.take_signals()[..], [Signal::Stop(_), ..]));
+}
+
+#[tokio::test]
+async fn an_answer_to_a_workflow_goes_to_it_alone() {
+    let (services, turn) = (services(json!([])), Turn { number: 1, ..DESK });
+    Board::shared(&services).unwrap().claim().asked = Some(Source::Desk);
+    let (mut rig, _) = start_with(services).await;
+    rig.send("wake.heard", turn, heard("!Tuesday works"));
+    rig.settle().await;
+    assert_eq!((rig.take::<Request>("wake.claimed").len(), rig.take::<Request>("wake.request").len()), (1, 0));
+}
+
+#[test]
+fn talk_keys_that_could_never_be_pressed_are_refused() {
+    let check =
+        |chord: &str| WakeSettings { chord: chord.to_owned(), ..Default::default() }.check(&services(json!([])));
+    assert_eq!(["control+alt", "", "banana"].map(|chord| check(chord).is_ok()), [true, false, false]);
 }
