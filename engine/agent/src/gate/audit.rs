@@ -106,6 +106,16 @@ mod tests {
     use super::*;
 
     #[test]
+    fn lines_that_wait_are_bounded_and_start_on_a_line_of_their_own() {
+        let folder = tempfile::tempdir().unwrap();
+        let (audit, path) = (Audit::at(folder.path()), folder.path().join(Audit::FILE));
+        std::fs::write(&path, "{\"half").unwrap();
+        (0..=UNWRITTEN_LIMIT).for_each(|_| audit.note(json!({})));
+        audit.flush().unwrap();
+        assert_eq!(std::fs::read_to_string(path).unwrap().lines().count(), 1 + UNWRITTEN_LIMIT);
+    }
+
+    #[test]
     fn forgetting_beside_a_writer_removes_only_what_it_should() {
         let folder = tempfile::tempdir().unwrap();
         let (running, other) = (Audit::at(folder.path()), Audit::at(folder.path()));

@@ -8,6 +8,11 @@ use super::{Harm, Hazard};
 
 impl<'a> Place<'a> {
     pub(super) fn keys(self, chord: Chord) -> Option<Hazard> {
+        self.keys_after("", chord)
+    }
+
+    /// `typed` goes into the field first.
+    fn keys_after(self, typed: &str, chord: Chord) -> Option<Hazard> {
         let Modifiers { control, alt, command, .. } = chord.modifiers;
         let is_plain = !(control || alt || command);
         let key = if chord.key == Key::Character(' ') { Key::Space } else { chord.key };
@@ -23,7 +28,7 @@ impl<'a> Place<'a> {
         self.first_hazard(self.screen.controls.iter().filter(has_chord))
             .or_else(|| listed.map(|hotkey| hotkey.harm.into()))
             .or_else(|| match key {
-                Key::Return => self.return_key(is_plain, ""),
+                Key::Return => self.return_key(is_plain, typed),
                 Key::Space => self.press_focused(),
                 Key::Character(letter) if alt || !self.is(Setting::Text) => self.mnemonic(letter),
                 _ => None,
@@ -43,7 +48,7 @@ impl<'a> Place<'a> {
             self.keys(Chord { modifiers, key: Key::Character(letter.to_ascii_lowercase()) })
         };
         let shortcut = || text.chars().collect::<std::collections::BTreeSet<_>>().into_iter().find_map(as_key);
-        (breaks.then(|| self.return_key(true, text)).flatten())
+        (breaks.then(|| self.keys_after(text, Chord { modifiers: Modifiers::default(), key: Key::Return })).flatten())
             .or_else(|| leaves.then(|| Harm::Unknown.into()))
             .or_else(|| self.field().is_none().then(shortcut).flatten())
     }
@@ -56,7 +61,6 @@ impl<'a> Place<'a> {
             .map(|it| it.1)
     }
 
-    /// `typed` goes into the field first.
     fn return_key(self, is_plain: bool, typed: &str) -> Option<Hazard> {
         if let Some(hazard) = self.first_hazard(self.open_menu().filter(|item| item.selected)) {
             return Some(hazard);

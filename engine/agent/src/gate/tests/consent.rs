@@ -4,10 +4,11 @@ use std::time::Duration;
 
 use crate::call::{Call, Outcome, Status};
 use sayso_pipeline::frames::{Heard, ReplyId};
-use sayso_pipeline::{Ending, Expectation, Signal, Source};
+use sayso_pipeline::{Blueprint, Ending, Event, Expectation, Services, Session, Signal, Source, Turn};
 use serde_json::{Value, json};
 
-use super::desk::{Desk, FORM, call};
+use super::desk::{Desk, FORM, call, library};
+use crate::gate::GateSettings;
 
 const NOTHING: [&str; 0] = [];
 
@@ -181,4 +182,66 @@ async fn a_dry_run_asks_but_sends_and_logs_nothing() {
     desk.say("yes").await;
     assert_eq!((desk.statuses(), desk.inputs().len()), (vec![Status::Rehearsed; 2], 0));
     assert_eq!(desk.folder.path().read_dir().unwrap().count(), 0);
+}
+
+#[tokio::test]
+async fn a_reply_is_no_echo_if_it_is_typed_or_sayso_is_silent() {
+    for typed in [true, false] {
+        let mut desk = if typed { Desk::aloud(FORM).await } else { Desk::silent(FORM).await };
+        let turn = desk.press("Send").await;
+        desk.play(true).await;
+        desk.rig.signal(Signal::Speaking { turn, reply: ReplyId(999), text: Some("Yes.".to_owned()) });
+        desk.say_as(Source::Desk, "yes", Heard { typed, ..Heard::default() }).await;
+        assert_eq!(desk.inputs(), ["press Send"]);
+    }
+}
+
+#[tokio::test]
+async fn only_a_finished_reply_lets_suspended_work_go_on() {
+    let mut desk = Desk::silent(FORM).await;
+    desk.press("Send").await;
+    for (text, is_final, resumes) in [("wait", false, false), ("scroll down", true, false), ("wait", true, true)] {
+        desk.rig.take_signals();
+        let turn = desk.turn(Source::Desk);
+        desk.rig.send("gate.heard", turn, Heard { text: text.to_owned(), is_final, ..Heard::default() });
+        desk.rig.settle().await;
+        assert_eq!(desk.rig.take_signals().iter().any(|it| matches!(it, Signal::Resume(_))), resumes, "{text}");
+    }
+}
+
+#[tokio::test]
+async fn a_later_turns_question_or_failure_ends_the_question() {
+    let (mut desk, text) = (Desk::silent(FORM).await, String::new);
+    for event in [Event::Asked { tool: text(), text: text() }, Event::Error { text: text() }] {
+        let turn = desk.press("Send").await;
+        for number in [turn.number - 1, turn.number] {
+            desk.rig.emit(Turn { number, ..turn }, event.clone());
+        }
+        desk.announce(Event::Said { text: text() }).await;
+        assert_eq!(desk.denials(), NOTHING);
+        desk.announce(event).await;
+        assert_eq!(desk.denials(), ["superseded"]);
+    }
+}
+
+#[tokio::test]
+async fn an_action_after_a_vague_reply_is_a_new_request() {
+    let mut desk = Desk::silent(FORM).await;
+    desk.press("Send").await;
+    let vague = desk.say("uh huh").await;
+    desk.call(vague, "press_control", json!({ "control": "Bold" })).await;
+    desk.say("yes").await;
+    assert_eq!((desk.denials(), desk.inputs()), (vec!["superseded".to_owned()], vec!["press Bold".to_owned()]));
+}
+
+#[test]
+fn rules_that_do_not_load_are_reported_by_the_gates_check() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::create_dir_all(folder.path().join("tools/rules")).unwrap();
+    let text = library().read("tools/rules/consent.yaml").unwrap().text.replace("[yeah, ", "[yes, yeah, ");
+    std::fs::write(folder.path().join("tools/rules/consent.yaml"), text).unwrap();
+    let services = Services::new(Session::scratch(folder.path()), library().with_user_folder(folder.path())).unwrap();
+    services.provide(std::sync::Arc::new(crate::action::Primitives::default()));
+    let problems = GateSettings::default().check(&services.into()).unwrap_err().to_string();
+    assert!(problems.contains("`yes` is in two lists") && problems.contains("`Yes.` comes out as Vague"), "{problems}");
 }

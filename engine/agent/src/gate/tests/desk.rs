@@ -158,3 +158,8 @@ impl Desk {
 pub fn call(tool: &str, args: Value) -> Call {
     Call::new(tool, args.as_object().unwrap().clone())
 }
+
+pub fn add_tools(session: &Session, yaml: &str) {
+    std::fs::create_dir(session.config_folder.join("tools")).unwrap();
+    std::fs::write(session.config_folder.join("tools/own.yaml"), yaml).unwrap();
+}

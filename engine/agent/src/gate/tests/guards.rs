@@ -4,7 +4,7 @@ use crate::call::{Call, Status};
 use sayso_pipeline::Event;
 use serde_json::{Value, json};
 
-use super::desk::{Desk, FORM, call};
+use super::desk::{Desk, FORM, add_tools, call};
 
 const LOGIN: &str =
     "[{ name: Login, open: true, controls: [{ role: text_field, name: Secret, secure: true, focused: true }] }]";
@@ -130,11 +130,7 @@ async fn a_tools_own_risk_and_a_doubted_call_ask_whatever_the_effect() {
     let tools = "tools:
       embolden: { description: x, does: { press_control: { control: Bold } }, risk: irreversible, say: { ask: 'Bold {{ app }}?' } }
       make_bold: { description: x, does: { press_control: { control: Bold } }, risk: irreversible }";
-    let mut desk = Desk::with(FORM, |session| {
-        std::fs::create_dir(session.config_folder.join("tools")).unwrap();
-        std::fs::write(session.config_folder.join("tools/own.yaml"), tools).unwrap();
-    })
-    .await;
+    let mut desk = Desk::with(FORM, |session| add_tools(session, tools)).await;
     desk.request("embolden", json!({})).await;
     desk.request("make_bold", json!({})).await;
     for doubted in

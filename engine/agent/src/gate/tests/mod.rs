@@ -2,6 +2,7 @@
 
 mod consent;
 mod desk;
+mod effects;
 mod everyday;
 mod guards;
 mod orderings;

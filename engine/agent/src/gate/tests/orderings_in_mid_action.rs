@@ -10,7 +10,7 @@ use sayso_desktop::Clearance;
 use sayso_pipeline::{Signal, Source, Turn, Verdict};
 use serde_json::{Map, Value, json};
 
-use super::desk::{Desk, FORM, call};
+use super::desk::{Desk, FORM, add_tools, call};
 use crate::action::{Action, Effect, Finding, Hands, Planning, Primitive, Primitives, Refusal};
 use crate::call::Status;
 use crate::world::World;
@@ -74,12 +74,9 @@ async fn run_until(desk: &mut Desk, is_there: impl Fn() -> bool) {
 #[tokio::test]
 async fn no_event_is_sent_while_someone_speaks_or_after_a_stop_and_none_is_lost_otherwise() {
     let typist = Typist::default();
-    let with_tool = |session: &mut sayso_pipeline::Session| {
-        std::fs::create_dir(session.config_folder.join("tools")).unwrap();
-        let tool = "tools: { tap: { description: x, does: { typist: {} } } }";
-        std::fs::write(session.config_folder.join("tools/own.yaml"), tool).unwrap();
-    };
-    let mut desk = Desk::assembled(FORM, with_tool, |it| _ = it.part::<Primitives>().add(typist.clone())).await;
+    let tool = "tools: { tap: { description: x, does: { typist: {} } } }";
+    let mut desk =
+        Desk::assembled(FORM, |it| add_tools(it, tool), |it| _ = it.part::<Primitives>().add(typist.clone())).await;
     let (sent, mut held_back) = (|| typist.sent.load(SeqCst), 0);
     for seed in 0..ACTIONS {
         let (mut random, own) = (fastrand::Rng::with_seed(seed), desk.turn(Source::Desk));

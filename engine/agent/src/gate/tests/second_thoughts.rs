@@ -6,8 +6,8 @@ use sayso_pipeline::frames::{Heard, ReplyId};
 use sayso_pipeline::{Event, Expectation, Signal, Source};
 use serde_json::json;
 
-use super::desk::{Desk, FORM};
-use crate::call::{Outcome, Status};
+use super::desk::{Desk, FORM, call};
+use crate::call::{Call, Narration, Outcome, Status};
 
 async fn declined() -> Desk {
     let mut desk = Desk::aloud(FORM).await;
@@ -84,4 +84,15 @@ async fn a_yes_after_a_no_covers_neither_a_changed_window_nor_saysos_own_voice()
     desk.signal(Signal::Speaking { turn, reply: ReplyId(99), text: Some("Harness, yes.".to_owned()) }).await;
     addressed_yes(&mut desk).await;
     assert_eq!(desk.inputs(), [""; 0]);
+}
+
+#[tokio::test]
+async fn what_a_model_proposed_stays_doubted_and_is_reported_by_code() {
+    let mut desk = Desk::silent(FORM).await;
+    let (turn, call) = (desk.say("kindly").await, call("press_control", json!({ "control": "Bold" })));
+    desk.rig.send("dispatcher.call", turn, Call { doubted: true, narration: Narration::OnlyFailures, ..call });
+    desk.say("no").await;
+    addressed_yes(&mut desk).await;
+    let (_, done) = desk.rig.take::<Outcome>("verifier.outcome").remove(1);
+    assert_eq!((done.call.doubted, done.call.narration), (true, Narration::Everything));
 }
