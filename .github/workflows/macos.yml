@@ -37,7 +37,11 @@ jobs:
       - name: Lint
         run: cargo clippy --locked --workspace --all-targets -- -D warnings
       - name: Fetch the on-device models
-        run: cargo run --locked -- models
+        run: cargo run --locked -- models --all
+      # The tests' Python packages need a newer one than Apple's.
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.12"
       - name: Test
         run: cargo test --locked --workspace --no-fail-fast
       - name: Package
@@ -48,3 +52,8 @@ jobs:
           scripts/package
           plutil -lint dist/Sayso.app/Contents/Info.plist
           dist/Sayso.app/Contents/MacOS/sayso check
+      # Only a report, since it depends on the permissions that the runner happens to have.
+      - name: Self-test on the runner's own apps
+        continue-on-error: true
+        timeout-minutes: 15
+        run: dist/Sayso.app/Contents/MacOS/sayso selftest

@@ -2,7 +2,9 @@
 
 use std::os::unix::fs::PermissionsExt;
 
-use crate::support::{Finished, Home, PrivateDesktop, wait_until};
+use crate::support::{Finished, Home};
+#[cfg(target_os = "linux")]
+use crate::support::{PrivateDesktop, wait_until};
 
 const DO: [&str; 5] = ["do", "--json", "--output", "none", "-"];
 
@@ -107,6 +109,7 @@ fn policy_explains_each_line_and_runs_none() {
     assert!(!home.path().join("made").exists());
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn mousepad_discards_work_only_after_a_yes() {
     let desktop = PrivateDesktop::start();
@@ -124,6 +127,7 @@ fn mousepad_discards_work_only_after_a_yes() {
     wait_until("Mousepad to close", || desktop.front_title().is_empty().then_some(()));
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_real_terminal_runs_a_line_only_after_a_yes() {
     let desktop = PrivateDesktop::start();

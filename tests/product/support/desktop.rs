@@ -24,6 +24,8 @@ pub struct PrivateDesktop {
 }
 
 impl PrivateDesktop {
+    /// Linux only, so that `scripts/check-macos` finds a test that could not pass on a Mac.
+    #[cfg(target_os = "linux")]
     pub fn start() -> Self {
         let turn = ONE_AT_A_TIME.lock().unwrap_or_else(PoisonError::into_inner);
         let mut keeper = Command::new(checkout().join("scripts/headless-desktop"));
