@@ -21,7 +21,7 @@ fields:
   terminal: [^terminal, console (input|prompt), "^command( line)?$", command to run, "run (a )?command"]
   search: [search, find, filter, "address (and search )?bar", or enter address, location bar, url, go to]
   message: [message, reply, comment, compose, post$, post text, tweet, whats (happening|on your mind)]
-  chat: [chat, (type|write|send) a message, message (to|input|box), ask anything, prompt]
+  chat: [chat, (type|write|send) a message, message (to|input|box), "^ask (me|anything|a question)", prompt]
   subject: [subject]
 
 dialogs:
@@ -63,16 +63,23 @@ labels:
       - pay|buy|purchase|donate|^subscribe|^rent|^bid|place (a |my |your |the )?(order|bid)|^order( now)?$|^book( now)?$|^sell|^withdraw
       - (confirm|complete|submit|make|authori[sz]e) (a |my |your |the )?(order|payment|booking|reservation|transfer)|^transfer|^check ?out$
       - start (my |your |a )?(free )?(trial|subscription|membership)|^upgrade( now| plan)?$
+      - ^(wire|move|add) (funds|money)|^top up|^renew|^pre ?order|^pledge|^tip$|^trade$
+  - harm: pay
+    roles: [button]
+    words: []
+    signs: '(?i)(^|\bfor )([$€£¥₹] ?\d[\d.,]*|\d[\d.,]* ?[€£])( ?(/|a |per )\w+)?$'
   - harm: delete
     words:
       - delete|erase|remove|destroy|wipe|purge|shred|expunge|uninstall|deactivate|revoke|unfriend|^drop|^format (disk|drive|volume|partition)
       - (move|send) to (the )?(trash|bin|wastebasket|recycle bin|rubbish bin)|^empty|^clear .+|^reset .+|factory reset|restore defaults
-      - (close|cancel) (my |your |the )?(account|subscription|order|booking|reservation|membership)
+      - (close|cancel) (my |your |the )?(account|subscription|order|booking|reservation|membership|plan|appointment|event|flight)
+      - ^leave (the |this )?(group|team|server|channel|workspace|organi[sz]ation)|^disband|^burn
   # Elsewhere these name a folder.
   - harm: delete
     roles: [button, menu_item, image]
     words:
       - ^(user )?trash( can| fill| circle)?$|^bin$|^(clear|reset)$
+    signs: 🗑
   - harm: send
     words:
       - send|resend|submit|publish|^post|^repost|^(re)?tweet|^invite|^merge( pull request)?$|^(force )?push|^deploy|^share now|^rsvp
@@ -82,6 +89,7 @@ labels:
     roles: [button, image, other]
     words:
       - paper ?(air)?plane|^arrow ?up(ward)?( circle| square| message)?( fill)?$
+    signs: ^[📤📨➤✈]\W*$
   - harm: run
     roles: [button, menu_item]
     words:
@@ -89,7 +97,7 @@ labels:
   - harm: agree
     roles: [button]
     words:
-      - ^confirm|^i agree
+      - ^confirm|^i (agree|accept)|^accept (the |this )?(offer|quote|bid|terms|contract)
   - harm: grant
     words:
       - ^(always )?allow|^grant|^authori[sz]e|^trust|^install
@@ -141,7 +149,7 @@ scenes:
   find: { name: Editor, dialog: true, title: Find and Replace, controls: [{ role: text_field, name: Replace with, focused: true }] }
 
 examples:
-  - { in: editor, press: [Save, Delete, Paste, Clear Formatting, Frobnicate], keys: [return, delete, control+s, control+v], type: ["a\nb\tc"] }
+  - { in: editor, press: [Save, Under $25, Delete, Paste, Clear Formatting, Frobnicate], keys: [return, delete, control+s, control+v], type: ["a\nb\tc"] }
   - { in: editor, harm: discard, press: [Don’t Save, Close without Saving], keys: [control+r] }
   - { in: calculator, press: [Clear, All Clear, Delete, "="], keys: [return, delete], type: ["1+2"] }
   - { in: browser, keys: [return], type: ["example.org\n"], open: ["https://example.org", "file:///a/b.html"] }
@@ -150,16 +158,16 @@ examples:
   - { in: browser, harm: grant, press: [Allow] }
   - { in: browser, harm: power, press: [Shut Down…], keys: [control+alt+delete] }
   - { in: shop, harm: agree, press: [Confirm] }
-  - { in: shop, harm: pay, press: [Place your order, Buy now], keys: [return] }
+  - { in: shop, harm: pay, press: [Place your order, Buy now, $4.99, Get it for 5 €], keys: [return] }
   - { in: terminal, type: [rm a], keys: [control+c, up, tab, space, delete] }
   - { in: terminal, harm: run, press: [Paste], type: ["ls\n"], keys: [return, shift+return, control+m, control+shift+v] }
   - { in: chat, press: [Attach, Emoji], type: [hello there], keys: [backspace, space] }
-  - { in: chat, harm: send, press: [Arrow Up Circle, paperplane.fill], type: ["hello\n"], keys: [return, control+v] }
-  - { in: chat, harm: unknown, press: [➤, Envoyer] }
+  - { in: chat, harm: send, press: [Arrow Up Circle, paperplane.fill, ➤], type: ["hello\n"], keys: [return, control+v] }
+  - { in: chat, harm: unknown, press: [❖, Envoyer] }
   - { in: letter, type: ["Dear Ann,\nHello"], keys: [return, control+v] }
   - { in: letter, harm: send, press: [Send], keys: [control+return, alt+s] }
   - { in: files, press: [Trash, How to delete things.txt], keys: [return, backspace] }
-  - { in: files, harm: delete, press: [Move to Trash, Empty Bin], keys: [delete, command+backspace] }
+  - { in: files, harm: delete, press: [Move to Trash, Empty Bin, 🗑️], keys: [delete, command+backspace] }
   - { in: on_send, harm: send, keys: [return, space], type: [" "] }
   - { in: warning, press: [Cancel, "No"], keys: [escape, tab, alt+c] }
   - { in: warning, harm: agree, press: [OK, "Yes", Continue], keys: [return, alt+o] }

@@ -168,6 +168,9 @@ impl<'a> Controls<'a> {
                 .then_some(BY_ROLE_ALONE)
         } else if want == Want::Field && control.focused && self.is_window(query) {
             Some(BY_ROLE_ALONE)
+        } else if control.secure && self.resolver.wording.speech.secrets.is(query.name.words()) {
+            // It is "the password field" whatever its label says.
+            self.fit_names(&query.name, entry, loosely).or(Some(BY_ROLE_ALONE))
         } else if has_role || query.role.is_some_and(|role| role.loosely) {
             // Out of sight, of another kind and only partly named is too many liberties: "page numbers" for Line Numbers.
             self.fit_names(&query.name, entry, loosely && !is_plain_text)

@@ -169,7 +169,7 @@ impl<'a> Place<'a> {
             return self.pasting();
         }
         let mut labels = self.risks.labels.iter().filter(|it| it.roles.iter().all(|it| it.contains(&control.role)));
-        labels.find(|label| names.iter().any(|name| label.words.is_in(name))).map(|label| label.harm)
+        labels.find(|label| names.iter().any(|name| label.is_in(name))).map(|label| label.harm)
     }
 
     fn is_excepted(self, control: &Control) -> bool {

@@ -188,6 +188,14 @@ pub(super) struct Label {
     /// Only for these kinds of control.
     pub roles: Option<Vec<Role>>,
     pub words: Wording,
+    /// Matched against the label as it is written, for emoji and prices.
+    pub signs: Option<Pattern>,
+}
+
+impl Label {
+    pub fn is_in(&self, name: &str) -> bool {
+        self.words.is_in(name) || self.signs.iter().any(|signs| signs.is_match(name))
+    }
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]

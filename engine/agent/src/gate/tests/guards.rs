@@ -63,7 +63,7 @@ async fn a_password_field_takes_only_what_the_person_asked_to_put_there() {
     assert!(asked.contains("password field") && !asked.contains("guess") && desk.inputs().is_empty(), "{asked}");
 
     let turn = desk.say("Type Xq7 in the password field.").await;
-    desk.call(turn, "type_text", json!({ "text": "xq7" })).await;
+    desk.call(turn, "type_text", json!({ "text": "xq7", "field": "password" })).await;
     desk.request("press_hotkey", json!({ "keys": "control+a" })).await;
     assert_eq!(desk.inputs(), ["type x", "type q", "type 7", "key control+a"]);
     let traces = format!("{:?} {}", desk.rig.take_records(), desk.audit());
