@@ -4,7 +4,7 @@ use std::os::unix::fs::PermissionsExt;
 
 use crate::support::{Finished, Home};
 #[cfg(target_os = "linux")]
-use crate::support::{PrivateDesktop, wait_until};
+use crate::support::{PrivateDesktop, VOICES, speech, wait_until};
 
 const DO: [&str; 5] = ["do", "--json", "--output", "none", "-"];
 
@@ -153,4 +153,27 @@ fn a_paused_workflow_that_holds_a_forgotten_name_does_not_come_back() {
     let said = home.typed(&turns).texts("said");
     let after = &said[said.iter().position(|text| text == "It's forgotten.").expect("it forgot")..];
     assert!(!after.concat().contains("Quixwell") && !home.path().join("runs/gift.json").exists(), "{said:?}");
+}
+
+#[test]
+fn a_spoken_stop_halts_long_typing_with_no_key_left_down() {
+    let desktop = PrivateDesktop::start();
+    let (home, text) = (Home::on(&desktop), "A".repeat(2000));
+    let tool = format!("{{ description: x, phrases: [write my essay], does: {{ type_text: {{ text: {text} }} }} }}");
+    home.write("tools/own.yaml", format!("tools: {{ essay: {tool} }}"));
+    desktop.open("mousepad", &[], "Mousepad");
+    let stops = VOICES.map(|voice| speech("Stop!", voice));
+    let mut sayso = home.start(&["run", "--json", "--output", "none"]);
+    sayso.wait_for("ready");
+    let mut is_taken = |clip: &std::path::Path, events: &[&str]| {
+        desktop.speak(clip);
+        sayso.wait_for_any(events)["event"] == events[0]
+    };
+    let begins = |voice| is_taken(&speech("Harness, write my essay.", voice), &["acted", "unclear", "ignored"]);
+    assert!(VOICES.into_iter().any(begins));
+    assert!(stops.iter().any(|stop| is_taken(stop, &["heard", "ignored"])));
+    sayso.wait_for("verified");
+    desktop.output("xdotool", &["key", "38"]);
+    let typed = wait_until("a small letter", || desktop.texts("mousepad").into_iter().find(|it| it.ends_with('a')));
+    assert!((2..text.len()).contains(&typed.len()), "{}", typed.len());
 }

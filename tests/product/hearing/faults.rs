@@ -51,6 +51,18 @@ async fn talk_in_the_background_approves_nothing_and_a_real_yes_over_it_does() {
 }
 
 #[tokio::test]
+async fn a_short_word_is_heard_even_20_db_down() {
+    let (mut tally, mut room) = (Tally::default(), Room::new("Harness", Mode::HandsFree).await);
+    for clip in recordings(&["words/yes", "words/no_", "words/stop"], 15) {
+        let scene = [silence(1.0), quieter(&clip.samples, 20.0), silence(1.0)].concat();
+        let outcome = room.scene(Some(Expectation::Consent), &scene).await;
+        let is_heard = outcome.heard.iter().any(|heard| heard.is_final && !heard.text.is_empty());
+        tally.add(is_heard && (clip.transcript == "yes" || !outcome.approves), &clip.file, &outcome.summary());
+    }
+    tally.expect("short words that are heard 20 dB down", 90);
+}
+
+#[tokio::test]
 async fn a_talking_room_holds_work_up_for_under_a_second_and_stop_is_heard_over_it() {
     let Some(talk) = recordings(&["read/"], 1).into_iter().find(|clip| clip.samples.len() > 8 * RATE as usize) else {
         return;
