@@ -10,10 +10,12 @@ use anyhow::Result;
 use super::{Line, Vitals};
 
 const LOOK_EVERY: Duration = Duration::from_millis(100);
-/// Looks without a buffer before a stream counts as dead.
-const STALLED_AFTER: u32 = 30;
+/// Until the first buffer, for which a reply may be waiting.
+const FIRST_LOOK_EVERY: Duration = Duration::from_millis(10);
+/// How long without a buffer before a stream counts as dead.
+const STALLED_AFTER: Duration = Duration::from_secs(3);
 /// The same for its first buffer, which Bluetooth or a busy sound server takes seconds to bring.
-const NEVER_BEGAN_AFTER: u32 = 100;
+const NEVER_BEGAN_AFTER: Duration = Duration::from_secs(10);
 const RETRY_EVERY: Duration = Duration::from_millis(500);
 /// Failures in a row that make a working device lost. A change of Bluetooth profile is over sooner.
 const LOST_AFTER: u32 = 3;
@@ -84,12 +86,12 @@ fn keep(
 
 /// Returns when the line is of no more use, and says whether it ever worked.
 fn watch(line: &dyn Line, vitals: &Vitals, report: &dyn Fn(Change), owner: &Receiver<()>) -> Option<bool> {
-    let (mut worked, mut missed) = (false, 0);
+    let (mut worked, mut missed) = (false, Duration::ZERO);
     loop {
-        let before = SystemTime::now();
-        wait(owner, LOOK_EVERY)?;
-        missed = if vitals.beat.swap(false, Relaxed) { 0 } else { missed + 1 };
-        if missed == 0 && !std::mem::replace(&mut worked, true) {
+        let (before, step) = (SystemTime::now(), if worked { LOOK_EVERY } else { FIRST_LOOK_EVERY });
+        wait(owner, step)?;
+        missed = if vitals.beat.swap(false, Relaxed) { Duration::ZERO } else { missed + step };
+        if missed.is_zero() && !std::mem::replace(&mut worked, true) {
             report(Change::Working(line.rate()));
         }
         let slept = before.elapsed().is_ok_and(|passed| passed > SLEPT);

@@ -2,6 +2,8 @@
 
 mod blocking;
 mod keeper;
+#[cfg(target_os = "linux")]
+mod sound_server;
 mod system;
 
 use std::sync::Arc;

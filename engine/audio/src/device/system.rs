@@ -12,11 +12,13 @@ use cpal::{
 };
 use sayso_pipeline::frames::Audio;
 
+#[cfg(target_os = "linux")]
+use super::sound_server;
 use super::{Devices, Fill, Hear, Line, Vitals};
 use crate::{mix_down, samples_in};
 
-/// The default on Linux is 128 ms, all of which would be added to every command.
-const MICROPHONE_BUFFER: Duration = Duration::from_millis(10);
+/// One frame of the voice detector. A longer one delays every command, and a shorter one only wakes the processor more.
+const MICROPHONE_BUFFER: Duration = Duration::from_millis(16);
 const SPEAKER_BUFFER: Duration = Duration::from_millis(25);
 const OPEN_LIMIT: Option<Duration> = Some(Duration::from_secs(5));
 /// ALSA lists these filters and bridges among its devices.
@@ -46,7 +48,7 @@ fn name_of(device: &Device) -> Option<String> {
 }
 
 /// ALSA prints a screenful at each try of a missing device. From now on it keeps this thread's complaints to itself.
-fn quieten_driver() {
+pub(super) fn quieten_driver() {
     #[cfg(target_os = "linux")]
     let _ = alsa::Output::local_error_handler();
 }
@@ -111,6 +113,11 @@ impl Devices for System {
     fn open_microphone(&self, name: Option<&str>, vitals: Arc<Vitals>, hear: Hear) -> Result<Box<dyn Line>> {
         let device = Side::Microphone.find(name)?;
         let supported = device.default_input_config().map_err(plainly)?;
+        #[cfg(target_os = "linux")]
+        if let Some(id) = device.id().ok().filter(|id| sound_server::DEVICES.contains(&id.id())) {
+            let line = sound_server::open(id.id(), supported.sample_rate(), MICROPHONE_BUFFER, vitals, hear);
+            return line.map_err(|error| plainly(error.into()));
+        }
         let config = with_buffer(&supported, MICROPHONE_BUFFER);
         let stream = in_format!(supported.sample_format(), record(&device, config, vitals, hear))?;
         Open::start(stream, config, name.is_none().then_some((Side::Microphone, &device)))

@@ -20,7 +20,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use crate::device::{self, Change, Devices};
+use crate::device::{self, Change};
 pub use queue::{Cue, ReplyQueue};
 use recording::Recording;
 use speaker::Speaker;
@@ -28,6 +28,8 @@ use speaker::Speaker;
 const SPEECH: Input<Speech> = Input::new("speech");
 /// How often to look at an outlet that sends no messages.
 const STEP: Duration = Duration::from_millis(100);
+/// Playing silence costs power, so the speaker is closed after this long. Any speech opens it, well ahead of its reply.
+const REST_AFTER: Duration = Duration::from_secs(4);
 
 /// Plays replies on the speaker, or wherever `--output` says.
 #[derive(Default, Deserialize, JsonSchema)]
@@ -61,7 +63,9 @@ impl Blueprint for Settings {
 
     fn build(&self, services: &Arc<Services>) -> Result<Playback> {
         let outlet = match &services.session.output {
-            OutputChoice::Speaker => Outlet::Unopened(device::of(services)?, self.device.clone()),
+            OutputChoice::Speaker => {
+                Outlet::Speaker(Box::new(Speaker::new(device::of(services)?, self.device.clone())))
+            }
             OutputChoice::File(path) => Outlet::File(Box::new(Recording::create(path)?)),
             OutputChoice::None => Outlet::None,
         };
@@ -72,12 +76,12 @@ impl Blueprint for Settings {
             no_speaker: NoSpeaker::of(services)?,
             prompts: Arc::clone(&services.prompts),
             hold: None,
+            last_needed: Duration::ZERO,
         })
     }
 }
 
 enum Outlet {
-    Unopened(Arc<dyn Devices>, Option<String>),
     Speaker(Box<Speaker>),
     File(Box<Recording>),
     None,
@@ -96,15 +100,14 @@ pub(crate) struct Playback {
     no_speaker: NoSpeaker,
     prompts: Arc<Prompts>,
     hold: Option<Hold>,
+    last_needed: Duration,
 }
 
 impl Stage for Playback {
     type Message = Message;
 
     fn start(&mut self, cx: &mut Context<Self>) -> Result<()> {
-        if let Outlet::Unopened(devices, name) = &self.outlet {
-            self.outlet = Outlet::Speaker(Box::new(Speaker::open(Arc::clone(devices), name.clone(), cx.mailbox())));
-        }
+        self.rouse(cx);
         Ok(())
     }
 
@@ -122,6 +125,7 @@ impl Stage for Playback {
         match signal {
             Signal::Hush(source) => self.cut(|turn| turn.source == *source, cx),
             Signal::Stop(_) => self.cut(|_| true, cx),
+            Signal::SpeechStarted(_) | Signal::SpeechEnded(_) | Signal::Acting(_) => self.rouse(cx),
             _ => {}
         }
         Ok(())
@@ -154,6 +158,23 @@ impl Stage for Playback {
 }
 
 impl Playback {
+    fn rouse(&mut self, cx: &mut Context<Self>) {
+        self.last_needed = cx.now();
+        if let Outlet::Speaker(speaker) = &mut self.outlet {
+            speaker.rouse(cx.mailbox());
+        }
+    }
+
+    /// Closes a speaker that is not needed, or says when to look again. One that is lost is still searched for.
+    fn rest(&mut self, now: Duration) -> Option<Duration> {
+        let Outlet::Speaker(speaker) = &mut self.outlet else { return None };
+        let due = (speaker.is_open() && !self.no_speaker.is_set()).then_some(self.last_needed + REST_AFTER)?;
+        if due <= now {
+            speaker.rest();
+        }
+        (due > now).then_some(due)
+    }
+
     fn cut(&mut self, is_unwanted: impl Fn(Turn) -> bool, cx: &mut Context<Self>) {
         self.catch_up(cx);
         self.unheard.cut(&is_unwanted, Duration::ZERO, cx.now());
@@ -161,7 +182,7 @@ impl Playback {
             match &mut self.outlet {
                 Outlet::Speaker(speaker) => speaker.silence(),
                 Outlet::File(recording) => recording.silence(),
-                Outlet::Unopened(..) | Outlet::None => {}
+                Outlet::None => {}
             }
         }
         self.advance(cx);
@@ -170,6 +191,9 @@ impl Playback {
     fn advance(&mut self, cx: &mut Context<Self>) {
         self.catch_up(cx);
         pass_unheard(&mut self.unheard, cx);
+        if !self.aloud.is_empty() {
+            self.rouse(cx);
+        }
         let mut step = None;
         match &mut self.outlet {
             Outlet::Speaker(_) if self.no_speaker.is_set() => pass_unheard(&mut self.aloud, cx),
@@ -178,7 +202,7 @@ impl Playback {
                     cue.announce(cx).inspect(|audio| speaker.play(audio));
                 }
             }
-            Outlet::Speaker(_) | Outlet::Unopened(..) => step = Some(STEP),
+            Outlet::Speaker(_) => step = Some(STEP),
             Outlet::File(recording) => {
                 while let Some(cue) = self.aloud.next(recording.unplayed(), cx.now()) {
                     cue.announce(cx).inspect(|audio| recording.play(audio));
@@ -188,7 +212,8 @@ impl Playback {
             Outlet::None => pass_unheard(&mut self.aloud, cx),
         }
         let aloud = self.aloud.deadline().map(|deadline| step.map_or(deadline, |step| cx.now() + step));
-        cx.wake_at(aloud.into_iter().chain(self.unheard.deadline()).min());
+        let rest = self.rest(cx.now());
+        cx.wake_at([aloud, self.unheard.deadline(), rest].into_iter().flatten().min());
         let is_real = matches!(self.outlet, Outlet::Speaker(_));
         let is_busy = !(self.aloud.is_empty() && self.unheard.is_empty());
         self.hold = is_busy
@@ -209,7 +234,7 @@ impl Playback {
         match &self.outlet {
             Outlet::Speaker(speaker) => speaker.unplayed(),
             Outlet::File(recording) => recording.unplayed(),
-            Outlet::Unopened(..) | Outlet::None => Duration::ZERO,
+            Outlet::None => Duration::ZERO,
         }
     }
 }

@@ -24,9 +24,12 @@ struct Track {
 }
 
 pub(super) struct Speaker {
+    devices: Arc<dyn Devices>,
+    name: Option<String>,
     track: Arc<Mutex<Track>>,
     converter: Option<Converter>,
-    _keeper: Keeper,
+    /// `None` while the device rests.
+    keeper: Option<Keeper>,
 }
 
 fn lock(track: &Mutex<Track>) -> MutexGuard<'_, Track> {
@@ -34,9 +37,19 @@ fn lock(track: &Mutex<Track>) -> MutexGuard<'_, Track> {
 }
 
 impl Speaker {
-    pub fn open(devices: Arc<dyn Devices>, name: Option<String>, mailbox: Mailbox<Message>) -> Self {
-        let track = Arc::<Mutex<Track>>::default();
-        let (shared, changes) = (Arc::clone(&track), mailbox.clone());
+    pub fn new(devices: Arc<dyn Devices>, name: Option<String>) -> Self {
+        Self { devices, name, track: Arc::default(), converter: None, keeper: None }
+    }
+
+    /// Starts to open the device, unless that is done or under way.
+    pub fn rouse(&mut self, mailbox: Mailbox<Message>) {
+        if self.keeper.is_some() {
+            return;
+        }
+        // A stream that is still closing must not take the new one's samples.
+        (self.track, self.converter) = Default::default();
+        let (devices, name) = (Arc::clone(&self.devices), self.name.clone());
+        let (shared, changes) = (Arc::clone(&self.track), mailbox.clone());
         let open = move |vitals| {
             let (track, mailbox) = (Arc::clone(&shared), mailbox.clone());
             let fill = move |buffer: &mut Audio, delay| {
@@ -46,8 +59,11 @@ impl Speaker {
             };
             devices.open_speaker(name.as_deref(), vitals, Box::new(fill))
         };
-        let keeper = Keeper::start(open, move |change| _ = changes.send_blocking(Message::Device(change)));
-        Self { track, converter: None, _keeper: keeper }
+        self.keeper = Some(Keeper::start(open, move |change| _ = changes.send_blocking(Message::Device(change))));
+    }
+
+    pub fn rest(&mut self) {
+        (self.keeper, self.converter) = (None, None);
     }
 
     pub fn is_open(&self) -> bool {

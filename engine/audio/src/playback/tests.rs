@@ -88,3 +88,17 @@ async fn the_speaker_may_be_missing_come_change_its_rate_and_go() {
     assert!(!play(&mut bench, piece(3, Some("half heard"), 20.0, true)).await.1);
     assert_eq!(bench.texts("error"), [""; 0]);
 }
+
+#[tokio::test]
+async fn an_unused_speaker_is_closed_and_opens_again_for_speech_or_a_reply() {
+    let session = Session { output: OutputChoice::Speaker, simulated_time: false, ..session() };
+    let mut bench = Bench::start_with("stages: { playback: { playback: {} } }", session, |_, _| {}).await;
+    bench.until(|bench| bench.devices.open_streams() == 1).await;
+    bench.until(|bench| bench.devices.open_streams() == 0).await;
+    assert_eq!(play(&mut bench, piece(1, None, 0.2, true)).await, (Duration::from_millis(200), true));
+    assert!(bench.devices.played().iter().any(|sample| *sample > 0.25));
+
+    bench.until(|bench| bench.devices.open_streams() == 0).await;
+    bench.rig.signal(Signal::SpeechStarted(DESK));
+    bench.until(|bench| bench.devices.open_streams() == 1).await;
+}

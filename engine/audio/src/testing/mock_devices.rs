@@ -51,6 +51,10 @@ impl MockDevices {
         self.0.lock().unwrap().hear.is_some()
     }
 
+    pub fn open_streams(&self) -> usize {
+        self.0.lock().unwrap().open.iter().filter(|vitals| !vitals.broken.load(Relaxed)).count()
+    }
+
     pub fn feed(&self, audio: Audio) {
         self.0.lock().unwrap().hear.as_mut().unwrap()(audio);
     }
