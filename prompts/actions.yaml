@@ -1,6 +1,7 @@
 # Why a built-in primitive would not go ahead.
 locked: "The screen is locked, so I sent nothing."
 bad_address: "{{ url }} is not a web address that I can open."
+keys_mean_otherwise: "In {{ app }}, the keys for that mean {{ item }}, so I didn't press them."
 bad_keys: "I don't know those keys: {{ cause }}."
 too_many_times: "I can press that at most {% if limit == 1 %}once{% else %}{{ limit }} times{% endif %} in one go."
 not_text: "There is nothing in that which I can type. For a key, say press, and its name."

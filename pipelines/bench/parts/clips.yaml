@@ -33,7 +33,7 @@ stages:
             - { say: now click decrease indent, facts: { control: Decrease Indent } }
             - { say: press the toolbar menu item, facts: { control: Toolbar } }
             - { say: type thank you very much, kind: text, facts: { text: thank you very much } }
-            - { say: open a new tab, facts: { chord: control t } }
+            - { say: open a new tab, facts: { chord: control n } }
             - { say: type see you tomorrow, kind: text, facts: { text: see you tomorrow } }
             - { say: read the screen, kind: question, tool: read_screen }
             - { say: what time is it, kind: question, tool: tell_time }

@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 
 use super::Edit;
 use super::evidence::{Before, opens_a_window, still_focused};
+use super::menu_keys::hotkey_for;
 use crate::action::{Action, Effect, Finding, Hands, Planning, Primitive, Refusal};
 use crate::world::World;
 
@@ -23,6 +24,9 @@ pub struct PressKeys;
 pub struct KeysArgs {
     keys: String,
     times: Option<usize>,
+    /// What menus call the command, best first. With these, the app's own hotkey for it is pressed.
+    #[serde(default)]
+    named: Vec<String>,
 }
 
 impl Primitive for PressKeys {
@@ -32,8 +36,9 @@ impl Primitive for PressKeys {
     fn plan(&self, args: KeysArgs, planning: &Planning) -> Result<Box<dyn Action>, Refusal> {
         let chord: Chord =
             args.keys.parse().map_err(|cause| Refusal::new("actions.bad_keys", json!({ "cause": cause })))?;
-        // Each Return after the first would land on a screen that the gate has not seen.
         let screen = planning.world.screen_or_bare_window()?;
+        let chord = hotkey_for(&args.named, chord, &screen)?;
+        // Each Return after the first would land on a screen that the gate has not seen.
         let in_document = screen.focused().is_some_and(|control| control.editable && control.multiline);
         let most = if matches!(chord.key, Key::Return | Key::Space) && !in_document { 1 } else { MOST_TIMES };
         match args.times.unwrap_or(1) {

@@ -4,6 +4,7 @@ mod apps;
 pub mod evidence;
 mod keys;
 mod look;
+mod menu_keys;
 mod note;
 mod press;
 mod typing;
