@@ -64,7 +64,7 @@ def megabytes(pid: int, field: str) -> int:
 (home / "tools").mkdir(parents=True)
 (home / "tools/recite.yaml").write_text(json.dumps({"tools": {"recite": RECITE}}))
 for name, text in [("recite", "Harness, recite the poem."), ("stop", "Stop!")]:
-    subprocess.run([sayso, "say", text, "--voice", "cori", "--output", home / f"{name}.wav"], check=True)
+    subprocess.run([sayso, "say", text, "--voice=cori", "--steady", "--output", home / f"{name}.wav"], check=True)
 noise = ["synth", str(IDLE_SECONDS), "pinknoise", "gain", "-55"]
 subprocess.run(["sox", "-n", "-r", "48000", "-b", "16", home / "room.wav", *noise], check=True)
 follow("mousepad")

@@ -7,7 +7,7 @@ use serde_json::json;
 use crate::stand_ins::realtime::{RealtimeStandIn, Script};
 use crate::stand_ins::script::{Answer, OPENAI_KEY, Trouble, call, say, trouble};
 use crate::stand_ins::validate;
-use crate::support::{Finished, Home, VOICES, speech};
+use crate::support::{Finished, Home, VOICES, speech, take};
 
 fn start(script: Script) -> (RealtimeStandIn, Home) {
     let stand_in = RealtimeStandIn::start(script);
@@ -20,25 +20,18 @@ fn tell_time() -> Answer {
     call("tell_time", json!({}))
 }
 
-/// "Harness, REQUEST." in a take that is recognised word for word. No two takes are alike, and these tests are not
-/// about the recogniser.
+/// "Harness, REQUEST." in a take that is recognised word for word. These tests are not about the recogniser.
 pub fn addressed(request: &str) -> String {
-    let path = format!("{}/addressed-{}.wav", env!("CARGO_TARGET_TMPDIR"), request.replace(' ', "-"));
     let letters = |text: &str| text.to_lowercase().replace(|it: char| !it.is_alphabetic(), "");
-    for voice in VOICES.iter().cycle().take(12) {
-        if std::fs::exists(&path).unwrap() {
-            return path;
-        }
-        let (home, take) =
-            (Home::new(), tempfile::Builder::new().suffix(".wav").tempfile_in(env!("CARGO_TARGET_TMPDIR")).unwrap());
-        let name = take.path().to_str().unwrap();
-        home.run(&["say", &format!("Harness, {request}."), "--voice", voice, "--output", name]).expect_code(0);
-        let heard = home.run(&["run", "--json", "--dry-run", "--output", "none", "--input", name]).texts("heard");
-        if heard.len() == 1 && letters(&heard[0]) == letters(request) {
-            take.persist(&path).unwrap();
-        }
-    }
-    panic!("no take of {request:?} was recognised");
+    let is_recognised = |path: &String| {
+        let heard =
+            Home::new().run(&["run", "--json", "--dry-run", "--output", "none", "--input", path]).texts("heard");
+        heard.len() == 1 && letters(&heard[0]) == letters(request)
+    };
+    let takes = (0..4).flat_map(|number| VOICES.map(|voice| (voice, number)));
+    let mut paths =
+        takes.map(|(voice, number)| take(&format!("Harness, {request}."), voice, number).display().to_string());
+    paths.find(is_recognised).unwrap_or_else(|| panic!("no take of {request:?} was recognised"))
 }
 
 /// `scene.wav`: two requests, with five seconds for Sayso after each.

@@ -19,21 +19,12 @@ impl<'a> Listening<'a> {
         Self { desktop, sayso, voice, _home: home }
     }
 
-    /// Speaks a command, and returns the reply to it. Like a person, it tries again if Sayso did not follow.
+    /// Speaks a command once, and returns the reply to it.
     fn say(&mut self, command: &str) -> String {
-        for voice in [self.voice].into_iter().chain(VOICES.into_iter().rev()) {
-            self.desktop.speak(&speech(&format!("Harness, {command}."), voice));
-            let taken = self.sayso.wait_for_any(&["proposed", "unclear", "ignored"]);
-            if taken["event"] == "ignored" {
-                continue;
-            }
-            let mut replies = std::iter::repeat_with(|| self.sayso.wait_for("said"));
-            let reply = replies.find(|said| said["turn"] == taken["turn"]).unwrap();
-            if taken["event"] == "proposed" {
-                return reply["text"].as_str().unwrap().to_owned();
-            }
-        }
-        panic!("no voice was understood: {:#?}", self.sayso.seen);
+        self.desktop.speak(&speech(&format!("Harness, {command}."), self.voice));
+        let taken = self.sayso.wait_for_any(&["proposed", "unclear", "ignored"]);
+        assert_eq!(taken["event"], "proposed", "{command}: {:#?}", self.sayso.seen);
+        self.sayso.wait_for("said")["text"].as_str().unwrap().to_owned()
     }
 
     #[track_caller]
@@ -77,6 +68,11 @@ fn a_sum_is_worked_in_a_real_calculator() {
     let mut listening = Listening::start(&desktop, VOICES[1]);
     listening.say("calculate twelve plus thirty");
     listening.expect_text("galculator", "42");
+
+    listening.say("click seven and then press times");
+    listening.say("please press nine, then equals");
+    // A breath at the comma makes two turns of it.
+    wait_until("the answer", || desktop.texts("galculator").contains(&"63".to_owned()).then_some(()));
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! The sound of each case: a recording, or a synthetic voice that is kept so that every run hears the same.
+//! The sound of each case: a recording, or a synthetic voice with no randomness, so that every run hears the same.
 
 use std::path::{Path, PathBuf};
 
@@ -62,7 +62,7 @@ impl Clips {
 
     fn voice(&mut self, name: VoiceName) -> Result<&Voice> {
         if self.voices.iter().all(|(loaded, _)| *loaded != name) {
-            self.voices.push((name, Voice::load(name, &self.models)?));
+            self.voices.push((name, Voice::load(name, &self.models)?.steady()));
         }
         Ok(&self.voices.iter().find(|(loaded, _)| *loaded == name).expect("it was just loaded").1)
     }

@@ -6,7 +6,7 @@ use sayso_audio::sound_file;
 use sayso_language::{numbers, words};
 use sayso_pipeline::frames::Audio;
 
-use crate::support::{Finished, Home, VOICES};
+use crate::support::{Finished, Home, VOICES, take};
 
 const RATE: u32 = 16_000;
 /// A whole number of the frames of both the file reader and the voice detector, so that a take is cut up as in its trial.
@@ -25,24 +25,22 @@ fn samples_of(path: &std::path::Path) -> Vec<f32> {
     sayso_audio::resample::to_rate(&sound_file::read(path).unwrap(), RATE).samples
 }
 
-/// Makes a take of each line that is recognised word for word. No two takes are alike, and these tests are not about
-/// the recogniser.
+/// Makes a take of each line that is recognised word for word. These tests are not about the recogniser.
 fn record(lines: &[&str]) {
     let home = Home::new();
     let gist = |text: &str| numbers::in_digits(&words::plain(text.trim_start_matches("Harness,"))).concat();
     // Dictation knows these ways of writing it.
     let gist = |text: &str| gist(text).replace("commer", "comma").replace("comer", "comma");
     std::fs::create_dir_all(folder()).unwrap();
-    for voice in VOICES[..2].iter().cycle().take(16) {
+    for (attempt, voice) in VOICES[..2].iter().cycle().take(16).enumerate() {
         let missing: Vec<_> = lines.iter().filter(|line| !take_of(line).exists()).collect();
         if missing.is_empty() {
             return;
         }
         let names: Vec<String> = (0..missing.len()).map(|index| format!("{index}.wav")).collect();
         for (line, name) in missing.iter().zip(&names) {
-            home.run(&["say", line, "--voice", voice, "--output", name]).expect_code(0);
-            let path = home.path().join(name);
-            sound_file::write(&path, &Audio { rate: RATE, samples: samples_of(&path) }).unwrap();
+            let samples = samples_of(&take(line, voice, attempt / 2));
+            sound_file::write(&home.path().join(name), &Audio { rate: RATE, samples }).unwrap();
         }
         let trial = ["run", "--json", "--dry-run", "--output", "none", "--mode", "awake", "--input"];
         let heard =

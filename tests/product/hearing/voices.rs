@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::corpus::{Tally, is_full_run};
 use super::room::{DESK, Room, silence, sound, trimmed};
-use crate::support::{VOICES, speech};
+use crate::support::{VOICES, speech, take};
 
 const COMMANDS: [&str; 12] = [
     "open the calculator",
@@ -33,13 +33,12 @@ async fn the_wake_phrase_is_heard_with_and_without_a_pause_after_it() {
     for pause in [None, Some(0.3), Some(1.6)] {
         let mut tally = Tally::default();
         for voice in VOICES {
-            for (take, command) in COMMANDS.iter().enumerate().take(if is_full_run() { COMMANDS.len() } else { 2 }) {
+            for (number, command) in COMMANDS.iter().enumerate().take(if is_full_run() { COMMANDS.len() } else { 2 }) {
                 let samples = match pause {
                     None => spoken(&format!("Harness, {command}."), voice),
-                    // A different text is a different take.
                     Some(pause) => {
-                        let phrase = format!("Harness{}{}", [",", "."][take % 2], " ".repeat(take));
-                        [spoken(&phrase, voice), silence(pause), spoken(command, voice)].concat()
+                        let phrase = sound(&take(["Harness,", "Harness."][number % 2], voice, number / 2));
+                        [trimmed(&phrase).to_vec(), silence(pause), spoken(command, voice)].concat()
                     }
                 };
                 let outcome = room.scene(None, &[silence(0.3), samples].concat()).await;

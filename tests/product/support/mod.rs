@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 pub use desktop::{Page, PrivateDesktop};
 pub use run::{Finished, Home, Running};
-pub use speech::{VOICES, speech};
+pub use speech::{VOICES, speech, take};
 
 /// Far longer than anything takes: it only ends a test that would hang.
 pub const PATIENCE: Duration = Duration::from_secs(90);

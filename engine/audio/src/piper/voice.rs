@@ -94,6 +94,7 @@ pub struct Voice {
     card: Card,
     /// Apart from the recogniser's and half its size, so that recognition never queues behind speech.
     threads: Arc<ThreadPool>,
+    variation: f32,
 }
 
 impl Voice {
@@ -106,10 +107,15 @@ impl Voice {
         let card = std::fs::read(home.join(model.files[1].name())).map_err(|cause| model.unreadable(cause))?;
         let card = serde_json::from_slice(&card).map_err(|cause| model.unreadable(cause))?;
         let threads = std::thread::available_parallelism().map_or(1, |cores| (cores.get() / 2).clamp(1, 4));
-        Ok(Self { network, card, threads: Arc::new(ThreadPool::with_num_threads(threads)) })
+        Ok(Self { network, card, threads: Arc::new(ThreadPool::with_num_threads(threads)), variation: VARIATION })
     }
 
-    /// The whole of `text`, which sounds a little different each time. A `speed` of 1 is the voice's own.
+    /// The same voice with no randomness, so that a text always gives the same sound.
+    pub fn steady(self) -> Self {
+        Self { variation: 0.0, ..self }
+    }
+
+    /// The whole of `text`. A `speed` of 1 is the voice's own.
     pub fn speak(&self, text: &str, speed: f32) -> Result<Audio> {
         ensure!(text.chars().count() <= LONGEST_TEXT, "the text is over the limit of {LONGEST_TEXT} characters");
         let mut whole = Audio { rate: self.card.audio.sample_rate, samples: Vec::new() };
@@ -143,7 +149,7 @@ impl Voice {
         let ids: Vec<i32> = [&START].into_iter().chain(known).flat_map(|id| [*id, GAP]).chain([END]).collect();
         let Inference { noise_scale, length_scale, noise_w } = self.card.inference;
         let (network, count) = (&self.network, ids.len());
-        let scales = [noise_scale * VARIATION, length_scale / speed, noise_w * VARIATION];
+        let scales = [noise_scale * self.variation, length_scale / speed, noise_w * self.variation];
         let inputs = vec![
             (network.node_id("input")?, NdTensor::from_data([1, count], ids).into()),
             (network.node_id("input_lengths")?, NdTensor::from([count as i32]).into()),

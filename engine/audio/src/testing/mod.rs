@@ -103,7 +103,7 @@ pub fn level(samples: &[f32]) -> f32 {
 }
 
 pub fn voice(name: VoiceName) -> Voice {
-    Voice::load(name, &session().models_folder).unwrap()
+    Voice::load(name, &session().models_folder).unwrap().steady()
 }
 
 pub fn spoken(text: &str, rate: u32) -> Audio {

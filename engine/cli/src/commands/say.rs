@@ -21,6 +21,9 @@ pub struct Args {
     /// How fast, from 0.5 to 2.5
     #[arg(long, default_value = "1", value_parser = parse_speed)]
     speed: f32,
+    /// Leave out the voice's randomness, so that the same text always gives the same sound
+    #[arg(long)]
+    steady: bool,
     /// Save the speech instead of playing it
     #[arg(long, value_name = "FILE.wav", value_parser = parse_output)]
     output: Option<PathBuf>,
@@ -36,7 +39,8 @@ fn parse_output(text: &str) -> Result<PathBuf, &'static str> {
 }
 
 pub fn run(args: Args, program: &Program) -> Result<Ending> {
-    let speech = Voice::load(args.voice, &program.folders.models)?.speak(&args.text.join(" "), args.speed)?;
+    let voice = Voice::load(args.voice, &program.folders.models)?;
+    let speech = if args.steady { voice.steady() } else { voice }.speak(&args.text.join(" "), args.speed)?;
     if speech.samples.is_empty() {
         return Err(Problem::new("the text has nothing to say").help("give it a word or a number").into());
     }
