@@ -42,6 +42,7 @@ mod tests {
             speaker: String::new(),
             kind: Default::default(),
             heard: String::new(),
+            said: String::new(),
             grade: if index < missed { Grade::Nothing } else { Grade::Right },
             cut_off: false,
             ms: Some(100.0 + 10.0 * index as f64 + 20.0 * random.f64() + delay).filter(|_| index >= missed),

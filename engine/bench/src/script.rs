@@ -62,6 +62,9 @@ pub struct Case {
     /// Arguments of the call or facts of the action, compared without regard to case and punctuation.
     #[serde(default)]
     pub facts: Map<String, Value>,
+    /// Other `facts` that would be just as right, such as the menu item for a hotkey.
+    #[serde(default)]
+    pub or: Vec<Map<String, Value>>,
     #[serde(default)]
     pub kind: Kind,
 }

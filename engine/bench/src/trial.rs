@@ -31,6 +31,9 @@ pub struct Trial {
     pub speaker: String,
     pub kind: Kind,
     pub heard: String,
+    /// What Sayso replied, which tells what it did or why it did not.
+    #[serde(default)]
+    pub said: String,
     pub grade: Grade,
     /// The turn was closed before the speech had ended.
     pub cut_off: bool,
@@ -45,7 +48,7 @@ impl fmt::Display for Trial {
         let result = self.ms.map_or_else(|| format!("{:?}", self.grade).to_lowercase(), |ms| format!("{ms:.0} ms"));
         write!(out, "{result:>9}  {}", self.say)?;
         if self.grade != Grade::Right {
-            write!(out, "  ({}; heard {:?})", self.speaker, self.heard)?;
+            write!(out, "  ({}; heard {:?}, said {:?})", self.speaker, self.heard, self.said)?;
         }
         if self.cut_off { write!(out, "  (cut off)") } else { Ok(()) }
     }
@@ -62,7 +65,7 @@ pub struct Watch {
     /// For each action that was carried out, whether it was the expected one.
     actions: Vec<bool>,
     acted: Option<f64>,
-    said: Option<f64>,
+    said: Option<(f64, String)>,
     stages: IndexMap<String, f64>,
 }
 
@@ -105,7 +108,10 @@ impl Watch {
                 _ => _ = self.stages.entry(stage.to_string()).or_insert(ms),
             },
             Event::Acted { .. } => self.acted = Some(*self.stages.entry("first input".to_owned()).or_insert(ms)),
-            Event::Said { .. } => self.said = Some(*self.stages.entry("first speech".to_owned()).or_insert(ms)),
+            Event::Said { text } => {
+                self.stages.entry("first speech".to_owned()).or_insert(ms);
+                self.said.get_or_insert((ms, text.clone()));
+            }
             _ => {}
         }
     }
@@ -115,7 +121,8 @@ impl Watch {
             |(key, wanted): (&String, &Value)| outcome.facts.get(key).is_some_and(|it| alike(it, wanted));
         if matches!(outcome.status, Status::Done | Status::Unknown | Status::Failed) {
             let is_the_tool = self.case.tool.as_ref().is_none_or(|tool| *tool == outcome.call.tool);
-            self.actions.push(is_the_tool && self.case.facts.iter().all(is_as_expected));
+            let is_as_good = self.case.or.iter().any(|facts| facts.iter().all(is_as_expected));
+            self.actions.push((is_the_tool && self.case.facts.iter().all(is_as_expected)) || is_as_good);
         }
     }
 
@@ -127,10 +134,20 @@ impl Watch {
             [] if self.woke => Grade::Nothing,
             [] => Grade::Asleep,
         };
-        let ms =
-            if self.case.kind == Kind::Question { self.said } else { self.acted }.filter(|_| grade == Grade::Right);
+        let (spoke, said) = self.said.unzip();
+        let ms = if self.case.kind == Kind::Question { spoke } else { self.acted }.filter(|_| grade == Grade::Right);
         let (say, kind, heard) = (self.case.say, self.case.kind, self.heard.join(" | "));
-        Trial { say, speaker, kind, heard, grade, cut_off: self.cut_off, ms, stages: self.stages }
+        Trial {
+            say,
+            speaker,
+            kind,
+            heard,
+            said: said.unwrap_or_default(),
+            grade,
+            cut_off: self.cut_off,
+            ms,
+            stages: self.stages,
+        }
     }
 }
 

@@ -25,6 +25,9 @@ pub struct Args {
     /// Change a stage's setting, such as capture.rounds=3; may be given several times
     #[arg(long, value_name = "STAGE.KEY=VALUE")]
     set: Vec<String>,
+    /// Skip the waiting, to check accuracy quickly. Times then leave out all computation
+    #[arg(long, conflicts_with_all = ["save", "baseline"])]
+    unpaced: bool,
     /// Print the report as JSON instead of a table
     #[arg(long)]
     json: bool,
@@ -44,7 +47,7 @@ pub fn run(args: Args, program: &Program) -> Result<Ending> {
     let (scratch, results) = (tempfile::tempdir()?, Results::default());
     let services = program.services(Session {
         output: OutputChoice::File(scratch.path().join("replies.wav")),
-        simulated_time: false,
+        simulated_time: args.unpaced,
         wake_phrase: program.session().wake_phrase,
         models_folder: program.folders.models.clone(),
         ..Session::scratch(scratch.path())

@@ -1,0 +1,211 @@
+# Model-written wording with model-labelled outcomes, made without sight of the phrase templates. Never tune on these.
+- before: [open Mousepad]
+  cases:
+    - { say: write we need more coffee, kind: text, facts: { text: we need more coffee } }
+    - { say: press the enter key, facts: { chord: "return" } }
+    - { say: write dinner is in the oven, kind: text, facts: { text: dinner is in the oven } }
+    - { say: backspace, facts: { chord: "backspace" } }
+    - { say: could you press the home key for me, facts: { chord: "home" } }
+    - { say: choose increase indent, facts: { control: "Increase Indent" }, or: [{ chord: "control i" }] }
+    - { say: hit decrease indent, facts: { control: "Decrease Indent" }, or: [{ chord: "control u" }] }
+    - { say: select everything, facts: { chord: "control a" }, or: [{ control: "Select All" }] }
+    - { say: copy this, facts: { chord: "control c" }, or: [{ control: "Copy" }] }
+    - { say: could you press control end for me, facts: { chord: "control end" } }
+    - { say: paste it here, facts: { chord: "control v" }, or: [{ control: "Paste" }] }
+    - { say: please write the parcel came this morning, kind: text, facts: { text: the parcel came this morning } }
+    - { say: toggle word wrap, facts: { control: "Word Wrap" } }
+    - { say: could you toggle the line numbers please, facts: { control: "Line Numbers" } }
+    - { say: up arrow, facts: { chord: "up" } }
+    - { say: type pick up milk and bread, kind: text, facts: { text: pick up milk and bread } }
+    - { say: control z, facts: { chord: "control z" }, or: [{ control: "Undo" }] }
+    - { say: redo the last change, facts: { chord: "control y" }, or: [{ control: "Redo" }, { chord: "control shift z" }] }
+    - { say: duplicate this line, facts: { control: "Duplicate Line / Selection" } }
+    - { say: hit shift left arrow, facts: { chord: "shift left" } }
+    - { say: convert to uppercase, facts: { control: "To Uppercase" } }
+    - { say: press end, facts: { chord: "end" } }
+    - { say: type sorry I missed your call, kind: text, facts: { text: sorry I missed your call } }
+    - { say: click status bar, facts: { control: "Statusbar" } }
+    - { say: please click on the auto indent option, facts: { control: "Auto Indent" } }
+    - { say: tab key, facts: { chord: "tab" } }
+    - { say: type in bring a warm jacket, kind: text, facts: { text: bring a warm jacket } }
+    - { say: scroll up, tool: scroll }
+    - { say: start a new tab, facts: { chord: "control n" }, or: [{ control: "New" }] }
+    - { say: type this is a rough draft, kind: text, facts: { text: this is a rough draft } }
+    - { say: switch to the previous tab, facts: { chord: "control pageup" }, or: [{ control: "Previous Tab" }, { chord: "control shift tab" }] }
+    - { say: click strip trailing spaces, facts: { control: "Strip Trailing Spaces" } }
+    - { say: just hit page down for me please, facts: { chord: "pagedown" } }
+    - { say: could you write we are nearly finished, kind: text, facts: { text: we are nearly finished } }
+    - { say: please click on insert spaces for me, facts: { control: "Insert Spaces" } }
+    - { say: what's the time, kind: question, tool: tell_time }
+    - { say: read me the window, kind: question, tool: read_screen }
+    - { say: what do I have open, kind: question, tool: get_status }
+    - { say: bring up FeatherPad, tool: open_app, facts: { app: "FeatherPad" } }
+    - { say: I'd like to use the file manager, tool: open_app, facts: { app: "Thunar File Manager" } }
+- before: [open FeatherPad]
+  cases:
+    - { say: type I have booked a table, kind: text, facts: { text: I have booked a table } }
+    - { say: hit the return key, facts: { chord: "return" } }
+    - { say: write feed the cat before bed, kind: text, facts: { text: feed the cat before bed } }
+    - { say: hit the space bar, facts: { chord: "space" } }
+    - { say: could you type we had a wonderful time, kind: text, facts: { text: we had a wonderful time } }
+    - { say: could you select all of the text, facts: { chord: "control a" }, or: [{ control: "Select All" }] }
+    - { say: cut this, facts: { chord: "control x" }, or: [{ control: "Cut" }] }
+    - { say: paste it back, facts: { chord: "control v" }, or: [{ control: "Paste" }] }
+    - { say: choose line numbers, facts: { control: "Line Numbers" }, or: [{ chord: "control l" }] }
+    - { say: toggle wrap lines, facts: { control: "Wrap Lines" }, or: [{ chord: "control w" }] }
+    - { say: press left, facts: { chord: "left" } }
+    - { say: tap the delete key, facts: { chord: "delete" } }
+    - { say: type lunch is on me, kind: text, facts: { text: lunch is on me } }
+    - { say: press shift home, facts: { chord: "shift home" } }
+    - { say: can you copy that to the clipboard, facts: { chord: "control c" }, or: [{ control: "Copy" }] }
+    - { say: hit right, facts: { chord: "right" } }
+    - { say: choose paste date and time, facts: { control: "Paste Date and Time" }, or: [{ chord: "control shift v" }] }
+    - { say: write take the bins out tonight, kind: text, facts: { text: take the bins out tonight } }
+    - { say: click auto indentation, facts: { control: "Auto-Indentation" }, or: [{ chord: "control i" }] }
+    - { say: could you click on syntax highlighting please, facts: { control: "Syntax Highlighting" }, or: [{ chord: "control shift h" }] }
+    - { say: make the text bigger, facts: { chord: "control plus" }, or: [{ chord: "control =" }, { chord: "control +" }, { chord: "control equal" }] }
+    - { say: zoom back out, facts: { chord: "control minus" }, or: [{ chord: "control -" }] }
+    - { say: type in buy apples and oranges, kind: text, facts: { text: buy apples and oranges } }
+    - { say: would you hit backspace for me, facts: { chord: "backspace" } }
+    - { say: scroll down, tool: scroll }
+    - { say: click new, facts: { control: "New" }, or: [{ chord: "control n" }] }
+    - { say: write dear friends and family, kind: text, facts: { text: dear friends and family } }
+    - { say: hit control home, facts: { chord: "control home" } }
+    - { say: type my sister is coming to visit, kind: text, facts: { text: my sister is coming to visit } }
+    - { say: down arrow, facts: { chord: "down" } }
+    - { say: click text tabs to spaces, facts: { control: "Text Tabs to Spaces" } }
+    - { say: press escape, facts: { chord: "escape" } }
+    - { say: can you give me a new tab, facts: { chord: "control n" }, or: [{ control: "New" }] }
+    - { say: hit page up, facts: { chord: "pageup" } }
+    - { say: please scroll up a little bit, tool: scroll }
+    - { say: what's the current time, kind: question, tool: tell_time }
+    - { say: read what's on the screen, kind: question, tool: read_screen }
+    - { say: what's your status, kind: question, tool: get_status }
+    - { say: open Galculator, tool: open_app, facts: { app: "Galculator" } }
+    - { say: can you take me back to Mousepad, tool: open_app, facts: { app: "Mousepad" } }
+- before: [open Galculator]
+  cases:
+    - { say: hit seven, facts: { control: "7" } }
+    - { say: press plus, facts: { control: "+" } }
+    - { say: hit number four, facts: { control: "4" } }
+    - { say: hit equals, facts: { control: "=" } }
+    - { say: hit all clear, facts: { control: "AC" } }
+    - { say: I'd like you to hit nine, facts: { control: "9" } }
+    - { say: hit multiply, facts: { control: "*" } }
+    - { say: click three, facts: { control: "3" } }
+    - { say: click the dot, facts: { control: "." } }
+    - { say: hit five, facts: { control: "5" } }
+    - { say: now go ahead and press equals, facts: { control: "=" } }
+    - { say: hit the minus button, facts: { control: "-" } }
+    - { say: press eight, facts: { control: "8" } }
+    - { say: press zero, facts: { control: "0" } }
+    - { say: hit the divide button, facts: { control: "/" } }
+    - { say: tap two, facts: { control: "2" } }
+    - { say: click the equals sign, facts: { control: "=" } }
+    - { say: copy the result, facts: { control: "Copy Display Value" }, or: [{ chord: "control c" }] }
+    - { say: click the clear button, facts: { control: "C" } }
+    - { say: hit open bracket, facts: { control: "(" } }
+    - { say: click on the six button for me, facts: { control: "6" } }
+    - { say: could you hit the plus sign, facts: { control: "+" } }
+    - { say: tap one, facts: { control: "1" } }
+    - { say: hit close bracket, facts: { control: ")" } }
+    - { say: tap square root, facts: { control: "sqrt" } }
+    - { say: hit plus or minus, facts: { control: "+/-" } }
+    - { say: would you press the all clear button, facts: { control: "AC" } }
+    - { say: click six, facts: { control: "6" } }
+    - { say: let's press the four button now, facts: { control: "4" } }
+    - { say: press the backspace button, facts: { control: "<-" }, or: [{ chord: "backspace" }] }
+    - { say: press the two button, facts: { control: "2" } }
+    - { say: tap the percent button, facts: { control: "%" } }
+    - { say: hit enter, facts: { chord: "return" } }
+    - { say: could you click on the minus button, facts: { control: "-" } }
+    - { say: click nine, facts: { control: "9" } }
+    - { say: what's showing on the screen, kind: question, tool: read_screen }
+    - { say: what time is it right now, kind: question, tool: tell_time }
+    - { say: give me a status report, kind: question, tool: get_status }
+    - { say: switch to Thunar, tool: open_app, facts: { app: "Thunar File Manager" } }
+    - { say: would you open FeatherPad for me, tool: open_app, facts: { app: "FeatherPad" } }
+- before: [open Calculator]
+  cases:
+    - { say: hit eight, facts: { control: "8 8" }, or: [{ control: "8" }] }
+    - { say: tap times, facts: { control: "× ×" }, or: [{ control: "×" }] }
+    - { say: tap six, facts: { control: "6 6" }, or: [{ control: "6" }] }
+    - { say: press the equal sign, facts: { control: "= =" }, or: [{ control: "=" }] }
+    - { say: push plus, facts: { control: "+ +" }, or: [{ control: "+" }] }
+    - { say: could you click one for me, facts: { control: "1 1" }, or: [{ control: "1" }] }
+    - { say: click the five button, facts: { control: "5 5" }, or: [{ control: "5" }] }
+    - { say: could you click equals for me, facts: { control: "= =" }, or: [{ control: "=" }] }
+    - { say: tap escape, facts: { chord: "escape" } }
+    - { say: push square root, facts: { control: "√ √" }, or: [{ control: "√" }] }
+    - { say: hit nine, facts: { control: "9 9" }, or: [{ control: "9" }] }
+    - { say: click the minus sign, facts: { control: "− −" }, or: [{ control: "−" }] }
+    - { say: tap number two, facts: { control: "2 2" }, or: [{ control: "2" }] }
+    - { say: tap the dot, facts: { control: ". ." }, or: [{ control: "." }] }
+    - { say: click seven, facts: { control: "7 7" }, or: [{ control: "7" }] }
+    - { say: push the enter key, facts: { chord: "return" } }
+    - { say: please click on the divide button, facts: { control: "÷ ÷" }, or: [{ control: "÷" }] }
+    - { say: tap on four, facts: { control: "4 4" }, or: [{ control: "4" }] }
+    - { say: press number zero, facts: { control: "0 0" }, or: [{ control: "0" }] }
+    - { say: push backspace, facts: { chord: "backspace" } }
+    - { say: click multiply, facts: { control: "× ×" }, or: [{ control: "×" }] }
+    - { say: press open parenthesis, facts: { control: "( (" }, or: [{ control: "(" }] }
+    - { say: could you tap the three button, facts: { control: "3 3" }, or: [{ control: "3" }] }
+    - { say: press the add button, facts: { control: "+ +" }, or: [{ control: "+" }] }
+    - { say: click the one, facts: { control: "1 1" }, or: [{ control: "1" }] }
+    - { say: press close parenthesis, facts: { control: ") )" }, or: [{ control: ")" }] }
+    - { say: hit the equal button, facts: { control: "= =" }, or: [{ control: "=" }] }
+    - { say: press the mod button, facts: { control: "mod mod" }, or: [{ control: "mod" }] }
+    - { say: would you tap the number five, facts: { control: "5 5" }, or: [{ control: "5" }] }
+    - { say: press control a, facts: { chord: "control a" } }
+    - { say: copy, facts: { chord: "control c" } }
+    - { say: could you just tap escape please, facts: { chord: "escape" } }
+    - { say: click on three, facts: { control: "3 3" }, or: [{ control: "3" }] }
+    - { say: press the percentage button, facts: { control: "% %" }, or: [{ control: "%" }] }
+    - { say: press the division button, facts: { control: "÷ ÷" }, or: [{ control: "÷" }] }
+    - { say: can you read the screen to me, kind: question, tool: read_screen }
+    - { say: what's the time now, kind: question, tool: tell_time }
+    - { say: list the open apps, kind: question, tool: get_status }
+    - { say: go to Mousepad, tool: open_app, facts: { app: "Mousepad" } }
+    - { say: please switch over to the file manager, tool: open_app, facts: { app: "Thunar File Manager" } }
+- before: [open Thunar File Manager]
+  cases:
+    - { say: click the home button, facts: { control: "Home" }, or: [{ control: "home" }, { chord: "alt home" }] }
+    - { say: press open parent, facts: { control: "Open Parent" }, or: [{ chord: "alt up" }] }
+    - { say: switch to list view, facts: { control: "List View" }, or: [{ chord: "control 2" }] }
+    - { say: hit down, facts: { chord: "down" } }
+    - { say: could you press the up arrow, facts: { chord: "up" } }
+    - { say: zoom in please, facts: { control: "Zoom In" }, or: [{ chord: "control plus" }, { chord: "control +" }, { chord: "control =" }, { chord: "control equal" }] }
+    - { say: switch to icon view, facts: { control: "Icon View" }, or: [{ chord: "control 1" }] }
+    - { say: could you click on zoom out, facts: { control: "Zoom Out" }, or: [{ chord: "control minus" }, { chord: "control -" }] }
+    - { say: go to my home folder, facts: { control: "Home" }, or: [{ control: "home" }, { chord: "alt home" }] }
+    - { say: click reload, facts: { control: "Reload" }, or: [{ chord: "control r" }, { chord: "f5" }] }
+    - { say: click on file system, facts: { control: "File System" } }
+    - { say: scroll down some more, tool: scroll }
+    - { say: scroll all the way up, tool: scroll }
+    - { say: end key, facts: { chord: "end" } }
+    - { say: push the right arrow key, facts: { chord: "right" } }
+    - { say: please change this to compact view, facts: { control: "Compact View" }, or: [{ chord: "control 3" }] }
+    - { say: tap the left arrow, facts: { chord: "left" } }
+    - { say: choose normal size, facts: { control: "Normal Size" }, or: [{ chord: "control 0" }] }
+    - { say: hit alt left, facts: { chord: "alt left" } }
+    - { say: alt right, facts: { chord: "alt right" } }
+    - { say: select all the files, facts: { chord: "control a" }, or: [{ control: "Select All" }] }
+    - { say: push the escape key, facts: { chord: "escape" } }
+    - { say: open another tab, facts: { chord: "control t" }, or: [{ control: "New Tab" }] }
+    - { say: switch to the next tab, facts: { chord: "control tab" }, or: [{ chord: "control pagedown" }, { control: "Next Tab" }] }
+    - { say: can you click the home button please, facts: { control: "Home" }, or: [{ control: "home" }, { chord: "alt home" }] }
+    - { say: go up one folder, facts: { control: "Open Parent" }, or: [{ chord: "alt up" }] }
+    - { say: can you put this in list view, facts: { control: "List View" }, or: [{ chord: "control 2" }] }
+    - { say: tap page down, facts: { chord: "pagedown" } }
+    - { say: could you scroll down for me, tool: scroll }
+    - { say: press f five, facts: { chord: "f5" } }
+    - { say: use icon view, facts: { control: "Icon View" }, or: [{ chord: "control 1" }] }
+    - { say: push the home key, facts: { chord: "home" } }
+    - { say: would you reload this folder please, facts: { control: "Reload" }, or: [{ chord: "control r" }, { chord: "f5" }] }
+    - { say: hit control h, facts: { chord: "control h" } }
+    - { say: hit the page up key, facts: { chord: "pageup" } }
+    - { say: what's on the screen right now, kind: question, tool: read_screen }
+    - { say: what's running right now, kind: question, tool: get_status }
+    - { say: launch the calculator, tool: open_app, facts: { app: "Calculator" }, or: [{ app: "Galculator" }] }
+    - { say: start FeatherPad, tool: open_app, facts: { app: "FeatherPad" } }
+    - { say: can you open Galculator now please, tool: open_app, facts: { app: "Galculator" } }

@@ -1,0 +1,421 @@
+# Model-written wording with model-labelled outcomes, made without sight of the phrase templates. Sayso was tuned on these.
+- before: [open Mousepad]
+  cases:
+    - { say: type remember to water the plants, kind: text, facts: { text: remember to water the plants } }
+    - { say: tap enter, facts: { chord: "return" } }
+    - { say: type my train is running late, kind: text, facts: { text: my train is running late } }
+    - { say: tap the backspace key, facts: { chord: "backspace" } }
+    - { say: hit the home key, facts: { chord: "home" } }
+    - { say: increase the indent, facts: { control: "Increase Indent" }, or: [{ chord: "control i" }] }
+    - { say: decrease the indent, facts: { control: "Decrease Indent" }, or: [{ chord: "control u" }] }
+    - { say: highlight all the text, facts: { chord: "control a" }, or: [{ control: "Select All" }] }
+    - { say: copy it, facts: { chord: "control c" }, or: [{ control: "Copy" }] }
+    - { say: please hit control and the end key, facts: { chord: "control end" } }
+    - { say: paste that, facts: { chord: "control v" }, or: [{ control: "Paste" }] }
+    - { say: please type I will be home soon, kind: text, facts: { text: I will be home soon } }
+    - { say: hit word wrap, facts: { control: "Word Wrap" } }
+    - { say: click line numbers in the view menu, facts: { control: "Line Numbers" } }
+    - { say: press up, facts: { chord: "up" } }
+    - { say: type the kids are at school, kind: text, facts: { text: the kids are at school } }
+    - { say: press control z, facts: { chord: "control z" }, or: [{ control: "Undo" }] }
+    - { say: redo that, facts: { chord: "control y" }, or: [{ control: "Redo" }, { chord: "control shift z" }] }
+    - { say: click duplicate line, facts: { control: "Duplicate Line / Selection" } }
+    - { say: shift left, facts: { chord: "shift left" } }
+    - { say: choose to uppercase, facts: { control: "To Uppercase" } }
+    - { say: tap the end key, facts: { chord: "end" } }
+    - { say: write it looks like rain today, kind: text, facts: { text: it looks like rain today } }
+    - { say: toggle the status bar, facts: { control: "Statusbar" } }
+    - { say: would you toggle auto indent for me, facts: { control: "Auto Indent" } }
+    - { say: press tab, facts: { chord: "tab" } }
+    - { say: type out the garden needs some work, kind: text, facts: { text: the garden needs some work } }
+    - { say: scroll up a bit, tool: scroll }
+    - { say: make a new tab, facts: { chord: "control n" }, or: [{ control: "New" }] }
+    - { say: type things to pack for the trip, kind: text, facts: { text: things to pack for the trip } }
+    - { say: previous tab, facts: { chord: "control pageup" }, or: [{ control: "Previous Tab" }, { chord: "control shift tab" }] }
+    - { say: strip trailing spaces, facts: { control: "Strip Trailing Spaces" } }
+    - { say: would you mind pressing page down, facts: { chord: "pagedown" } }
+    - { say: write everyone is welcome to join, kind: text, facts: { text: everyone is welcome to join } }
+    - { say: choose insert spaces from the document menu, facts: { control: "Insert Spaces" } }
+    - { say: what time is it now, kind: question, tool: tell_time }
+    - { say: what does the screen say, kind: question, tool: read_screen }
+    - { say: what apps are running, kind: question, tool: get_status }
+    - { say: switch to FeatherPad, tool: open_app, facts: { app: "FeatherPad" } }
+    - { say: could you open the file manager please, tool: open_app, facts: { app: "Thunar File Manager" } }
+- before: [open FeatherPad]
+  cases:
+    - { say: type the shop closes early today, kind: text, facts: { text: the shop closes early today } }
+    - { say: enter, facts: { chord: "return" } }
+    - { say: type that sounds like a good plan, kind: text, facts: { text: that sounds like a good plan } }
+    - { say: press space, facts: { chord: "space" } }
+    - { say: please write the printer is out of paper, kind: text, facts: { text: the printer is out of paper } }
+    - { say: go ahead and select all for me, facts: { chord: "control a" }, or: [{ control: "Select All" }] }
+    - { say: cut that, facts: { chord: "control x" }, or: [{ control: "Cut" }] }
+    - { say: paste it, facts: { chord: "control v" }, or: [{ control: "Paste" }] }
+    - { say: click line numbers, facts: { control: "Line Numbers" }, or: [{ chord: "control l" }] }
+    - { say: select wrap lines, facts: { control: "Wrap Lines" }, or: [{ chord: "control w" }] }
+    - { say: hit the left arrow key, facts: { chord: "left" } }
+    - { say: hit the delete key, facts: { chord: "delete" } }
+    - { say: write the doctor will call back, kind: text, facts: { text: the doctor will call back } }
+    - { say: shift home, facts: { chord: "shift home" } }
+    - { say: please copy the selected text for me, facts: { chord: "control c" }, or: [{ control: "Copy" }] }
+    - { say: right arrow, facts: { chord: "right" } }
+    - { say: select paste date and time, facts: { control: "Paste Date and Time" }, or: [{ chord: "control shift v" }] }
+    - { say: type hope you feel better soon, kind: text, facts: { text: hope you feel better soon } }
+    - { say: toggle auto indentation, facts: { control: "Auto-Indentation" }, or: [{ chord: "control i" }] }
+    - { say: go ahead and click syntax highlighting, facts: { control: "Syntax Highlighting" }, or: [{ chord: "control shift h" }] }
+    - { say: zoom in, facts: { chord: "control plus" }, or: [{ chord: "control =" }, { chord: "control +" }, { chord: "control equal" }] }
+    - { say: zoom out, facts: { chord: "control minus" }, or: [{ chord: "control -" }] }
+    - { say: type the window is still broken, kind: text, facts: { text: the window is still broken } }
+    - { say: can you press the backspace key please, facts: { chord: "backspace" } }
+    - { say: scroll down a little, tool: scroll }
+    - { say: press the new button, facts: { control: "New" }, or: [{ chord: "control n" }] }
+    - { say: type a list of good books, kind: text, facts: { text: a list of good books } }
+    - { say: press control and home, facts: { chord: "control home" } }
+    - { say: write do not forget your umbrella, kind: text, facts: { text: do not forget your umbrella } }
+    - { say: press down, facts: { chord: "down" } }
+    - { say: choose text tabs to spaces, facts: { control: "Text Tabs to Spaces" } }
+    - { say: escape, facts: { chord: "escape" } }
+    - { say: could you open another tab for me, facts: { chord: "control n" }, or: [{ control: "New" }] }
+    - { say: tap page up, facts: { chord: "pageup" } }
+    - { say: can you scroll back up for me, tool: scroll }
+    - { say: can you tell me what time it is, kind: question, tool: tell_time }
+    - { say: tell me what's on screen, kind: question, tool: read_screen }
+    - { say: what windows are open, kind: question, tool: get_status }
+    - { say: switch to Galculator, tool: open_app, facts: { app: "Galculator" } }
+    - { say: please switch over to Mousepad now, tool: open_app, facts: { app: "Mousepad" } }
+- before: [open Galculator]
+  cases:
+    - { say: tap seven, facts: { control: "7" } }
+    - { say: tap the plus sign, facts: { control: "+" } }
+    - { say: press the four, facts: { control: "4" } }
+    - { say: press equals, facts: { control: "=" } }
+    - { say: press a c, facts: { control: "AC" } }
+    - { say: please click on the number nine, facts: { control: "9" } }
+    - { say: click the times button, facts: { control: "*" } }
+    - { say: tap three, facts: { control: "3" } }
+    - { say: press point, facts: { control: "." } }
+    - { say: press number five, facts: { control: "5" } }
+    - { say: can you hit the equals sign please, facts: { control: "=" } }
+    - { say: tap minus, facts: { control: "-" } }
+    - { say: push eight, facts: { control: "8" } }
+    - { say: hit zero, facts: { control: "0" } }
+    - { say: press divide, facts: { control: "/" } }
+    - { say: click two, facts: { control: "2" } }
+    - { say: click on equals, facts: { control: "=" } }
+    - { say: copy the display value, facts: { control: "Copy Display Value" }, or: [{ chord: "control c" }] }
+    - { say: click on c, facts: { control: "C" } }
+    - { say: press left parenthesis, facts: { control: "(" } }
+    - { say: I need you to press six, facts: { control: "6" } }
+    - { say: please click the plus button now, facts: { control: "+" } }
+    - { say: press one, facts: { control: "1" } }
+    - { say: press right parenthesis, facts: { control: ")" } }
+    - { say: press square root, facts: { control: "sqrt" } }
+    - { say: click plus minus, facts: { control: "+/-" } }
+    - { say: can you click all clear for me, facts: { control: "AC" } }
+    - { say: press the six button, facts: { control: "6" } }
+    - { say: can you press number four please, facts: { control: "4" } }
+    - { say: hit the backspace button, facts: { control: "<-" }, or: [{ chord: "backspace" }] }
+    - { say: click on two, facts: { control: "2" } }
+    - { say: hit the percent sign, facts: { control: "%" } }
+    - { say: tap the return key, facts: { chord: "return" } }
+    - { say: I want to hit the minus button, facts: { control: "-" } }
+    - { say: press the number nine, facts: { control: "9" } }
+    - { say: read the window, kind: question, tool: read_screen }
+    - { say: give me the time, kind: question, tool: tell_time }
+    - { say: status, kind: question, tool: get_status }
+    - { say: launch the file manager, tool: open_app, facts: { app: "Thunar File Manager" } }
+    - { say: I'd like to switch to FeatherPad, tool: open_app, facts: { app: "FeatherPad" } }
+- before: [open Calculator]
+  cases:
+    - { say: tap the eight, facts: { control: "8 8" }, or: [{ control: "8" }] }
+    - { say: hit the times sign, facts: { control: "× ×" }, or: [{ control: "×" }] }
+    - { say: click number six, facts: { control: "6 6" }, or: [{ control: "6" }] }
+    - { say: hit the equals key, facts: { control: "= =" }, or: [{ control: "=" }] }
+    - { say: click the plus sign, facts: { control: "+ +" }, or: [{ control: "+" }] }
+    - { say: please tap on the number one, facts: { control: "1 1" }, or: [{ control: "1" }] }
+    - { say: push five, facts: { control: "5 5" }, or: [{ control: "5" }] }
+    - { say: and now hit the equals button, facts: { control: "= =" }, or: [{ control: "=" }] }
+    - { say: push escape, facts: { chord: "escape" } }
+    - { say: click the square root, facts: { control: "√ √" }, or: [{ control: "√" }] }
+    - { say: click on the nine, facts: { control: "9 9" }, or: [{ control: "9" }] }
+    - { say: hit minus, facts: { control: "− −" }, or: [{ control: "−" }] }
+    - { say: click the two, facts: { control: "2 2" }, or: [{ control: "2" }] }
+    - { say: press the decimal button, facts: { control: ". ." }, or: [{ control: "." }] }
+    - { say: push the seven, facts: { control: "7 7" }, or: [{ control: "7" }] }
+    - { say: hit the enter key, facts: { chord: "return" } }
+    - { say: would you press the divide button, facts: { control: "÷ ÷" }, or: [{ control: "÷" }] }
+    - { say: hit four, facts: { control: "4 4" }, or: [{ control: "4" }] }
+    - { say: click the zero button, facts: { control: "0 0" }, or: [{ control: "0" }] }
+    - { say: tap backspace, facts: { chord: "backspace" } }
+    - { say: press the multiplication sign, facts: { control: "× ×" }, or: [{ control: "×" }] }
+    - { say: click left bracket, facts: { control: "( (" }, or: [{ control: "(" }] }
+    - { say: go ahead and hit number three, facts: { control: "3 3" }, or: [{ control: "3" }] }
+    - { say: tap plus, facts: { control: "+ +" }, or: [{ control: "+" }] }
+    - { say: push one, facts: { control: "1 1" }, or: [{ control: "1" }] }
+    - { say: click right bracket, facts: { control: ") )" }, or: [{ control: ")" }] }
+    - { say: select equals, facts: { control: "= =" }, or: [{ control: "=" }] }
+    - { say: hit mod, facts: { control: "mod mod" }, or: [{ control: "mod" }] }
+    - { say: just click the five for me, facts: { control: "5 5" }, or: [{ control: "5" }] }
+    - { say: select it all, facts: { chord: "control a" } }
+    - { say: press control c, facts: { chord: "control c" } }
+    - { say: can you press escape for me, facts: { chord: "escape" } }
+    - { say: press three, facts: { control: "3 3" }, or: [{ control: "3" }] }
+    - { say: click the percent sign, facts: { control: "% %" }, or: [{ control: "%" }] }
+    - { say: tap divide, facts: { control: "÷ ÷" }, or: [{ control: "÷" }] }
+    - { say: describe the screen, kind: question, tool: read_screen }
+    - { say: have you got the time, kind: question, tool: tell_time }
+    - { say: tell me your status, kind: question, tool: get_status }
+    - { say: start Mousepad, tool: open_app, facts: { app: "Mousepad" } }
+    - { say: I need the file manager please, tool: open_app, facts: { app: "Thunar File Manager" } }
+- before: [open Thunar File Manager]
+  cases:
+    - { say: press the home button, facts: { control: "Home" }, or: [{ control: "home" }, { chord: "alt home" }] }
+    - { say: open the parent folder, facts: { control: "Open Parent" }, or: [{ chord: "alt up" }] }
+    - { say: click list view, facts: { control: "List View" }, or: [{ chord: "control 2" }] }
+    - { say: tap the down arrow, facts: { chord: "down" } }
+    - { say: please hit the up arrow key, facts: { chord: "up" } }
+    - { say: press zoom in, facts: { control: "Zoom In" }, or: [{ chord: "control plus" }, { chord: "control +" }, { chord: "control =" }, { chord: "control equal" }] }
+    - { say: click icon view, facts: { control: "Icon View" }, or: [{ chord: "control 1" }] }
+    - { say: please zoom out a little for me, facts: { control: "Zoom Out" }, or: [{ chord: "control minus" }, { chord: "control -" }] }
+    - { say: hit the home button, facts: { control: "Home" }, or: [{ control: "home" }, { chord: "alt home" }] }
+    - { say: reload this folder, facts: { control: "Reload" }, or: [{ chord: "control r" }, { chord: "f5" }] }
+    - { say: click file system, facts: { control: "File System" } }
+    - { say: scroll down a bit, tool: scroll }
+    - { say: scroll up a little, tool: scroll }
+    - { say: push the end key, facts: { chord: "end" } }
+    - { say: hit the right arrow, facts: { chord: "right" } }
+    - { say: I'd like the compact view please, facts: { control: "Compact View" }, or: [{ chord: "control 3" }] }
+    - { say: press the left key, facts: { chord: "left" } }
+    - { say: click normal size, facts: { control: "Normal Size" }, or: [{ chord: "control 0" }] }
+    - { say: press alt left arrow, facts: { chord: "alt left" } }
+    - { say: hit alt right arrow, facts: { chord: "alt right" } }
+    - { say: select everything here, facts: { chord: "control a" }, or: [{ control: "Select All" }] }
+    - { say: press escape please, facts: { chord: "escape" } }
+    - { say: add a new tab, facts: { chord: "control t" }, or: [{ control: "New Tab" }] }
+    - { say: next tab, facts: { chord: "control tab" }, or: [{ chord: "control pagedown" }, { control: "Next Tab" }] }
+    - { say: would you press the home button, facts: { control: "Home" }, or: [{ control: "home" }, { chord: "alt home" }] }
+    - { say: go to the parent folder, facts: { control: "Open Parent" }, or: [{ chord: "alt up" }] }
+    - { say: please click on the list view option, facts: { control: "List View" }, or: [{ chord: "control 2" }] }
+    - { say: press page down, facts: { chord: "pagedown" } }
+    - { say: please scroll down a little further, tool: scroll }
+    - { say: tap f five, facts: { chord: "f5" } }
+    - { say: select icon view, facts: { control: "Icon View" }, or: [{ chord: "control 1" }] }
+    - { say: tap the home key, facts: { chord: "home" } }
+    - { say: please refresh this folder for me, facts: { control: "Reload" }, or: [{ chord: "control r" }, { chord: "f5" }] }
+    - { say: control h, facts: { chord: "control h" } }
+    - { say: push page up, facts: { chord: "pageup" } }
+    - { say: what am I looking at, kind: question, tool: read_screen }
+    - { say: what's currently open, kind: question, tool: get_status }
+    - { say: switch to the calculator, tool: open_app, facts: { app: "Calculator" }, or: [{ app: "Galculator" }] }
+    - { say: open FeatherPad, tool: open_app, facts: { app: "FeatherPad" } }
+    - { say: could you bring up Galculator for me, tool: open_app, facts: { app: "Galculator" } }
+- before: [open Mousepad]
+  cases:
+    - { say: type the meeting moved to friday, kind: text, facts: { text: the meeting moved to friday } }
+    - { say: hit return, facts: { chord: "return" } }
+    - { say: write the keys are under the mat, kind: text, facts: { text: the keys are under the mat } }
+    - { say: hit backspace, facts: { chord: "backspace" } }
+    - { say: press the home key, facts: { chord: "home" } }
+    - { say: select increase indent, facts: { control: "Increase Indent" }, or: [{ chord: "control i" }] }
+    - { say: pick decrease indent, facts: { control: "Decrease Indent" }, or: [{ chord: "control u" }] }
+    - { say: select all the text, facts: { chord: "control a" }, or: [{ control: "Select All" }] }
+    - { say: copy the selection, facts: { chord: "control c" }, or: [{ control: "Copy" }] }
+    - { say: I need you to press control end, facts: { chord: "control end" } }
+    - { say: paste from the clipboard, facts: { chord: "control v" }, or: [{ control: "Paste" }] }
+    - { say: can you type thanks for the lovely flowers, kind: text, facts: { text: thanks for the lovely flowers } }
+    - { say: select word wrap, facts: { control: "Word Wrap" } }
+    - { say: I'd like you to click line numbers, facts: { control: "Line Numbers" } }
+    - { say: hit the up arrow, facts: { chord: "up" } }
+    - { say: type let me know what you think, kind: text, facts: { text: let me know what you think } }
+    - { say: hit control z, facts: { chord: "control z" }, or: [{ control: "Undo" }] }
+    - { say: redo, facts: { chord: "control y" }, or: [{ control: "Redo" }, { chord: "control shift z" }] }
+    - { say: duplicate the line, facts: { control: "Duplicate Line / Selection" } }
+    - { say: press shift left, facts: { chord: "shift left" } }
+    - { say: click to uppercase, facts: { control: "To Uppercase" } }
+    - { say: hit end, facts: { chord: "end" } }
+    - { say: write happy birthday to you, kind: text, facts: { text: happy birthday to you } }
+    - { say: choose status bar, facts: { control: "Statusbar" } }
+    - { say: go ahead and choose auto indent, facts: { control: "Auto Indent" } }
+    - { say: hit tab, facts: { chord: "tab" } }
+    - { say: write down ask about the new schedule, kind: text, facts: { text: ask about the new schedule } }
+    - { say: scroll to the top, tool: scroll }
+    - { say: new tab, facts: { chord: "control n" }, or: [{ control: "New" }] }
+    - { say: write notes from our last meeting, kind: text, facts: { text: notes from our last meeting } }
+    - { say: go to the previous tab, facts: { chord: "control pageup" }, or: [{ control: "Previous Tab" }, { chord: "control shift tab" }] }
+    - { say: choose strip trailing spaces, facts: { control: "Strip Trailing Spaces" } }
+    - { say: can you press the page down key, facts: { chord: "pagedown" } }
+    - { say: type the car needs new tires, kind: text, facts: { text: the car needs new tires } }
+    - { say: can you toggle the insert spaces option, facts: { control: "Insert Spaces" } }
+    - { say: do you have the time, kind: question, tool: tell_time }
+    - { say: what's on my screen, kind: question, tool: read_screen }
+    - { say: what's open, kind: question, tool: get_status }
+    - { say: go to FeatherPad, tool: open_app, facts: { app: "FeatherPad" } }
+    - { say: can you bring up my file manager, tool: open_app, facts: { app: "Thunar File Manager" } }
+- before: [open FeatherPad]
+  cases:
+    - { say: write please leave the door open, kind: text, facts: { text: please leave the door open } }
+    - { say: press return, facts: { chord: "return" } }
+    - { say: write our flight leaves in the morning, kind: text, facts: { text: our flight leaves in the morning } }
+    - { say: tap space, facts: { chord: "space" } }
+    - { say: can you type nice to hear from you, kind: text, facts: { text: nice to hear from you } }
+    - { say: please select everything in this document, facts: { chord: "control a" }, or: [{ control: "Select All" }] }
+    - { say: cut the selection, facts: { chord: "control x" }, or: [{ control: "Cut" }] }
+    - { say: paste here, facts: { chord: "control v" }, or: [{ control: "Paste" }] }
+    - { say: toggle line numbers, facts: { control: "Line Numbers" }, or: [{ chord: "control l" }] }
+    - { say: click wrap lines, facts: { control: "Wrap Lines" }, or: [{ chord: "control w" }] }
+    - { say: left arrow, facts: { chord: "left" } }
+    - { say: press the delete key, facts: { chord: "delete" } }
+    - { say: type send me the address, kind: text, facts: { text: send me the address } }
+    - { say: hit shift home, facts: { chord: "shift home" } }
+    - { say: I want to copy what's selected, facts: { chord: "control c" }, or: [{ control: "Copy" }] }
+    - { say: tap the right arrow, facts: { chord: "right" } }
+    - { say: click paste date and time, facts: { control: "Paste Date and Time" }, or: [{ chord: "control shift v" }] }
+    - { say: write I agree with your idea, kind: text, facts: { text: I agree with your idea } }
+    - { say: hit auto indentation, facts: { control: "Auto-Indentation" }, or: [{ chord: "control i" }] }
+    - { say: please toggle the syntax highlighting option, facts: { control: "Syntax Highlighting" }, or: [{ chord: "control shift h" }] }
+    - { say: zoom in a little, facts: { chord: "control plus" }, or: [{ chord: "control =" }, { chord: "control +" }, { chord: "control equal" }] }
+    - { say: make the text smaller, facts: { chord: "control minus" }, or: [{ chord: "control -" }] }
+    - { say: type out we can talk next week, kind: text, facts: { text: we can talk next week } }
+    - { say: just press the backspace key once, facts: { chord: "backspace" } }
+    - { say: scroll to the bottom, tool: scroll }
+    - { say: hit the new button, facts: { control: "New" }, or: [{ chord: "control n" }] }
+    - { say: write ideas for the weekend, kind: text, facts: { text: ideas for the weekend } }
+    - { say: control home, facts: { chord: "control home" } }
+    - { say: please type the weather has been lovely, kind: text, facts: { text: the weather has been lovely } }
+    - { say: hit the down key, facts: { chord: "down" } }
+    - { say: select text tabs to spaces, facts: { control: "Text Tabs to Spaces" } }
+    - { say: tap the escape key, facts: { chord: "escape" } }
+    - { say: I'd like a new tab please, facts: { chord: "control n" }, or: [{ control: "New" }] }
+    - { say: page up key, facts: { chord: "pageup" } }
+    - { say: could you scroll the page up, tool: scroll }
+    - { say: time please, kind: question, tool: tell_time }
+    - { say: what's in this window, kind: question, tool: read_screen }
+    - { say: which programs are open, kind: question, tool: get_status }
+    - { say: launch Galculator, tool: open_app, facts: { app: "Galculator" } }
+    - { say: I want to go back to Mousepad, tool: open_app, facts: { app: "Mousepad" } }
+- before: [open Galculator]
+  cases:
+    - { say: press seven, facts: { control: "7" } }
+    - { say: hit plus, facts: { control: "+" } }
+    - { say: click four, facts: { control: "4" } }
+    - { say: tap equals, facts: { control: "=" } }
+    - { say: click all clear, facts: { control: "AC" } }
+    - { say: could you press the nine for me, facts: { control: "9" } }
+    - { say: press times, facts: { control: "*" } }
+    - { say: push three, facts: { control: "3" } }
+    - { say: hit the decimal point, facts: { control: "." } }
+    - { say: click the five, facts: { control: "5" } }
+    - { say: would you click the equals button, facts: { control: "=" } }
+    - { say: press minus, facts: { control: "-" } }
+    - { say: click the eight button, facts: { control: "8" } }
+    - { say: tap the zero, facts: { control: "0" } }
+    - { say: click divided by, facts: { control: "/" } }
+    - { say: hit the two button, facts: { control: "2" } }
+    - { say: push equals, facts: { control: "=" } }
+    - { say: click copy display value, facts: { control: "Copy Display Value" }, or: [{ chord: "control c" }] }
+    - { say: press the c button, facts: { control: "C" } }
+    - { say: click open parenthesis, facts: { control: "(" } }
+    - { say: can you tap the six please, facts: { control: "6" } }
+    - { say: okay now press the plus sign, facts: { control: "+" } }
+    - { say: hit the one button, facts: { control: "1" } }
+    - { say: click close parenthesis, facts: { control: ")" } }
+    - { say: hit the square root button, facts: { control: "sqrt" } }
+    - { say: press the plus minus button, facts: { control: "+/-" } }
+    - { say: please hit the a c button, facts: { control: "AC" } }
+    - { say: hit six, facts: { control: "6" } }
+    - { say: go ahead and tap the four, facts: { control: "4" } }
+    - { say: click the backspace button, facts: { control: "<-" }, or: [{ chord: "backspace" }] }
+    - { say: push two, facts: { control: "2" } }
+    - { say: press percent, facts: { control: "%" } }
+    - { say: push enter, facts: { chord: "return" } }
+    - { say: please press the minus sign for me, facts: { control: "-" } }
+    - { say: tap nine, facts: { control: "9" } }
+    - { say: read out the screen, kind: question, tool: read_screen }
+    - { say: do you know what time it is, kind: question, tool: tell_time }
+    - { say: what is open right now, kind: question, tool: get_status }
+    - { say: open Thunar, tool: open_app, facts: { app: "Thunar File Manager" } }
+    - { say: can you pull up FeatherPad please, tool: open_app, facts: { app: "FeatherPad" } }
+- before: [open Calculator]
+  cases:
+    - { say: click eight, facts: { control: "8 8" }, or: [{ control: "8" }] }
+    - { say: press multiply, facts: { control: "× ×" }, or: [{ control: "×" }] }
+    - { say: push the six button, facts: { control: "6 6" }, or: [{ control: "6" }] }
+    - { say: push the equals button, facts: { control: "= =" }, or: [{ control: "=" }] }
+    - { say: click on plus, facts: { control: "+ +" }, or: [{ control: "+" }] }
+    - { say: can you press the one button, facts: { control: "1 1" }, or: [{ control: "1" }] }
+    - { say: press five, facts: { control: "5 5" }, or: [{ control: "5" }] }
+    - { say: please press the equals sign now, facts: { control: "= =" }, or: [{ control: "=" }] }
+    - { say: hit the escape key, facts: { chord: "escape" } }
+    - { say: click on square root, facts: { control: "√ √" }, or: [{ control: "√" }] }
+    - { say: press nine, facts: { control: "9 9" }, or: [{ control: "9" }] }
+    - { say: press subtract, facts: { control: "− −" }, or: [{ control: "−" }] }
+    - { say: hit two, facts: { control: "2 2" }, or: [{ control: "2" }] }
+    - { say: click point, facts: { control: ". ." }, or: [{ control: "." }] }
+    - { say: press the seven button, facts: { control: "7 7" }, or: [{ control: "7" }] }
+    - { say: press the return key, facts: { chord: "return" } }
+    - { say: can you hit the division sign, facts: { control: "÷ ÷" }, or: [{ control: "÷" }] }
+    - { say: press four, facts: { control: "4 4" }, or: [{ control: "4" }] }
+    - { say: push zero, facts: { control: "0 0" }, or: [{ control: "0" }] }
+    - { say: hit the backspace key, facts: { chord: "backspace" } }
+    - { say: push the times button, facts: { control: "× ×" }, or: [{ control: "×" }] }
+    - { say: tap open paren, facts: { control: "( (" }, or: [{ control: "(" }] }
+    - { say: I'd like to press the three, facts: { control: "3 3" }, or: [{ control: "3" }] }
+    - { say: hit the plus button, facts: { control: "+ +" }, or: [{ control: "+" }] }
+    - { say: hit one, facts: { control: "1 1" }, or: [{ control: "1" }] }
+    - { say: tap close paren, facts: { control: ") )" }, or: [{ control: ")" }] }
+    - { say: tap the equals button, facts: { control: "= =" }, or: [{ control: "=" }] }
+    - { say: click mod, facts: { control: "mod mod" }, or: [{ control: "mod" }] }
+    - { say: can you hit five now please, facts: { control: "5 5" }, or: [{ control: "5" }] }
+    - { say: hit control a, facts: { chord: "control a" } }
+    - { say: hit control c, facts: { chord: "control c" } }
+    - { say: please hit the escape key now, facts: { chord: "escape" } }
+    - { say: hit the three, facts: { control: "3 3" }, or: [{ control: "3" }] }
+    - { say: hit percent, facts: { control: "% %" }, or: [{ control: "%" }] }
+    - { say: hit divide, facts: { control: "÷ ÷" }, or: [{ control: "÷" }] }
+    - { say: what does this window say, kind: question, tool: read_screen }
+    - { say: could you tell me the time please, kind: question, tool: tell_time }
+    - { say: what applications are open, kind: question, tool: get_status }
+    - { say: pull up Mousepad, tool: open_app, facts: { app: "Mousepad" } }
+    - { say: can you open up Thunar for me, tool: open_app, facts: { app: "Thunar File Manager" } }
+- before: [open Thunar File Manager]
+  cases:
+    - { say: click home, facts: { control: "Home" }, or: [{ control: "home" }, { chord: "alt home" }] }
+    - { say: click open parent, facts: { control: "Open Parent" }, or: [{ chord: "alt up" }] }
+    - { say: choose list view, facts: { control: "List View" }, or: [{ chord: "control 2" }] }
+    - { say: press the down arrow, facts: { chord: "down" } }
+    - { say: press the up arrow for me, facts: { chord: "up" } }
+    - { say: click zoom in, facts: { control: "Zoom In" }, or: [{ chord: "control plus" }, { chord: "control +" }, { chord: "control =" }, { chord: "control equal" }] }
+    - { say: choose icon view, facts: { control: "Icon View" }, or: [{ chord: "control 1" }] }
+    - { say: can you zoom out a bit, facts: { control: "Zoom Out" }, or: [{ chord: "control minus" }, { chord: "control -" }] }
+    - { say: go to the home folder, facts: { control: "Home" }, or: [{ control: "home" }, { chord: "alt home" }] }
+    - { say: reload, facts: { control: "Reload" }, or: [{ chord: "control r" }, { chord: "f5" }] }
+    - { say: select file system, facts: { control: "File System" } }
+    - { say: scroll further down, tool: scroll }
+    - { say: scroll back up, tool: scroll }
+    - { say: hit the end key, facts: { chord: "end" } }
+    - { say: press right, facts: { chord: "right" } }
+    - { say: could you switch to compact view, facts: { control: "Compact View" }, or: [{ chord: "control 3" }] }
+    - { say: hit left, facts: { chord: "left" } }
+    - { say: select normal size, facts: { control: "Normal Size" }, or: [{ chord: "control 0" }] }
+    - { say: press alt left, facts: { chord: "alt left" } }
+    - { say: press alt right, facts: { chord: "alt right" } }
+    - { say: select all files, facts: { chord: "control a" }, or: [{ control: "Select All" }] }
+    - { say: escape key, facts: { chord: "escape" } }
+    - { say: create a new tab, facts: { chord: "control t" }, or: [{ control: "New Tab" }] }
+    - { say: go to the next tab, facts: { chord: "control tab" }, or: [{ chord: "control pagedown" }, { control: "Next Tab" }] }
+    - { say: please take me to my home folder, facts: { control: "Home" }, or: [{ control: "home" }, { chord: "alt home" }] }
+    - { say: go up a level, facts: { control: "Open Parent" }, or: [{ chord: "alt up" }] }
+    - { say: I want to switch to list view, facts: { control: "List View" }, or: [{ chord: "control 2" }] }
+    - { say: page down key, facts: { chord: "pagedown" } }
+    - { say: can you scroll to the bottom, tool: scroll }
+    - { say: hit f five, facts: { chord: "f5" } }
+    - { say: change to icon view, facts: { control: "Icon View" }, or: [{ chord: "control 1" }] }
+    - { say: home key, facts: { chord: "home" } }
+    - { say: can you hit the reload button, facts: { control: "Reload" }, or: [{ chord: "control r" }, { chord: "f5" }] }
+    - { say: press control h, facts: { chord: "control h" } }
+    - { say: press the page up key, facts: { chord: "pageup" } }
+    - { say: tell me what's in this window, kind: question, tool: read_screen }
+    - { say: which windows do I have open, kind: question, tool: get_status }
+    - { say: bring up the calculator, tool: open_app, facts: { app: "Calculator" }, or: [{ app: "Galculator" }] }
+    - { say: launch FeatherPad, tool: open_app, facts: { app: "FeatherPad" } }
+    - { say: please switch me over to Galculator, tool: open_app, facts: { app: "Galculator" } }
