@@ -66,5 +66,6 @@ fn on_a_working_desktop_only_a_silent_microphone_fails() {
     let report = report.expect_code(0);
     assert_finds(&report, "ok", "accessibility", "Mousepad");
     assert_finds(&report, "ok", "speaker", "takes sound");
+    assert!(!report.stdout.contains("PulseAudio"), "a bridge is offered as a device:\n{}", report.stdout);
     println!("{}", report.stdout);
 }

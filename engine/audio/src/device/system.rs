@@ -1,5 +1,6 @@
 //! The machine's devices, through cpal.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
@@ -24,6 +25,8 @@ const OPEN_LIMIT: Option<Duration> = Some(Duration::from_secs(5));
 /// ALSA lists these filters and bridges among its devices.
 const ALSA_PLUGINS: [&str; 10] =
     ["null", "lavrate", "samplerate", "speexrate", "speex", "upmix", "vdownmix", "jack", "oss", "a52"];
+/// These only lead to the default device. They can be named, and are not offered as choices.
+const ALSA_ROUTES: [&str; 3] = ["default", "pulse", "pipewire"];
 
 pub struct System;
 
@@ -35,12 +38,12 @@ enum Side {
 
 /// The names of the machine's microphones.
 pub fn microphones() -> Result<Vec<String>> {
-    Ok(Side::Microphone.all()?.iter().filter_map(name_of).collect())
+    Side::Microphone.names()
 }
 
 /// The names of the machine's speakers.
 pub fn speakers() -> Result<Vec<String>> {
-    Ok(Side::Speaker.all()?.iter().filter_map(name_of).collect())
+    Side::Speaker.names()
 }
 
 fn name_of(device: &Device) -> Option<String> {
@@ -62,6 +65,13 @@ impl Side {
             Self::Speaker => device.supports_output(),
         };
         Ok(cpal::default_host().devices()?.filter(is_real).filter(is_on_this_side).collect())
+    }
+
+    /// Each once, though ALSA lists a card for every way of opening it.
+    fn names(self) -> Result<Vec<String>> {
+        let is_device = |device: &&Device| !device.id().is_ok_and(|id| ALSA_ROUTES.contains(&id.id()));
+        let names: BTreeSet<_> = self.all()?.iter().filter(is_device).filter_map(name_of).collect();
+        Ok(names.into_iter().collect())
     }
 
     fn default(self) -> Option<Device> {
