@@ -47,6 +47,7 @@ examples:
   don't do it: refusal
   do not confirm: refusal
   that is not right: refusal
+  okay, not the blue one: refusal
   yes but wait: doubt
   I'm not quite sure: doubt
   thank you: not_a_reply

@@ -14,7 +14,7 @@ pub fn strip<'text>(transcript: &'text str, phrase: &str, woke: bool) -> &'text 
         phrase.len()
     } else if woke {
         let wanted = sounds::pronounce_all(&phrase);
-        let runs = (0..=LEAD_IN).flat_map(|start| (start + 1..=start + phrase.len() + 1).map(move |end| start..end));
+        let runs = (0..=LEAD_IN).flat_map(|start| (1..=phrase.len() + 1).map(move |length| start..start + length));
         let costs = runs.filter_map(|run| {
             let heard = sounds::pronounce_all(said.get(run.clone())?);
             Some((sounds::distance(&wanted, &heard, wanted.len() as f32 * SLACK_PER_SOUND)?, run.end))

@@ -82,6 +82,7 @@
 - [App, [form, [text_field Card; focused, button Pay; default]], { key return: pay }]
 - [App, [form, [button Sign in; default], group, [text_field Nickname; focused, button Send]], { key return: send }]
 - [App, [form, [button Pay; default], group, [text_field Nickname; focused, button Open]], { key return: none }]
+- [App, [form, [text_field Card; focused, button Place order; default; hidden]], { key return: pay }]
 - [App, [form, [text_field Search; focused, button Buy]], { key return: pay }]
 - [App, [text_field Delete; focused], { key return: none, key space: none }]
 - [App, [text_field Name; focused], { "type a\tb": unknown, "type a\t": none }]

@@ -94,7 +94,7 @@ impl<'a> Place<'a> {
     pub fn inside(self, area: Option<&'a Control>) -> impl Iterator<Item = &'a Control> {
         let start = area.and_then(|area| self.screen.controls.iter().position(|it| it.id == area.id));
         let mut members: std::collections::HashSet<_> = area.iter().map(|area| area.id).collect();
-        self.screen.controls[start.map_or(0, |at| at + 1)..].iter().filter(move |control| {
+        self.screen.controls[start.unwrap_or_default()..].iter().filter(move |control| {
             area.is_none() || (control.parent.is_some_and(|it| members.contains(&it)) && members.insert(control.id))
         })
     }
@@ -110,7 +110,10 @@ impl<'a> Place<'a> {
 
     /// A toolbar's buttons are left out: an editor may have "Send" there, and Return does not press it.
     pub fn buttons_beside(self, field: &Control) -> Vec<&'a Control> {
-        let buttons = self.inside(self.surroundings(field)).filter(|control| is_button(control));
+        let area = self.surroundings(field);
+        // A long form's button is often scrolled out of sight.
+        let is_form = area.is_some_and(|area| area.role == Role::Form);
+        let buttons = self.inside(area).filter(|it| it.role == Role::Button && (it.showing || is_form));
         buttons.filter(|button| !self.has_ancestor(button, &[Role::Toolbar])).collect()
     }
 

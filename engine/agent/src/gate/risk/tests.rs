@@ -120,3 +120,17 @@ fn an_example_that_the_rules_contradict_is_reported() {
     let problems = Risks::load(&Library::new([("tools/rules/risks.yaml".to_owned(), text.into_bytes().into())]));
     assert!(problems.unwrap_err().to_string().contains("\"Allow\" comes out as harmless"));
 }
+
+#[test]
+fn only_a_terminal_can_be_at_a_password_prompt() {
+    let risks = shipped();
+    for (role, shown, is_prompt) in
+        [("terminal", "Password:", true), ("terminal", "$ ", false), ("text_field", "Password:", false)]
+    {
+        let app =
+            json!({ "name": "App", "open": true, "controls": [{ "role": role, "value": shown, "focused": true }] });
+        let desktop = sayso_desktop::simulated::Simulated::new(vec![serde_json::from_value(app).unwrap()]);
+        let screen = desktop.state().screens[0].clone();
+        assert_eq!(risks.is_at_password_prompt(&screen, &desktop), is_prompt, "{role} {shown}");
+    }
+}
