@@ -19,7 +19,7 @@ use std::ops::RangeInclusive;
 
 use sayso_pipeline::data::Problem;
 
-pub use piper::{Voice, VoiceName, synthesiser};
+pub use piper::{Voice, VoiceName, sounds_of, synthesiser};
 use samples::{length_of, mix_down, peak, samples_in};
 
 /// Adds this crate's stages.

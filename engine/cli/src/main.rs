@@ -1,5 +1,6 @@
 //! The `sayso` program: registers the stages and runs one command.
 
+mod allocator;
 mod commands;
 mod config;
 mod folders;
@@ -32,6 +33,7 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
+    allocator::tune();
     let command = if is_opened_from_finder() { Cli::parse_from(["sayso", "run"]) } else { Cli::parse() }.command;
     env_logger::Builder::from_env(env_logger::Env::new().filter_or("SAYSO_LOG", "error,sayso=warn")).init();
     // Before any other thread exists, since it changes the environment.

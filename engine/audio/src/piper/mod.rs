@@ -5,6 +5,7 @@ mod ipa;
 mod spoken_form;
 #[cfg(test)]
 mod tests;
+mod vocoder;
 mod voice;
 
 use std::path::{Path, PathBuf};
@@ -71,6 +72,11 @@ impl Blueprint for Settings {
 /// The voice in the cache `folder`. Nothing is fetched or loaded until it first speaks or warms up.
 pub fn synthesiser(name: VoiceName, folder: &Path) -> Box<dyn Synthesiser> {
     Box::new(Arc::new(Lazy { name, folder: folder.to_owned(), voice: OnceLock::new() }))
+}
+
+/// What a voice is given for each clause of the text, in IPA.
+pub fn sounds_of(text: &str) -> Vec<String> {
+    clauses::split(text).iter().map(|clause| ipa::transcribe(&spoken_form::of(clause))).collect()
 }
 
 /// A voice that is loaded in the background, so that Sayso is listening before it can speak.

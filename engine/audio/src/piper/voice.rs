@@ -8,12 +8,12 @@ use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 use rten::{RunOptions, ThreadPool};
-use rten_tensor::{NdTensor, Tensor};
+use rten_tensor::NdTensor;
 use sayso_pipeline::frames::Audio;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{clauses, ipa, spoken_form};
+use super::{clauses, ipa, spoken_form, vocoder};
 use crate::models::{self, Model};
 use crate::tts::{LONGEST_TEXT, SPEEDS};
 use crate::{peak, samples_in};
@@ -90,7 +90,7 @@ struct Inference {
 }
 
 pub struct Voice {
-    network: rten::Model,
+    pub(super) network: rten::Model,
     card: Card,
     /// Apart from the recogniser's and half its size, so that recognition never queues behind speech.
     threads: Arc<ThreadPool>,
@@ -156,8 +156,8 @@ impl Voice {
             (network.node_id("scales")?, NdTensor::from(scales).into()),
         ];
         let options = RunOptions::default().with_thread_pool(Some(Arc::clone(&self.threads)));
-        let [output] = network.run_n(inputs, [network.node_id("output")?], Some(options))?;
-        Ok(Tensor::<f32>::try_from(output)?.into_data())
+        let [frames] = network.run_n(inputs, [network.node_id(vocoder::FRAMES)?], Some(options.clone()))?;
+        vocoder::samples(network, &frames.try_into()?, vocoder::WINDOW, &options)
     }
 }
 
