@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use sayso_desktop::{App, Desktop, Error, ReadLimits, Result, Screen, Sight};
+use sayso_desktop::{App, Desktop, Error, ReadLimits, Result, Screen, Sight, Window};
 use sayso_pipeline::Services;
 
 use crate::gate::risk::Risks;
@@ -54,12 +54,19 @@ impl World {
         let is_fresh =
             |reading: &Reading<Screen>| reading.at.elapsed() < SCREEN_STAYS_FRESH && reading.value.window == window;
         let epoch = self.epoch.load(Ordering::SeqCst);
-        reuse(&self.screen, epoch, is_fresh, || {
-            let screen = self.sight.read(&window, ReadLimits::default())?;
-            let at_password_prompt =
-                self.risks.as_ref().is_some_and(|it| it.is_at_password_prompt(&screen, self.sight()));
-            Ok(Screen { at_password_prompt, ..screen })
-        })
+        reuse(&self.screen, epoch, is_fresh, || self.read(&window, ReadLimits::glance()))
+    }
+
+    /// The front window with all that it has scrolled away, which can take seconds. It then serves as the recent reading.
+    pub fn whole_screen(&self) -> Result<Arc<Screen>> {
+        let (window, epoch) = (self.sight.front_window()?.ok_or(Error::NoWindow)?, self.epoch.load(Ordering::SeqCst));
+        reuse(&self.screen, epoch, |_| false, || self.read(&window, ReadLimits::default()))
+    }
+
+    fn read(&self, window: &Window, limits: ReadLimits) -> Result<Screen> {
+        let screen = self.sight.read(window, limits)?;
+        let at_password_prompt = self.risks.as_ref().is_some_and(|it| it.is_at_password_prompt(&screen, self.sight()));
+        Ok(Screen { at_password_prompt, ..screen })
     }
 
     /// For keys, which an app takes even if it shows no controls.

@@ -11,6 +11,8 @@ pub mod simulated;
 
 pub use error::{Error, Result};
 pub use input::{Arrangement, Button, Chord, Key, Modifiers, Pointer};
+#[cfg(target_os = "linux")]
+pub use linux::DesktopEntry;
 pub use model::{
     App, Control, ControlId, Image, Point, ReadLimits, Rect, Role, Screen, Text, ValueRange, Window, WindowId,
 };

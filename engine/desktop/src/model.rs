@@ -144,11 +144,20 @@ impl Screen {
 pub struct ReadLimits {
     pub nodes: usize,
     pub time: Duration,
+    /// Of the controls that a page has scrolled away. A back end that reads none of those ignores it.
+    pub out_of_sight: usize,
+}
+
+impl ReadLimits {
+    /// All that is in sight, and as much else as can be had quickly.
+    pub fn glance() -> Self {
+        Self { out_of_sight: 1000, ..Self::default() }
+    }
 }
 
 impl Default for ReadLimits {
     fn default() -> Self {
-        Self { nodes: 12_000, time: Duration::from_secs(3) }
+        Self { nodes: 12_000, time: Duration::from_secs(3), out_of_sight: usize::MAX }
     }
 }
 

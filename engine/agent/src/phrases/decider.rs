@@ -32,6 +32,17 @@ pub struct Decision {
     pub is_secret: bool,
 }
 
+impl Decision {
+    /// Only a final request is worth reading all of a large window for.
+    pub(super) fn may_be_further(&self) -> bool {
+        may_be_further(&self.meaning)
+    }
+}
+
+fn may_be_further(meaning: &Meaning) -> bool {
+    meaning.as_ref().is_err_and(|doubt| crate::resolve::may_be_further(&doubt.why))
+}
+
 pub struct Decider {
     pub(super) grammar: Arc<Grammar>,
     world: Arc<World>,
@@ -50,8 +61,12 @@ impl Decider {
             let meaning = Err(Box::new(Doubt { why, is_begun: false, missed: None }));
             return Decision { meaning, readiness: Readiness::Unknown, is_secret: true };
         }
-        let screen = self.world.screen();
-        let mut meaning = self.interpret(request, &Rest { text: request.text.clone(), verb: None }, &screen);
+        let (mut screen, all) = (self.world.screen(), Rest { text: request.text.clone(), verb: None });
+        let mut meaning = self.interpret(request, &all, &screen);
+        if request.is_final && may_be_further(&meaning) {
+            screen = self.world.whole_screen().or(screen);
+            meaning = self.interpret(request, &all, &screen);
+        }
         let sentence = Sentence::new(&request.text, &self.grammar);
         if let Ok(Plan { first: First::Command(reading), .. }) = &meaning
             && reading.kinds.contains(&ParameterKind::Text)

@@ -159,7 +159,11 @@ impl Phrases {
     fn advance(&mut self, cx: &mut Context<Self>) {
         while let Some((turn, request)) = self.scene.waiting.front().filter(|_| !self.is_busy()).cloned() {
             let is_same = |it: &mut Prepared| {
-                it.turn == turn && it.request.revision == request.revision && it.request.text == request.text
+                let looks_further = it.decision.may_be_further() && !it.request.is_final;
+                it.turn == turn
+                    && it.request.revision == request.revision
+                    && it.request.text == request.text
+                    && !looks_further
             };
             let Some(prepared) = self.scene.prepared.take_if(is_same) else { return self.prepare(turn, request, cx) };
             self.scene.waiting.pop_front();

@@ -87,7 +87,11 @@ pub fn settle(world: &World) {
     watch(SETTLES_WITHIN, || {
         std::thread::sleep(STILL_FOR);
         let earlier = std::mem::replace(&mut last, world.fresh_screen().ok());
-        (earlier == last).then_some(())
+        let agree = match (&earlier, &last) {
+            (Some(earlier), Some(last)) if last.truncated => earlier.window == last.window && !differ(earlier, last),
+            _ => earlier == last,
+        };
+        agree.then_some(())
     });
 }
 
@@ -103,7 +107,9 @@ pub fn takes_text(control: &Control) -> bool {
 fn differ(before: &Screen, now: &Screen) -> bool {
     // A click gives a button the focus whether or not the button then does anything.
     let seen = |control: &Control| Control { focused: control.focused && takes_text(control), ..control.clone() };
+    // Two readings that were cut short need not have reached the same things out of sight.
+    let counts = |control: &&Control| control.showing || !(before.truncated || now.truncated);
     before.window.title != now.window.title
         || before.address != now.address
-        || !before.controls.iter().map(seen).eq(now.controls.iter().map(seen))
+        || !before.controls.iter().filter(counts).map(seen).eq(now.controls.iter().filter(counts).map(seen))
 }

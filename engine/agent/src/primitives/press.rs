@@ -35,6 +35,9 @@ impl Primitive for PressControl {
     fn plan(&self, args: PressArgs, planning: &Planning) -> Result<Box<dyn Action>, Refusal> {
         let find = |screen: Arc<Screen>| Ok((resolve::control(&args.control, Want::Press, &screen, planning)?, screen));
         let (control, screen) = find(planning.world.screen()?).or_else(|refusal: Refusal| {
+            if resolve::may_be_further(&refusal) {
+                return find(planning.world.whole_screen()?);
+            }
             let again = || find(planning.world.fresh_screen().ok()?).ok();
             (refusal.prompt == "phrases.disabled").then(|| watch(ENABLED_WITHIN, again)).flatten().ok_or(refusal)
         })?;

@@ -122,7 +122,7 @@ impl Aim {
 }
 
 fn read(window: Window, world: &World) -> Result<Screen, Error> {
-    match world.sight().read(&window, ReadLimits::default()) {
+    match world.sight().read(&window, ReadLimits::glance()) {
         Err(Error::Opaque { .. }) => Ok(Screen { window, truncated: true, ..Screen::default() }),
         screen => screen,
     }

@@ -60,6 +60,11 @@ pub fn control(name: &str, want: Want, screen: &Screen, planning: &Planning) -> 
     Controls::new(&*resolver(planning)?, screen).search(name, want).found.cloned()
 }
 
+/// Whether the name that was not found may lie in the part of the window that was not read.
+pub fn may_be_further(refusal: &Refusal) -> bool {
+    refusal.prompt == "phrases.no_control" && refusal.values["is_partial"] == true
+}
+
 fn resolver(planning: &Planning) -> Result<Arc<Resolver>, Refusal> {
     let unreadable =
         |problems: Problems| Refusal::new("phrases.bad_wording", json!({ "cause": problems.0[0].message }));

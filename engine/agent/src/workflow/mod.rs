@@ -19,6 +19,7 @@ use sayso_pipeline::Assembly;
 use crate::action::Primitives;
 pub(crate) use board::Board;
 pub use checkpoints::Checkpoints;
+pub use program::Program;
 pub(crate) use tools::add_phrases;
 
 pub fn register(assembly: &mut Assembly) {

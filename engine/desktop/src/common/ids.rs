@@ -47,6 +47,13 @@ impl<K: Clone + Eq + Hash, V: Clone> Interner<K, V> {
         id
     }
 
+    pub fn forget(&mut self, is_gone: impl Fn(&V) -> bool) {
+        for Generation { ids, elements } in [&mut self.recent, &mut self.older] {
+            elements.retain(|_, (_, value)| !is_gone(value));
+            ids.retain(|_, id| elements.contains_key(id));
+        }
+    }
+
     pub fn find(&self, key: &K) -> Option<ControlId> {
         self.recent.ids.get(key).or_else(|| self.older.ids.get(key)).copied()
     }
@@ -73,5 +80,13 @@ mod tests {
         assert_eq!(ids.get(kept), Some((0, ())));
         assert_eq!(ids.get(forgotten), None);
         assert_ne!(ids.id(1, ()), forgotten);
+    }
+
+    #[test]
+    fn the_elements_of_an_app_that_has_gone_are_forgotten_at_once() {
+        let mut ids = Interner::default();
+        let (kept, gone) = (ids.id(0, "running"), ids.id(1, "ended"));
+        ids.forget(|app| *app == "ended");
+        assert_eq!((ids.find(&0), ids.find(&1), ids.get(gone)), (Some(kept), None, None));
     }
 }

@@ -13,6 +13,7 @@ use std::ops::Range;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+pub use self::apps::Entry as DesktopEntry;
 use self::x11::{Display, Keyboard, Surface};
 use crate::{
     App, Arrangement, Chord, Clearance, Control, ControlId, Desktop, Error, Image, Modifiers, Pointer, ReadLimits,

@@ -23,7 +23,7 @@ const WORTH_ASKING: f64 = 0.1;
 const CANDIDATES_ASKED: usize = 3;
 /// A window that has just opened, or a page that is loading, gets this long to show the rest of its controls.
 const RECOVERY_WAIT: Duration = Duration::from_millis(400);
-const RECOVERY_READ: ReadLimits = ReadLimits { nodes: 30_000, time: Duration::from_secs(5) };
+const RECOVERY_READ: ReadLimits = ReadLimits { nodes: 30_000, time: Duration::from_secs(5), out_of_sight: usize::MAX };
 const NO_TARGET: &str = "no_target";
 const NO_TOOL: &str = "no_tool";
 const EARLIER_STEPS_SHOWN: usize = 4;

@@ -8,7 +8,8 @@ use std::process::Command;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use self::entry::{Entry, group, is_installed, list};
+pub use self::entry::Entry;
+use self::entry::{group, is_installed, list};
 use super::held;
 use crate::{App, Error, Result};
 

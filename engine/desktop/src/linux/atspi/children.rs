@@ -1,9 +1,12 @@
 //! Which of an object's children are worth reading, without listing all of a long table or page.
 
 use std::collections::{BTreeSet, HashMap};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 
 use futures::future::join_all;
 
+use super::crowd;
 use super::link::{ACCESSIBLE, COMPONENT, Element, Link, SCREEN_COORDINATES};
 use super::visit::{Setting, Visitor};
 use super::vocabulary::{State, States, Toolkit, role};
@@ -11,6 +14,10 @@ use crate::{Control, Role};
 
 /// A table with more cells than this is searched for its visible part.
 const SHORT_TABLE: i32 = 200;
+/// Outside pages, so is anything with more children than this.
+const CROWD: usize = 500;
+/// A branch whose search was under way when the budget ran out still gives this many.
+const FEW: usize = 8;
 const PROBES: i32 = 8;
 /// Headers come first among a table's children, wherever it is scrolled to.
 const MOST_COLUMNS: i32 = 32;
@@ -33,6 +40,28 @@ const SOUGHT_OFF_SCREEN: [u32; 13] = {
         FORM,
     ]
 };
+
+/// How many of the controls that a page has scrolled away one read takes in, and what it left out.
+pub struct Budget {
+    whole: usize,
+    spent: AtomicUsize,
+    fell_short: AtomicBool,
+    met_a_crowd: AtomicBool,
+}
+
+impl Budget {
+    pub fn new(whole: usize) -> Self {
+        Self { whole, spent: AtomicUsize::new(0), fell_short: false.into(), met_a_crowd: false.into() }
+    }
+
+    pub fn fell_short(&self) -> bool {
+        self.fell_short.load(Relaxed) || self.spent.load(Relaxed) > self.whole
+    }
+
+    pub fn met_a_crowd(&self) -> bool {
+        self.met_a_crowd.load(Relaxed)
+    }
+}
 
 pub async fn of(
     visitor: &Visitor<'_>,
@@ -59,23 +88,49 @@ pub async fn of(
         && inner.menu_depth == 0
         && link.toolkit != Toolkit::Gtk4
     {
-        if is_named && control.role == Role::Heading { Vec::new() } else { controls_within(link, element).await }
+        if is_named && control.role == Role::Heading { Vec::new() } else { out_of_sight(visitor, element).await }
     } else if states.has(State::ManagesDescendants) && !link.toolkit.is_web() {
         visible_cells(link, element).await.unwrap_or_default()
     } else if let Some(children) = visitor.snapshot.children(element) {
         children
     } else {
-        link.children(element).await.unwrap_or_default()
+        listed(visitor, element, inner.document.is_some()).await
     }
 }
 
-/// One call has the app search the whole branch.
-async fn controls_within(link: &Link, element: &Element) -> Vec<Element> {
-    let (all, any, in_reading_order) = (1_i32, 2_i32, 1_u32);
+async fn listed(Visitor { link, budget, .. }: &Visitor<'_>, element: &Element, is_on_page: bool) -> Vec<Element> {
+    // The others call a child showing wherever it is scrolled to.
+    if link.toolkit == Toolkit::Plain || link.toolkit.is_web() {
+        let count = link.property::<i32>(element, ACCESSIBLE, "ChildCount").await.unwrap_or(1).max(0);
+        budget.met_a_crowd.fetch_or(count as usize > CROWD, Relaxed);
+        if count == 0 {
+            return Vec::new();
+        } else if count as usize > if is_on_page { budget.whole } else { CROWD } {
+            budget.fell_short.fetch_or(is_on_page, Relaxed);
+            return crowd::in_sight(link, element, count).await;
+        }
+    }
+    link.children(element).await.unwrap_or_default()
+}
+
+/// Once the budget is spent, only what the branch has put in sight from afar, as a dialog can be.
+async fn out_of_sight(Visitor { link, budget, .. }: &Visitor<'_>, element: &Element) -> Vec<Element> {
+    let Some(left) = budget.whole.checked_sub(budget.spent.load(Relaxed)) else {
+        return controls_within(link, element, 1 << State::Showing as u32, usize::MAX).await;
+    };
+    let mut found = controls_within(link, element, 0, left.saturating_add(1)).await;
+    found.truncate(budget.whole.saturating_sub(budget.spent.fetch_add(found.len(), Relaxed)).max(FEW));
+    found
+}
+
+/// One call has the app search the whole branch, for up to `most` that have all of these states.
+async fn controls_within(link: &Link, element: &Element, states: i32, most: usize) -> Vec<Element> {
+    let (all, any, in_reading_order, no_limit) = (1_i32, 2_i32, 1_u32, 0);
+    let most = i32::try_from(most).unwrap_or(no_limit);
     let mut roles = vec![0_i32; 4];
     SOUGHT_OFF_SCREEN.iter().for_each(|role| roles[*role as usize / 32] |= 1 << (role % 32));
-    let rule = (vec![0_i32; 2], all, HashMap::<&str, &str>::new(), all, roles, any, Vec::<&str>::new(), all, false);
-    link.elements(element, "org.a11y.atspi.Collection", "GetMatches", &(rule, in_reading_order, 0_i32, true))
+    let rule = (vec![states, 0], all, HashMap::<&str, &str>::new(), all, roles, any, Vec::<&str>::new(), all, false);
+    link.elements(element, "org.a11y.atspi.Collection", "GetMatches", &(rule, in_reading_order, most, true))
         .await
         .unwrap_or_default()
 }

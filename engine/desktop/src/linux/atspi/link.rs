@@ -1,7 +1,7 @@
 //! Calls to one app's accessible objects.
 
 use std::collections::VecDeque;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, AtomicI32};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -55,6 +55,10 @@ pub struct Link {
     pub toolkit: Toolkit,
     /// The app's list of all its objects proved missing, or far longer than one window needs.
     pub skips_snapshot: AtomicBool,
+    /// The title of the window at the last read, if that read found it small. A large one takes seconds to list.
+    pub last_small: Mutex<Option<String>>,
+    /// Where a child was last in sight among very many.
+    pub last_in_sight: AtomicI32,
     bus: Connection,
     /// The app's own socket, where it has one: its address, and a connection that is about twice as fast as the bus.
     direct: Option<(String, Connection)>,
@@ -69,6 +73,8 @@ impl Link {
             root,
             toolkit: Toolkit::Plain,
             skips_snapshot: AtomicBool::new(false),
+            last_small: Mutex::default(),
+            last_in_sight: AtomicI32::new(0),
             bus: bus.clone(),
             direct: None,
             acted_on: Mutex::default(),

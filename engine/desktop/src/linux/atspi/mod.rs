@@ -1,6 +1,7 @@
 //! Apps' controls, read and worked through AT-SPI.
 
 mod children;
+mod crowd;
 mod details;
 mod hit;
 mod link;
@@ -22,6 +23,7 @@ use std::time::{Duration, Instant};
 use tokio::time::timeout;
 use zbus::zvariant::Value;
 
+use self::children::Budget;
 pub use self::hit::Hit;
 use self::link::{ACTION, COMPONENT, Element, Link, PROPERTIES, VALUE};
 use self::registry::Registry;
@@ -39,7 +41,7 @@ use crate::{Control, ControlId, Error, Point, ReadLimits, Rect, Result, Role, Sc
 /// A new window is on the screen a moment before its app offers its controls.
 const TIME_TO_APPEAR: Duration = Duration::from_millis(1500);
 const WINDOWS_REMEMBERED: usize = 64;
-const ONE_CONTROL: ReadLimits = ReadLimits { nodes: 1000, time: PATIENCE };
+const ONE_CONTROL: ReadLimits = ReadLimits { nodes: 1000, time: PATIENCE, out_of_sight: 1000 };
 /// `ATSPI_SCROLL_ANYWHERE`.
 const SCROLL_ANYWHERE: u32 = 6;
 
@@ -130,11 +132,15 @@ impl Accessibility {
     /// Also tells whether the app seems to have built its tree.
     async fn read_once(&self, window: &Window, placement: &Placement, limits: ReadLimits) -> Result<(Screen, bool)> {
         let (started, registry) = (Instant::now(), self.registry().await?);
+        for owner in registry.take_departed() {
+            held(&self.ids).forget(|known| known.scene.frame.as_ref().is_some_and(|frame| frame.owner == owner));
+        }
         let locate = async {
             let Some(found) = scene::find(registry.links_for(window).await?, window, placement).await else {
                 return Ok(None);
             };
-            let ((), snapshot) = tokio::join!(scene::wake(&found.link, &found.frame), Snapshot::take(&found.link));
+            let snapshot = Snapshot::take(&found.link, &window.title);
+            let ((), snapshot) = tokio::join!(scene::wake(&found.link, &found.frame), snapshot);
             Ok(Some((found, snapshot)))
         };
         let (content, generation) = (placement.content, registry.generation);
@@ -146,7 +152,8 @@ impl Accessibility {
         };
 
         let scene = scene(Some(frame.clone()), Some(link.toolkit), projection);
-        let visitor = Visitor { accessibility: self, link: &link, scene: &scene, content, snapshot };
+        let budget = Budget::new(limits.out_of_sight);
+        let visitor = Visitor { accessibility: self, link: &link, scene: &scene, content, snapshot, budget };
         let mut roots = vec![(frame, Setting { clip: Some(window.bounds), ..Setting::default() })];
         roots.extend(
             popups
@@ -156,12 +163,14 @@ impl Accessibility {
         let time = limits.time.saturating_sub(started.elapsed()).max(limits.time / 2);
         let mut walk = Walk::from(&visitor, roots, Reach::Everything, ReadLimits { time, ..limits }).await?;
         link.skips_snapshot.fetch_or(visitor.snapshot.was_wasteful(walk.len()), Ordering::Relaxed);
+        let truncated = walk.is_truncated || visitor.budget.fell_short();
+        *held(&link.last_small) = (!truncated && !visitor.budget.met_a_crowd()).then(|| window.title.clone());
         let address = match walk.main_document() {
             Some(document) => answered(window, async { Ok(address_of(&link, document).await) }).await?,
             None => None,
         };
         walk.gather_rows();
-        let (truncated, controls) = (walk.is_truncated, walk.finish(&visitor));
+        let controls = walk.finish(&visitor);
         // Chromium, just woken, has its toolbar at once and only a stand-in for its page.
         let is_stand_in = |it: &Control| it.role == Role::Document && !it.showing && it.name.is_empty();
         let is_built = truncated
@@ -202,6 +211,7 @@ impl Accessibility {
                 scene: &known.scene,
                 content,
                 snapshot: Snapshot::default(),
+                budget: Budget::new(ONE_CONTROL.out_of_sight),
             };
             let clip = known.setting.clip.map(|clip| if content == known.scene.content { clip } else { content });
             let roots =

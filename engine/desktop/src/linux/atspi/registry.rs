@@ -24,6 +24,7 @@ pub struct Registry {
     pub generation: u64,
     bus: Connection,
     apps: Mutex<HashMap<Arc<str>, Member>>,
+    departed: Mutex<Vec<Arc<str>>>,
 }
 
 #[derive(Default)]
@@ -42,11 +43,16 @@ impl Registry {
             zbus::connection::Builder::address(address.as_str())?.build().await
         };
         let bus = bus.await.map_err(|error| Error::NoAccessibilityBus { cause: error.to_string() })?;
-        Ok(Self { generation, bus, apps: Mutex::default() })
+        Ok(Self { generation, bus, apps: Mutex::default(), departed: Mutex::default() })
     }
 
     pub fn is_closed(&self) -> bool {
         self.bus.is_closed()
+    }
+
+    /// The apps that were found to have left since this was last asked.
+    pub fn take_departed(&self) -> Vec<Arc<str>> {
+        std::mem::take(&mut held(&self.departed))
     }
 
     pub async fn link(&self, owner: &Arc<str>) -> Result<Arc<Link>> {
@@ -94,7 +100,8 @@ impl Registry {
         let registry = Link::over(&self.bus, Element::new("org.a11y.atspi.Registry", ROOT_PATH));
         let unreachable = |_| Error::NoAccessibilityBus { cause: "its registry does not answer".into() };
         let roots = registry.children(&registry.root).await.map_err(unreachable)?;
-        held(&self.apps).retain(|owner, _| roots.iter().any(|root| root.owner == *owner));
+        let has_left = |owner: &Arc<str>, _: &mut _| roots.iter().all(|root| root.owner != *owner);
+        held(&self.departed).extend(held(&self.apps).extract_if(has_left).map(|(owner, _)| owner));
         let daemon = Element::new(DAEMON, "/org/freedesktop/DBus");
         let mut members = Vec::new();
         for Element { owner, .. } in roots {

@@ -8,6 +8,7 @@ use zbus::zvariant::ObjectPath;
 
 use super::link::{Element, Link};
 use super::vocabulary::States;
+use crate::linux::held;
 
 /// Past this many objects, a snapshot is asked for again only if a fair part of it was of use.
 const LARGE: usize = 2000;
@@ -32,9 +33,11 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
-    pub async fn take(link: &Link) -> Self {
+    pub async fn take(link: &Link, title: &str) -> Self {
         let mut snapshot = Self { owner: Arc::clone(&link.root.owner), ..Self::default() };
-        if link.skips_snapshot.load(Ordering::Relaxed) {
+        // Under another title, a browser has another page.
+        let is_small = held(&link.last_small).take().is_some_and(|last| last == title || !link.toolkit.is_web());
+        if !is_small || link.skips_snapshot.load(Ordering::Relaxed) {
             return snapshot;
         }
         let cache = Element::new(&link.root.owner, "/org/a11y/atspi/cache");

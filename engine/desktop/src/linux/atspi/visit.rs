@@ -58,6 +58,7 @@ pub struct Visitor<'a> {
     /// Where the window is now.
     pub content: Rect,
     pub snapshot: Snapshot,
+    pub budget: children::Budget,
 }
 
 impl Visitor<'_> {
@@ -226,8 +227,8 @@ impl Visitor<'_> {
             return;
         }
         let description = match self.snapshot.item(element) {
+            _ if !control.showing && !control.name.is_empty() => String::new(),
             Some(item) => item.description.clone(),
-            None if !control.showing && !control.name.is_empty() => String::new(),
             None => self.link.property(element, ACCESSIBLE, "Description").await.unwrap_or_default(),
         };
         control.description = tidy_name(&description);
