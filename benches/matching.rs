@@ -1,5 +1,7 @@
 //! From words to a decision, on a small desktop and on one with 300 more tools, 500 apps and 10,000 controls.
 
+mod inputs;
+
 use std::hint::black_box;
 use std::sync::Arc;
 
@@ -12,28 +14,9 @@ use sayso_pipeline::data::Library;
 use sayso_pipeline::frames::Request;
 use sayso_pipeline::{Assembly, Services, Session};
 
-const VERBS: &str = "sort merge share print archive pin flag move rename export import sync crop rotate mute stack fold trace lift scan";
-const COLOURS: &str =
-    "red green blue amber violet silver golden black white grey pink brown teal olive coral ivory plum ruby sandy navy";
-const THINGS: &str = "report letter photo invoice ticket album recipe budget journal sketch contract lesson survey memo chart \
-    receipt poster agenda essay script manual ledger draft review folder";
-
-/// Up to 10,000 names of three words, each different.
-fn names() -> impl Iterator<Item = String> {
-    let pairs = || {
-        COLOURS.split(' ').flat_map(|colour| THINGS.split_whitespace().map(move |thing| format!("{colour} {thing}")))
-    };
-    VERBS.split(' ').cycle().zip(0..20).flat_map(move |(verb, _)| pairs().map(move |pair| format!("{verb} {pair}")))
-}
-
 fn decider(tools: usize, apps: usize, controls: usize) -> Decider {
     let shipped = Library::from_checkout(env!("CARGO_MANIFEST_DIR"));
-    let tool = |(index, name)| {
-        format!(
-            "  t{index}: {{ description: T., phrases: [\"{name} [now]\", \"<show> {name}\"], does: {{ get_status: {{}} }} }}\n"
-        )
-    };
-    let own = format!("tools:\n{}", names().step_by(31).take(tools).enumerate().map(tool).collect::<String>());
+    let own = inputs::tool_file(tools);
     // Other tools may need primitives from outside the agent.
     let is_kept = |name: &&str| {
         name.matches('/').count() > 1
@@ -48,9 +31,9 @@ fn decider(tools: usize, apps: usize, controls: usize) -> Decider {
         files.chain([("tools/own.yaml".into(), own)]).map(|(name, text)| (name, text.into_bytes().into())),
     );
 
-    let buttons = names().take(controls - 1).chain(["Settings".into()]).collect();
+    let buttons = inputs::names().take(controls - 1).chain(["Settings".into()]).collect();
     let front = SimulatedApp { name: "Safari".into(), open: true, buttons, ..SimulatedApp::default() };
-    let others = names().step_by(19).take(apps - 1).map(|name| SimulatedApp { name, ..SimulatedApp::default() });
+    let others = inputs::app_names(apps - 1).map(|name| SimulatedApp { name, ..SimulatedApp::default() });
     let (services, mut assembly) =
         (Services::new(Session::scratch(std::env::temp_dir()), library).unwrap(), Assembly::default());
     sayso_agent::register(&mut assembly);

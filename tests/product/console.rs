@@ -8,11 +8,10 @@ mod link;
 mod pages;
 mod sparql;
 
-use std::net::TcpListener;
-
 use reqwest::{Method, RequestBuilder};
 use serde_json::{Value, json};
 
+use crate::support::phone::{choose_crypto, configure_link, invite};
 use crate::support::{Home, Running};
 
 /// A command that the gate asks about, and that does no harm.
@@ -37,8 +36,7 @@ struct Served {
 
 impl Served {
     fn start(home: &Home, options: &[&str]) -> Self {
-        #[expect(deprecated, reason = "the workspace has one crypto library")]
-        let _ = rustls::crypto::ring::default_provider().install_default();
+        choose_crypto();
         let mut sayso = home.start(&[&["run", "--json", "--input", "phone", "--output", "desk.wav"], options].concat());
         let url = sayso.wait_for("ready")["console"].as_str().unwrap().to_owned();
         let (origin, token) = url.split_once("/?token=").unwrap();
@@ -64,19 +62,6 @@ impl Served {
 
 async fn status(request: RequestBuilder) -> u16 {
     request.send().await.unwrap().status().as_u16()
-}
-
-/// Puts the phone link on a free port of loopback, and returns that address.
-fn configure_link(home: &Home) -> std::net::SocketAddr {
-    let address = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
-    home.write("config.yaml", format!("set:\n  phone.address: 127.0.0.1\n  phone.port: {}\n", address.port()));
-    address
-}
-
-/// The link that `sayso pair` prints.
-fn invite(home: &Home) -> String {
-    let printed = home.run(&["pair"]).expect_code(0).stdout;
-    printed.lines().find(|line| line.starts_with("https://127.0.0.1:")).unwrap().to_owned()
 }
 
 /// The pictures in the workspace, each with its note.

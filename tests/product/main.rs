@@ -9,9 +9,12 @@ mod desktop;
 #[cfg(target_os = "linux")]
 mod dictation;
 mod doctor;
+mod fuzz;
 mod hearing;
 #[cfg(target_os = "linux")]
 mod jev;
+#[cfg(target_os = "linux")]
+mod large_windows;
 mod memory;
 mod phrases;
 #[cfg(target_os = "linux")]
@@ -21,6 +24,8 @@ mod reach;
 mod realtime;
 mod safety;
 mod service;
+#[cfg(target_os = "linux")]
+mod soak;
 #[cfg(target_os = "linux")]
 mod spoken;
 mod stand_ins;

@@ -1,3 +1,5 @@
+use std::net::TcpListener;
+
 use super::*;
 
 #[tokio::test]

@@ -2,23 +2,14 @@ use std::net::TcpStream;
 use std::time::{Duration, Instant};
 
 use futures::{SinkExt, StreamExt};
-use sayso_console::phone::Pairing;
 use sayso_console::phone::protocol::{Down, Up};
 use sayso_console::phone::simulated::{Credentials, SimulatedPhone};
 use sayso_pipeline::frames::Audio;
 use tokio_tungstenite::tungstenite::Message;
 
 use super::*;
+use crate::support::phone::{authority, pair};
 use crate::support::{PATIENCE, VOICES, speech, wait_until};
-
-fn authority(home: &Home) -> Option<String> {
-    Pairing::in_folder(home.path()).read().unwrap().endpoint.unwrap().authority().map(str::to_owned)
-}
-
-async fn pair(home: &Home) -> Credentials {
-    let link = invite(home);
-    Credentials::pair(&link, authority(home)).await.unwrap()
-}
 
 fn clip(text: &str) -> Audio {
     sayso_audio::sound_file::read(&speech(text, VOICES[0])).unwrap()

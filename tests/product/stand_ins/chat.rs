@@ -38,6 +38,11 @@ impl ChatStandIn {
         Self { server: Server::start(Router::new().route("/v1/chat/completions", route)), log }
     }
 
+    /// Replaces the script, and forgets what was logged.
+    pub fn start_over(&self, answers: Vec<Answer>) {
+        *self.log.lock().unwrap() = Log { answers: Answers(answers.into()), ..Log::default() };
+    }
+
     pub fn url(&self) -> String {
         format!("{}/v1", self.server.url())
     }

@@ -2,6 +2,7 @@
 #![allow(dead_code, unused_imports, reason = "parts serve only the tests that need a Linux desktop")]
 
 mod desktop;
+pub mod phone;
 mod run;
 mod speech;
 

@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{Receiver, channel};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -15,6 +15,7 @@ use super::{PATIENCE, PrivateDesktop, models_folder};
 const CLOSED_PORT: &str = "http://127.0.0.1:1";
 
 pub struct Home {
+    binary: PathBuf,
     folder: TempDir,
     environment: Vec<(String, String)>,
 }
@@ -29,13 +30,18 @@ impl Home {
         ];
         let closed = ["OPENAI_BASE_URL", "DEEPGRAM_BASE_URL", "TYPESAFE_BASE_URL"].map(|name| (name, CLOSED_PORT));
         let environment = nowhere.iter().chain(&closed).map(|(name, value)| (name.to_string(), value.to_string()));
-        Self { folder: tempfile::tempdir().unwrap(), environment: environment.collect() }
+        let binary = env!("CARGO_BIN_EXE_sayso").into();
+        Self { binary, folder: tempfile::tempdir().unwrap(), environment: environment.collect() }
     }
 
     pub fn on(desktop: &PrivateDesktop) -> Self {
         let mut home = Self::new();
         home.environment.extend(desktop.environment.iter().cloned());
         home
+    }
+
+    pub fn with_binary(self, binary: &Path) -> Self {
+        Self { binary: std::path::absolute(binary).unwrap(), ..self }
     }
 
     pub fn with_env(mut self, name: &str, value: impl AsRef<str>) -> Self {
@@ -56,7 +62,7 @@ impl Home {
     }
 
     pub fn command(&self, args: &[&str]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_sayso"));
+        let mut command = Command::new(&self.binary);
         let keys = std::env::vars().map(|(name, _)| name).filter(|name| name.ends_with("_API_KEY"));
         for name in
             keys.chain(["DISPLAY", "WAYLAND_DISPLAY", "XDG_SESSION_TYPE", "AT_SPI_BUS_ADDRESS"].map(String::from))
@@ -140,13 +146,16 @@ impl Running {
     #[track_caller]
     pub fn wait_for_any(&mut self, names: &[&str]) -> Value {
         let deadline = Instant::now() + PATIENCE;
-        while let Ok(event) = self.incoming.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
-            self.seen.push(event.clone());
+        while let Some(event) = self.next_within(deadline.saturating_duration_since(Instant::now())) {
             if names.iter().any(|name| event["event"] == *name) {
                 return event;
             }
         }
         panic!("no {names:?} event came after:{}", self.seen.iter().map(|it| format!("\n{it}")).collect::<String>());
+    }
+
+    pub fn next_within(&mut self, wait: Duration) -> Option<Value> {
+        self.incoming.recv_timeout(wait).ok().inspect(|event| self.seen.push(event.clone()))
     }
 
     /// One turn for `sayso do -`.
