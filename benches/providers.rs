@@ -2,7 +2,7 @@
 //!
 //! Each span runs from the stand-in's choice of an answer to the event on the program's standard output, so it includes
 //! the stand-in's own work, the socket and the pipe.
-#![cfg_attr(not(target_os = "linux"), allow(dead_code, unused_imports, reason = "it needs a private Linux desktop"))]
+#![allow(deprecated, reason = "it starts a private desktop, and is run only on Linux")]
 
 #[path = "../tests/product/stand_ins/mod.rs"]
 mod stand_ins;
@@ -52,12 +52,6 @@ fn measure(pipeline: &str, home: &Home, moments: &Receiver<Instant>) {
     }
 }
 
-#[cfg(not(target_os = "linux"))]
-fn main() {
-    eprintln!("This benchmark runs only on Linux, in a private desktop.");
-}
-
-#[cfg(target_os = "linux")]
 fn main() {
     // The gate judges a key press by the window that would get it.
     let desktop = PrivateDesktop::start();

@@ -1,6 +1,7 @@
 //! Times each command, kind of tool and page on small and on large inputs, and each refusal past a limit.
 //!
 //!     cargo bench --bench sizes [-- PART...]
+#![allow(deprecated, reason = "it starts a private desktop, and is run only on Linux")]
 
 mod commands;
 mod dictation;

@@ -2,6 +2,7 @@
 //!
 //!     cargo bench --bench soak -- day     # 8 hours of audio time and 2,000 commands
 //!     cargo bench --bench soak -- live    # real time, with a microphone, a speaker and a phone
+#![allow(deprecated, reason = "it starts a private desktop, and is run only on Linux")]
 
 mod harness;
 #[path = "../../tests/product/stand_ins/mod.rs"]

@@ -155,6 +155,7 @@ fn a_paused_workflow_that_holds_a_forgotten_name_does_not_come_back() {
     assert!(!after.concat().contains("Quixwell") && !home.path().join("runs/gift.json").exists(), "{said:?}");
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_spoken_stop_halts_long_typing_with_no_key_left_down() {
     let desktop = PrivateDesktop::start();

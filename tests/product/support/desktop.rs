@@ -24,8 +24,8 @@ pub struct PrivateDesktop {
 }
 
 impl PrivateDesktop {
-    /// Linux only, so that `scripts/check-macos` finds a test that could not pass on a Mac.
-    #[cfg(target_os = "linux")]
+    /// The warning lets `scripts/check-macos` find a test that could not pass on a Mac.
+    #[cfg_attr(not(target_os = "linux"), deprecated = "a private desktop needs Linux, so gate this test on it")]
     pub fn start() -> Self {
         let turn = ONE_AT_A_TIME.lock().unwrap_or_else(PoisonError::into_inner);
         let mut keeper = Command::new(checkout().join("scripts/headless-desktop"));
