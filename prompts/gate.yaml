@@ -1,5 +1,6 @@
 # What the gate says. A question never ends in a word that would answer it.
-ask: "{% if how == 'clearly' %}I need a clear yes or no. {% elif how == 'again' %}Once more. {% endif %}{{ question }}"
+# Over a telephone-quality headset "yes" often sounds like "yeah", and "confirm" does not.
+ask: "{% if how == 'clearly' %}To be sure, say confirm, or no. {% elif how == 'again' %}Once more. {% endif %}{{ question }}"
 waiting: "I'll wait."
 late: "That question is old. To answer it, say {{ wake }} first."
 declined: "All right, I won't."

@@ -16,7 +16,7 @@ fn files_are_removed_only_after_a_yes() {
 
     let unanswered = home.typed(&[remove, "uh huh", "great", "yes but wait"]).expect_code(1);
     let question = "Delete 3 files in Downloads?";
-    assert_eq!(unanswered.texts("asked"), [question, &format!("I need a clear yes or no. {question}")]);
+    assert_eq!(unanswered.texts("asked"), [question, &format!("To be sure, say confirm, or no. {question}")]);
     assert_eq!(unanswered.events("denied")[0]["why"], "unanswered");
     let declined = home.typed(&[remove, "no, run the command echo spared", "yes"]);
     assert_eq!(declined.events("denied")[0]["why"], "declined");

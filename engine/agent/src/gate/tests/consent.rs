@@ -77,6 +77,16 @@ async fn its_own_question_approves_nothing_even_unflagged_and_a_stop_over_it_wor
 }
 
 #[tokio::test]
+async fn the_echo_of_a_re_ask_that_suggests_a_word_approves_nothing() {
+    let mut desk = Desk::aloud(FORM).await;
+    desk.press("Send").await;
+    desk.play(true).await;
+    desk.chat("yeah").await;
+    desk.chat("confirm").await;
+    assert!(desk.play(true).await[0].contains("say confirm") && desk.inputs().is_empty());
+}
+
+#[tokio::test]
 async fn a_model_can_neither_call_nor_speak_its_own_approval() {
     let mut desk = Desk::aloud(FORM).await;
     let turn = desk.press("Send").await;
