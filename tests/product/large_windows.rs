@@ -1,4 +1,4 @@
-//! Windows with more controls than one reading takes in.
+//! Pages that are hard to read: more controls than one reading takes in, and text in many paragraphs.
 
 use crate::support::{Home, Page, PrivateDesktop, wait_until};
 
@@ -21,4 +21,20 @@ fn a_button_is_found_wherever_a_long_page_is_scrolled_and_an_idle_one_is_not_cal
     assert!(run.texts("said")[2].contains("Item 6"), "what is in sight was not read: {}", run.stdout);
     let clicks = || Vec::from_iter(page.requests().into_iter().filter(|path| path.contains(char::is_uppercase)));
     assert_eq!(wait_until("both clicks", || Some(clicks()).filter(|it| it.len() >= 2)), ["/Halfway", "/Neighbour"]);
+}
+
+#[test]
+fn dictated_lines_are_verified_and_taken_back_in_rich_text() {
+    let page = Page::serve(
+        "<title>Letter</title><div contenteditable autofocus role=textbox aria-multiline=true aria-label=Letter
+         onkeyup='document.title = this.innerText.trim().replaceAll(`\\n`, `/`)'></div>",
+    );
+    let desktop = PrivateDesktop::start();
+    desktop.browse(&page.url, "Letter");
+    let home = Home::on(&desktop);
+    wait_until("the field", || (home.typed(&["click the letter field"]).code == 0).then_some(()));
+    let phrases = ["start dictation", "One. New line", "Two.", "Wrong. New line", "scratch that", "New line", "Three."];
+    let run = home.typed(&phrases).expect_code(0);
+    assert!(run.events("verified").iter().all(|event| event["outcome"] == "done"), "{}", run.stdout);
+    desktop.wait_for_front("One./Two./Three.");
 }

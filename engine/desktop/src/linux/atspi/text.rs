@@ -46,6 +46,12 @@ struct Origin {
     offsets: Range<i32>,
 }
 
+impl Origin {
+    fn is_gap(&self) -> bool {
+        self.offsets.is_empty()
+    }
+}
+
 #[derive(Default)]
 pub struct Passage {
     characters: Vec<char>,
@@ -179,9 +185,24 @@ impl Passage {
         self.elements.extend(child.elements);
     }
 
+    /// A page holds an empty last paragraph open with a line break, which is gone once something is typed there.
+    fn written(&self) -> usize {
+        let is_nested = self.origins.last().is_some_and(|last| last.element != 0 && last.offsets == (0..1));
+        self.characters.len() - usize::from(is_nested && self.characters.last() == Some(&'\n'))
+    }
+
     pub fn into_text(self) -> Text {
-        let caret = self.caret.unwrap_or(self.characters.len());
-        Text { selection: self.selection.unwrap_or(caret..caret), content: self.characters.into_iter().collect() }
+        let (end, caret) = (self.written(), self.caret.unwrap_or(usize::MAX));
+        let mut selection = self.selection.unwrap_or(caret..caret);
+        // The gap between two paragraphs is in neither, so only the caret shows that a selection ends beyond it.
+        if self.caret.is_some_and(|it| it > selection.end && self.origins[selection.end..it].iter().all(Origin::is_gap))
+        {
+            selection.end = caret;
+        }
+        Text {
+            selection: selection.start.min(end)..selection.end.min(end),
+            content: self.characters[..end].iter().collect(),
+        }
     }
 
     /// Selects as much of `range` as one object can, and returns how many characters the keyboard must add.
@@ -196,11 +217,11 @@ impl Passage {
             .origins
             .get(range.start)
             .map_or_else(|| after(range.start), |origin| (origin.element, origin.offsets.start));
-        let is_everything = range == (0..self.characters.len());
+        let is_everything = range == (0..self.written());
         let ((first, start), (last, end)) =
             if is_everything { ((0, 0), (0, self.length)) } else { (start, after(range.end)) };
         let element = &self.elements[first];
-        let ends_in_gap = !range.is_empty() && !is_everything && self.origins[range.end - 1].offsets.is_empty();
+        let ends_in_gap = !range.is_empty() && !is_everything && self.origins[range.end - 1].is_gap();
         if range.is_empty() || first != last || ends_in_gap {
             return link.act(element, TEXT, "SetCaretOffset", start).await.map(|()| range.len());
         }
