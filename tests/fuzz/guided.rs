@@ -24,4 +24,6 @@ static TARGET: LazyLock<&Target> = LazyLock::new(|| {
     target
 });
 
-libfuzzer_sys::fuzz_target!(init: LazyLock::force(&TARGET), |input: &[u8]| _ = (TARGET.check)(input));
+libfuzzer_sys::fuzz_target!(init: LazyLock::force(&TARGET), |input: &[u8]| {
+    (TARGET.check)(input);
+});

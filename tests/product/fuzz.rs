@@ -50,6 +50,13 @@ fn every_parser_keeps_its_promises_on_damaged_input() {
     }
 }
 
+#[test]
+fn an_endless_request_is_refused() {
+    let run = Home::new().typed(&[&"fish ".repeat(3000), &["what time is it"; 300].join(" then ")]).expect_code(1);
+    assert_eq!((run.events("unclear").len(), run.events("proposed").len()), (2, 0), "{}", run.stderr);
+    assert!(run.texts("said")[1].contains("more than 50 commands"), "{:?}", run.texts("said"));
+}
+
 /// Each connection ends with a damaged frame, or else with a ping that must still be answered.
 #[tokio::test]
 async fn a_running_sayso_outlasts_phone_frames_in_any_order() {

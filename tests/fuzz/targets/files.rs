@@ -1,10 +1,12 @@
 //! Files that people write. Every fault has a place inside its file.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use sayso_agent::action::Primitives;
 use sayso_agent::tool::Catalog;
 use sayso_agent::workflow::Program;
+use sayso_desktop::Desktop;
+use sayso_desktop::simulated::{Simulated, SimulatedApp};
 use sayso_pipeline::compile::{Drawing, compile_fragment};
 use sayso_pipeline::data::{Library, Problems};
 use sayso_pipeline::{Assembly, Registry, Services, Session};
@@ -12,22 +14,25 @@ use serde_json::json;
 
 use super::{SHIPPED, Target, examples, texts};
 
-struct Parts {
+pub struct Parts {
     stages: Registry,
     primitives: Arc<Primitives>,
-    services: Arc<Services>,
+    pub services: Arc<Services>,
 }
 
 thread_local! {
-    static PARTS: LazyLock<Parts> = LazyLock::new(|| {
+    pub static PARTS: Parts = {
         let mut assembly = Assembly::default();
         crate::parts::register(&mut assembly);
         let primitives = Arc::new(std::mem::take(assembly.part::<Primitives>()));
         // Checking writes nothing.
         let services = Services::new(Session::scratch("/nonexistent"), SHIPPED.clone()).unwrap();
         services.provide(Arc::clone(&primitives));
+        let buttons = ["Save", "Save As", "7", "+", "="].map(String::from).into();
+        let app = SimulatedApp { name: "Notes".into(), open: true, buttons, ..SimulatedApp::default() };
+        services.provide::<Arc<dyn Desktop>>(Arc::new(Simulated::new(vec![app])));
         Parts { stages: assembly.stages, primitives, services: Arc::new(services) }
-    });
+    };
 }
 
 fn shipped_in(folder: &str) -> Vec<Vec<u8>> {

@@ -23,6 +23,7 @@ pub static TARGETS: &[Target] = &[
     #[cfg(target_os = "linux")]
     files::DESKTOP_ENTRY,
     speech::TEMPLATE,
+    speech::REQUEST,
     speech::NUMBER,
     speech::DICTATION,
     speech::CHORD,

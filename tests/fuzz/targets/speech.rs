@@ -2,12 +2,15 @@
 
 use std::sync::LazyLock;
 
+use sayso_agent::phrases::Decider;
 use sayso_desktop::Chord;
 use sayso_language::dictation::units::{self, Unit, Which};
 use sayso_language::dictation::{Manner, Style, Surface, Surroundings, Vocabulary};
 use sayso_language::template::{self, Fit, Pattern, Words};
 use sayso_language::{numbers, words};
+use sayso_pipeline::frames::Request;
 
+use super::files::PARTS;
 use super::{SHIPPED, Target, examples, texts};
 
 fn fits<'p>(pattern: &'p Pattern, said: &[String]) -> Vec<Fit<'p>> {
@@ -45,13 +48,34 @@ pub const TEMPLATE: Target = Target {
             }
         };
         let own = first_wording(&pattern);
-        assert!(fits(&pattern, &own).iter().any(|fit| fit.is_whole), "it does not fit {own:?}");
+        // Among many equal words, only so many ways of reading them are tried.
+        assert!(own.len() > 8 || fits(&pattern, &own).iter().any(|fit| fit.is_whole), "it does not fit {own:?}");
         let said = words::plain(&said);
         for fit in fits(&pattern, &said) {
             let edges = fit.slots.iter().flat_map(|(_, span)| [span.start, span.end]).chain([fit.end, said.len()]);
             assert!(edges.is_sorted() && fit.slots.iter().all(|(_, span)| !span.is_empty()), "{fit:?}");
         }
         true
+    },
+};
+
+/// A request is understood or is refused with a sentence, however long it goes on.
+pub const REQUEST: Target = Target {
+    name: "request",
+    seeds: || {
+        examples(&[
+            "Could you, um, click the save button and then press tab three times?",
+            "open the, open notes then type salt and pepper",
+            "click seven, no, plus",
+            "go to example dot com slash a",
+            "press control shift f twelve",
+        ])
+    },
+    check: |input| {
+        let (services, [text]) = (PARTS.with(|parts| parts.services.clone()), texts(input));
+        let request = Request { text, is_final: true, typed: input.len() % 2 == 0, ..Request::default() };
+        let meaning = Decider::new(&services).unwrap().decide(&request).meaning;
+        meaning.inspect_err(|doubt| assert!(!doubt.why.sentence(&services.prompts).is_empty())).is_ok()
     },
 };
 

@@ -1,6 +1,6 @@
 //! What a whole request asks for: one command or a chain, perhaps corrected, repeated or misheard.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::ops::Range;
 
@@ -17,6 +17,8 @@ use crate::tool::ParameterKind;
 const MOST_TIMES: usize = 50;
 /// Anything longer is dictation, and is not searched for a second command.
 const LONGEST_CHAIN: usize = 150;
+/// In a request that is longer than that.
+const MOST_COMMANDS: usize = 50;
 /// The most words in a false start, or in a command that the next follows with no "and".
 const SHORT: usize = 6;
 
@@ -87,11 +89,13 @@ pub struct Interpreter<'a> {
     pub mender: Mender<'a>,
     /// The end of a long chain is reached along many paths.
     known: RefCell<HashMap<Key, Meaning>>,
+    /// How many commands of a chain have been gone into.
+    links: Cell<usize>,
 }
 
 impl<'a> Interpreter<'a> {
     pub fn new(view: &'a View<'a>, mender: Mender<'a>) -> Self {
-        Self { view, mender, known: RefCell::default() }
+        Self { view, mender, known: RefCell::default(), links: Cell::new(0) }
     }
 
     pub fn interpret(&self, text: &str, verb: Option<&Verb>, when: When) -> Meaning {
@@ -101,7 +105,13 @@ impl<'a> Interpreter<'a> {
                 return Err(doubt);
             }
             let mended = self.mender.mend(&sentence, when).map(Plan::from);
-            mended.or_else(|| self.chain(&sentence, verb, when, true)).ok_or(doubt)
+            let is_too_long = || self.links.get() > MOST_COMMANDS;
+            let chained = || {
+                self.links.update(|links| links + 1);
+                (!is_too_long()).then(|| self.chain(&sentence, verb, when, true))?
+            };
+            let why = Refusal::new("phrases.too_many_commands", json!({ "limit": MOST_COMMANDS }));
+            mended.or_else(chained).ok_or_else(|| if is_too_long() { Box::new(Doubt { why, ..*doubt }) } else { doubt })
         })
     }
 
@@ -138,7 +148,9 @@ impl<'a> Interpreter<'a> {
                 return Ok(plan);
             }
         }
-        let plan = whole.best.clone().map(Plan::from).or_else(|| self.restarted(sentence, when));
+        // Each false start goes one call deeper.
+        let restarted = || (sentence.words.len() <= LONGEST_CHAIN).then(|| self.restarted(sentence, when))?;
+        let plan = whole.best.clone().map(Plan::from).or_else(restarted);
         plan.ok_or_else(|| Box::new(self.doubt(sentence, whole)))
     }
 

@@ -149,7 +149,7 @@ impl Compiler<'_> {
 
     fn steps(&mut self, steps: &[Step], node: Option<&Node>) {
         for (step, node) in steps.iter().zip(node.into_iter().flat_map(Node::items)) {
-            if self.out.len() > MOST_STEPS {
+            if self.out.len() >= MOST_STEPS {
                 return self.problems.push(too_long(&Place::whole(node.place.file.clone())));
             } else if self.problems.keep(check_keys(node)).is_some() {
                 self.step(step, node);

@@ -81,8 +81,11 @@ impl std::error::Error for Problem {}
 pub struct Problems(pub Vec<Problem>);
 
 impl Problems {
+    /// More than anyone fixes in one pass. The rest are found at the next.
+    const MOST: usize = 200;
+
     pub fn push(&mut self, problem: Problem) {
-        if !self.0.contains(&problem) {
+        if self.0.len() < Self::MOST && !self.0.contains(&problem) {
             self.0.push(problem);
         }
     }
