@@ -1,6 +1,7 @@
 # What Sayso says about its microphone, speaker, voice and input files.
 no_microphone: >-
   I can't open a microphone: {{ cause }}. Connect one, or choose it in your sound settings, and start me again.
+awaiting_microphone: "I can't open a microphone: {{ cause }}. Connect one, and I will start listening."
 microphone_lost: "I can't hear: the microphone has gone, and {{ cause }}. Reconnect it and I will carry on."
 microphone_back: "The microphone is back."
 only_silence: >-

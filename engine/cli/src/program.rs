@@ -66,6 +66,7 @@ impl Program {
             mode: self.config.mode,
             wake_phrase: self.config.wake.clone().unwrap_or_else(|| Session::DEFAULT_WAKE_PHRASE.to_owned()),
             dry_run: false,
+            waits_for_microphone: false,
             simulated_time: false,
             config_folder: self.folders.config.clone(),
             data_folder: self.folders.data.clone(),

@@ -21,6 +21,8 @@ enum State {
 pub(crate) struct Microphone {
     devices: Arc<dyn Devices>,
     name: Option<String>,
+    /// Whether to wait for a device that is not there at the start, as glasses are not at login.
+    waits: bool,
     prompts: Arc<Prompts>,
     keeper: Option<Keeper>,
     state: State,
@@ -28,8 +30,8 @@ pub(crate) struct Microphone {
 }
 
 impl Microphone {
-    pub fn new(devices: Arc<dyn Devices>, name: Option<String>, prompts: Arc<Prompts>) -> Self {
-        Self { devices, name, prompts, keeper: None, state: State::Opening, silence: SilenceWatch::default() }
+    pub fn new(devices: Arc<dyn Devices>, name: Option<String>, waits: bool, prompts: Arc<Prompts>) -> Self {
+        Self { devices, name, waits, prompts, keeper: None, state: State::Opening, silence: SilenceWatch::default() }
     }
 
     pub fn open(&mut self, cx: &mut Context<Capture>) {
@@ -73,6 +75,9 @@ impl Microphone {
     pub fn changed(&mut self, change: Change, cx: &mut Context<Capture>) {
         match (change, self.state) {
             (Change::Interrupted, _) => cx.signal(Signal::AudioLost(Source::Desk)),
+            (Change::Lost(cause), State::Opening) if self.waits => {
+                cx.fail(ROOM, self.prompts.render("audio.awaiting_microphone", json!({ "cause": cause })));
+            }
             (Change::Lost(cause), State::Opening) => {
                 self.keeper = None;
                 cx.fail(ROOM, self.prompts.render("audio.no_microphone", json!({ "cause": cause })));

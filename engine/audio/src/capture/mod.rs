@@ -46,7 +46,8 @@ impl Blueprint for Settings {
         let prompts = Arc::clone(&services.prompts);
         Ok(match &services.session.input {
             InputChoice::Microphone => {
-                Capture::Microphone(Microphone::new(device::of(services)?, self.device.clone(), prompts))
+                let waits = services.session.waits_for_microphone;
+                Capture::Microphone(Microphone::new(device::of(services)?, self.device.clone(), waits, prompts))
             }
             InputChoice::Files(paths) => Capture::Files(Files::new(paths, prompts)),
             InputChoice::Typed(turns) => {

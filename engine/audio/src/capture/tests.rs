@@ -91,6 +91,17 @@ async fn no_microphone_at_the_start_ends_the_run() {
 }
 
 #[tokio::test]
+async fn at_login_a_missing_microphone_is_reported_once_and_waited_for() {
+    let session = Session { waits_for_microphone: true, ..live() };
+    let mut bench = Bench::start_with(STAGES, session, |_, devices| devices.change(None)).await;
+    bench.until(|bench| !bench.texts("error").is_empty()).await;
+    bench.devices.change(Some(16_000));
+    expect_next_command_works(&mut bench, 16_000).await;
+    assert_eq!(count(&bench, |signal| matches!(signal, Signal::Flowing(_))), 1);
+    assert!(matches!(&bench.texts("error")[..], [text] if text.contains("I will start listening")));
+}
+
+#[tokio::test]
 async fn files_run_on_their_own_time_and_a_bad_one_spoils_only_itself() {
     let folder = tempfile::tempdir().unwrap();
     let paths = ["one.wav", "missing.wav", "two.wav"].map(|name| folder.path().join(name));

@@ -22,6 +22,9 @@ pub struct RunArgs {
     /// Where speech comes from. Files are WAV or FLAC; each is a fresh scene, and the run ends after the last
     #[arg(long, value_name = "mic|phone|FILE", num_args = 1.., default_value = "mic")]
     input: Vec<PathBuf>,
+    /// With no microphone at the start, say so once and wait for one instead of exiting
+    #[arg(long)]
+    wait_for_microphone: bool,
     #[command(flatten)]
     common: Common,
 }
@@ -79,8 +82,8 @@ pub fn listen(args: RunArgs, program: &Program) -> Result<Ending> {
         return Err(Problem::new("the wake phrase has no words").help("to need none, use `--mode awake`").into());
     }
     let simulated_time = matches!(input, InputChoice::Files(_));
-    let session =
-        Session { input, simulated_time, wake_phrase, mode: args.mode.unwrap_or(configured.mode), ..configured };
+    let (mode, waits_for_microphone) = (args.mode.unwrap_or(configured.mode), args.wait_for_microphone);
+    let session = Session { input, simulated_time, wake_phrase, mode, waits_for_microphone, ..configured };
     run(args.pipeline.as_deref(), session, args.common, program)
 }
 

@@ -54,7 +54,7 @@ impl Manager for Launchd {
 <dict>
   <key>Label</key><string>{LABEL}</string>
   <key>AssociatedBundleIdentifiers</key><array><string>{LABEL}</string></array>
-  <key>ProgramArguments</key><array><string>{program}</string><string>run</string></array>
+  <key>ProgramArguments</key><array><string>{program}</string><string>run</string><string>--wait-for-microphone</string></array>
   <key>WorkingDirectory</key><string>{home}</string>
   <key>EnvironmentVariables</key>
   <dict>
@@ -120,7 +120,7 @@ mod tests {
         let odd = "/Users/Zoë & co/</string><string>x &amp; ]]> \"q\"";
         let job = Job { program: format!("{odd}/sayso"), environment: vec![("SAYSO_HOME", odd.into())] };
         let agent = parsed(&Launchd { home: odd.into() }.texts(&job).unwrap()[0]);
-        assert_eq!(agent["ProgramArguments"], json!([job.program, "run"]));
+        assert_eq!(agent["ProgramArguments"], json!([job.program, "run", "--wait-for-microphone"]));
         assert_eq!(agent["EnvironmentVariables"], json!({ "SAYSO_HOME": odd }));
         assert_eq!(agent["StandardErrorPath"], format!("{odd}/Library/Logs/Sayso.log"));
         assert_eq!((&agent["RunAtLoad"], &agent["KeepAlive"]), (&json!(true), &json!({ "SuccessfulExit": false })));

@@ -46,7 +46,7 @@ StartLimitIntervalSec=0
 
 [Service]
 # The path goes as an argument, since systemd refuses quotes and backslashes in a program's own.
-ExecStart=/bin/sh -c 'exec \"$$0\" run' {program}
+ExecStart=/bin/sh -c 'exec \"$$0\" run --wait-for-microphone' {program}
 {environment}Restart=on-failure
 RestartSec=5
 # Apps that Sayso opened hold the user's work, and must outlive it.
