@@ -14,7 +14,8 @@ rest_unclear: "I did the first part, but I didn't understand the rest."
 # When a name fits nothing, or too much.
 no_app: "I can't find {{ name }} among your apps."
 no_control: >-
-  I can't find {{ name }} {{ 'to fill in' if is_field else 'in this window' }}.
+  {% if is_item %}The menu doesn't show {{ name }} as on.
+  {%- else %}I can't find {{ name }} {{ 'to fill in' if is_field else 'in this window' }}.{% endif %}
   {% if is_partial %}It is too large to read whole, so scroll to it first.{% endif %}
 no_keypad: "This window has no number buttons. Open a calculator first."
 disabled: "{{ name }} is disabled."

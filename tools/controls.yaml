@@ -8,7 +8,8 @@ tools:
       - "(select|choose|pick|open [up]|toggle|follow|expand|focus [on]|<show>|<go>|click (in|into)) {control}"
       - "(put|place|move) (cursor|caret|focus) (in|into|to|on) {control}"
       # A menu may not say that an item is a switch until it is on.
-      - "(turn on|switch on|enable) {control}"
+      - "(turn on|switch on|enable|tick) {control}"
+      - "(turn|switch) {control} on"
       - "{control}"
       - { say: "(enter|punch in|key in) {control}", with: { control: "{control}" } }
       - say: "(calculate|compute|work out|what is|what's|how much is) {control} [equals]"
@@ -29,10 +30,10 @@ tools:
       - "(fill [in|out]|replace) {control} with {value}"
       - "fill [in|out] {control} as {value}"
       - "(choose|select|pick) {value} (from|in|for|as) {control}"
-      - { say: "(check|tick|enable|turn on|switch on) {control}", with: { value: "on" } }
-      - { say: "(uncheck|untick|disable|deselect|turn off|switch off) {control}", with: { value: "off" } }
-      - { say: "(turn|switch) {control} on", with: { value: "on" } }
-      - { say: "(turn|switch) {control} off", with: { value: "off" } }
+      - { say: "(check|tick|enable|turn on|switch on|show) {control}", with: { value: "on" } }
+      - { say: "(uncheck|untick|disable|deselect|turn off|switch off|hide) {control}", with: { value: "off" } }
+      - { say: "[turn|switch] {control} on", with: { value: "on" } }
+      - { say: "[turn|switch] {control} off", with: { value: "off" } }
       - { say: "(clear [out]|empty|erase|wipe) {control}", with: { value: "" } }
     does: { set_value: { control: "{{ control }}", value: "{{ value }}" } }
     say:

@@ -2,8 +2,8 @@ tools:
   start_dictation:
     description: Type everything that is said from now on, until "stop dictation".
     phrases:
-      - "(start|begin|resume|enter|turn on|switch to) (dictation|dictating) [mode]"
-      - "(dictation (mode|on)|take dictation|turn dictation on|start typing)"
+      - "(start|begin|resume|enter|turn on|switch (to|on)) (dictation|dictating|voice typing) [mode]"
+      - "(dictation (mode|on)|take dictation|turn dictation on|start typing|type what i say)"
     does: { set_dictation: { dictating: true } }
     say: { done: "Dictating." }
 
@@ -11,7 +11,7 @@ tools:
     description: End dictation.
     phrases:
       - "(stop|end|finish|exit|quit|pause|cancel|turn off) (dictation|dictating) [mode]"
-      - "(dictation off|turn dictation off|command mode)"
+      - "(dictation off|turn dictation off|[<go>] command mode)"
     does: { set_dictation: { dictating: false } }
     say: { done: "Dictation is off.{% if has_kept %} I still have words that I couldn't type.{% endif %}" }
 

@@ -74,7 +74,7 @@ tools:
     parameters: { words: *words, last_words: *last_words, which: *which, count: *count, unit: *unit }
     phrases:
       - "(delete|erase) {words}"
-      - "(delete|erase) that"
+      - "(delete|erase) (that|selection|(selected|highlighted) text)"
       - "(delete|erase) from {words} (through|to) {last_words}"
       - "(delete|erase|scratch) [the] {which} [{count}] {unit}"
       - { say: "(delete|erase) [{count}] {unit}", with: { which: last } }

@@ -4,8 +4,8 @@ tools:
     phrases:
       - "(read|describe) [out|me|to me] [this|<current>|whole] <screen> [out] [loud|aloud] [to me]"
       - "read [me] (<this>|out|text|everything|it all|all of it) [out] [loud|aloud] [to me]"
-      - "[<tell>|read [out|me]] (what's|what is) [showing|shown|written] (on|in) [this] <screen>"
-      - "[<tell>] what (can you see|do you see|you [can] see|am i looking at|i'm looking at) [on <screen>]"
+      - "[<tell>|read [out|me]] (what's|what is) [currently] [showing|shown|written|displayed] (on|in) [this] <screen>"
+      - "[<tell>|describe] what (can you see|do you see|you [can] see|am i looking at|i'm looking at) [on <screen>]"
       - "what does ([this] <screen>|it) (say|show)"
     risk: read
     does: { read_screen: {} }
@@ -24,8 +24,10 @@ tools:
       - "what are you (doing|up to)"
       - "what (did you [just] do|have you [just] done) [last]"
       - "are you (there|listening|awake)"
-      - "[<tell>] (what|which) (apps|windows|programs|applications) are (open|running)"
-      - "((what's|what is) (open|running)|what [apps|windows] do i have (open|running))"
+      - "[<tell>] (what|which) <apps> are [currently] (open|running)"
+      - "[<tell>] ((what's|what is) [currently] (open|running)|(what|which) [<apps>] (do i have|have i got|i have) (open|running))"
+      - "(list|<show>|<tell>) [all] [open|running] <apps>"
+      - "[<tell>] (what [just] happened|what was [that] last (action|thing you did))"
       - "(what|which) (app|window|program) (is [this|open|in front]|am i in)"
     risk: read
     does: { get_status: {} }
@@ -40,10 +42,19 @@ tools:
     phrases:
       - "[<tell>|do you know] what time (is it|it is)"
       - "(<tell>|what's|what is|do you (have|know)|have you got) [current] time"
-      - "current time"
+      - "(current time|time [check])"
     risk: read
     does: { get_status: { without_history: true } }
     say: { done: "It's {{ time }}." }
+
+  tell_date:
+    description: Say today's date.
+    phrases:
+      - "[<tell>|do you know] what (day|date) (is it|it is) [today]"
+      - "(<tell>|what's|what is) ([today's] date|day) [today]"
+    risk: read
+    does: { get_status: { without_history: true } }
+    say: { done: "It's {{ date }}." }
 
   undo_last_action:
     description: Take back Sayso's last action. Asking again takes back the one before.

@@ -10,12 +10,13 @@ tools:
       amount: { type: choice, default: step, choices: { little: [], step: [], lot: [] } }
       times: { type: number, default: 1, description: How many steps. }
     phrases:
-      - "scroll [<this>|[this] <screen>] [back|to] [{direction}] [more|some more|further|[one] <page>]"
+      - "scroll [<this>|[this] <screen>] [back|to|further|[a] (bit|little) further] [{direction}] [more|some more|further|[one|half] <page>|<place>]"
       - "scroll {direction} [by] {times} [steps|pages]"
       - { say: "(go|move) [further] down [this] <screen>", with: { direction: down } }
       - { say: "(go|move) [further|back] up [this] <screen>", with: { direction: up } }
-      - { say: "scroll [{direction}] [a] (bit|little [bit]|slightly|touch|one line) [more]", with: { amount: little } }
+      - { say: "scroll [{direction}] [a] (bit|little [bit]|slightly|touch|one line) [more|further]", with: { amount: little } }
       - { say: "scroll [{direction}] [a] (lot|long way) [more]", with: { amount: lot } }
+    eager: true
     does:
       scroll:
         direction: "{{ direction }}"
@@ -27,8 +28,8 @@ tools:
     parameters:
       direction: *direction
     phrases:
-      - { say: "(scroll|go|jump|skip|take me) [back] [all way] [up] to [very] (top|start|beginning) [of [this] <page>]", with: { direction: up } }
-      - { say: "(scroll|go|jump|skip|take me) [all way] [down] to [very] (bottom|end) [of [this] <page>]", with: { direction: down } }
+      - { say: "((scroll|go|jump|skip|take me) [back]|back) [all way] [up] to [very] (top|start|beginning) [of [this] (<page>|list)]", with: { direction: up } }
+      - { say: "(scroll|go|jump|skip|take me) [all way] [down] to [very] (bottom|end) [of [this] (<page>|list)]", with: { direction: down } }
       - { say: "top of <page>", with: { direction: up } }
       - { say: "(bottom|end) of <page>", with: { direction: down } }
       - "scroll (all way [to] {direction}|{direction} all way)"
@@ -130,7 +131,7 @@ tools:
         type: choice
         choices: { "1": [first], "2": [second], "3": [third], "4": [fourth], "5": [fifth], "6": [sixth], "7": [seventh], "8": [eighth] }
     phrases:
-      - "(go|switch|jump) to (tab [number] {tab}|{tab} tab)"
+      - "(<go>|<show>) (tab [number] {tab}|{tab} tab)"
       - "tab number {tab}"
     does: { press_keys: { keys: { macos: "command+{{ tab }}", linux: "alt+{{ tab }}" } } }
     say: { done: "Tab {{ tab }}.", unknown: "I asked for tab {{ tab }}, and saw no change." }

@@ -181,7 +181,7 @@
     - { say: click reload, facts: { control: "Reload" }, or: [{ chord: "control r" }, { chord: "f5" }] }
     - { say: click on file system, facts: { control: "File System" } }
     - { say: scroll down some more, tool: scroll }
-    - { say: scroll all the way up, tool: scroll }
+    - { say: scroll all the way up, tool: scroll_to_end }
     - { say: end key, facts: { chord: "end" } }
     - { say: push the right arrow key, facts: { chord: "right" } }
     - { say: please change this to compact view, facts: { control: "Compact View" }, or: [{ chord: "control 3" }] }

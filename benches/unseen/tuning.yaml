@@ -238,7 +238,7 @@
     - { say: go ahead and choose auto indent, facts: { control: "Auto Indent" } }
     - { say: hit tab, facts: { chord: "tab" } }
     - { say: write down ask about the new schedule, kind: text, facts: { text: ask about the new schedule } }
-    - { say: scroll to the top, tool: scroll }
+    - { say: scroll to the top, tool: scroll_to_end }
     - { say: new tab, facts: { chord: "control n" }, or: [{ control: "New" }] }
     - { say: write notes from our last meeting, kind: text, facts: { text: notes from our last meeting } }
     - { say: go to the previous tab, facts: { chord: "control pageup" }, or: [{ control: "Previous Tab" }, { chord: "control shift tab" }] }
@@ -277,7 +277,7 @@
     - { say: make the text smaller, facts: { chord: "control minus" }, or: [{ chord: "control -" }] }
     - { say: type out we can talk next week, kind: text, facts: { text: we can talk next week } }
     - { say: just press the backspace key once, facts: { chord: "backspace" } }
-    - { say: scroll to the bottom, tool: scroll }
+    - { say: scroll to the bottom, tool: scroll_to_end }
     - { say: hit the new button, facts: { control: "New" }, or: [{ chord: "control n" }] }
     - { say: write ideas for the weekend, kind: text, facts: { text: ideas for the weekend } }
     - { say: control home, facts: { chord: "control home" } }
@@ -407,7 +407,7 @@
     - { say: go up a level, facts: { control: "Open Parent" }, or: [{ chord: "alt up" }] }
     - { say: I want to switch to list view, facts: { control: "List View" }, or: [{ chord: "control 2" }] }
     - { say: page down key, facts: { chord: "pagedown" } }
-    - { say: can you scroll to the bottom, tool: scroll }
+    - { say: can you scroll to the bottom, tool: scroll_to_end }
     - { say: hit f five, facts: { chord: "f5" } }
     - { say: change to icon view, facts: { control: "Icon View" }, or: [{ chord: "control 1" }] }
     - { say: home key, facts: { chord: "home" } }

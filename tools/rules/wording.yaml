@@ -4,7 +4,7 @@ lists:
   open: ["open [up]", launch, "start [up]", "(bring|pull|fire|load|boot|call) up", load]
   click: ["(click|tap|press|hit|push) [on]", "left click [on]", activate]
   type: ["type [in|out]", "write [down|out]", dictate, key in, input]
-  close: [close, "shut [down]", dismiss, get rid of]
+  close: ["(close|shut) [down]", dismiss, get rid of]
   show: ["show [me]", display, let me see]
   tell: ["(tell|give|show) me", let me know]
   go: ["(go|head|hop|jump|move|switch|change|flip|get|come|navigate|take me|bring me) [on] [back|over|straight] (to|into)"]
@@ -14,7 +14,36 @@ lists:
   current: [current, active, open]
   page: ["[web] page", site, website]
   document: [file, document, work, changes, note, letter]
+  place: [window, "[web] page", document, file, folder, field, tab, view, list]
+  selection:
+    ["(this|that|it) [text|bit|part]", text, selection, "(selected|highlighted) [text|bit|part|words]",
+     "(what's|what is) (selected|highlighted)"]
+  apps: [apps, windows, programs, applications]
   screen: [screen, window, "[web] page", display, document, dialog]
+
+rewordings:
+  "add {first} (and|to|plus) {second} [together]": calculate {first} plus {second}
+  "[what's|what is] sum of {first} and {second}": calculate {first} plus {second}
+  "(subtract|take) {second} [away] from {first}": calculate {first} minus {second}
+  "(multiply|times) <this> by {second}": press times {second}
+  "divide <this> by {second}": press divide {second}
+  "(multiply|times) {first} (by|and|with|times) {second}": calculate {first} times {second}
+  "divide {first} by {second}": calculate {first} divided by {second}
+  "(clear|reset) (calculator|display)": press all clear
+  "(search for|look for|find) [word|words|text] {text} (in|on) [this] <place>": open the find bar then type {text}
+  "(search for|look for|find) (word|words|text) {text}": open the find bar then type {text}
+  "search [this] <place> for {text}": open the find bar then type {text}
+  "(<open>|<go>) {address} in new tab": new tab then visit {address}
+  "(add|insert|put [in]) (full stop|period)": press period
+  "(add|insert|put [in]) comma": press comma
+  "(drop down|pull (up|down)|<open>|<show>) {name} menu": click the {name} menu
+  "(<open>|<show>) {name} (dialog|dialogue|box)": click {name}
+  "(<close>|cancel|leave) [this] (menu|drop down|pop up)": press escape
+  "(<set>|make) {field} {value} instead": set {field} to {value}
+  "for {field} (<type>|enter|put) {value}": set {field} to {value}
+  "(delete|remove) (what's|what is|everything|text) (in|from) {field}": clear {field}
+  "(indent|tab in) [<this>] [line|lines]": click increase indent
+  "(outdent|unindent) [<this>] [line|lines]": click decrease indent
 
 speech:
   openings:
@@ -24,13 +53,14 @@ speech:
      do me a favour and, do me a favor and, go ahead and, go on and, go and, be so kind as to, be able to, possibly,
      perhaps, try to, try and, help me, help me to, let's, let us, let me, time to, it's time to, i want to, i wanna,
      i want you to, i need to, i need you to, i'd like to, i would like to, i'd like you to, i would like you to,
-     i'd love to, i have to, we need to, i wonder if you could, i was wondering if you could, do you think you could,
+     i'd love to, i wanted to, i have to, we need to, i wonder if you could, i was wondering if you could, do you think you could,
      is it possible to, if you could, i said]
   openings_before_ing: [would you mind, do you mind, mind, how about, what about, try]
   closings:
     [please, for me, for us, now, right now, right away, thanks, thank you, thanks a lot, thank you very much, cheers,
      okay, ok, will you, would you, can you, could you, if you can, if you could, if you would, if you don't mind,
-     quickly, real quick, again, too, as well, next, first, instead, then, once, one time, a bit, a little, a little bit]
+     quickly, real quick, again, too, as well, next, first, instead, then, once, one time, a bit, a little, a little bit,
+     here, in here, at the moment, currently]
   closings_after_text: [please, for me, for me please]
   introductions: [this, the text, the sentence, the phrase, this text, this sentence]
   fillers: [um, umm, uh, uhh, er, erm, ah, hmm, mm, please, just, like, you know, kindly]
@@ -76,8 +106,8 @@ names:
     - ["√", sqrt, square root, root]
     - ["x²", "x^2", squared, square]
     - ["+/-", "±", "⁺⁄₋", negate, change sign, plus minus, plus or minus]
-    - ["(", open bracket, left bracket, open parenthesis, left parenthesis, open paren]
-    - [")", close bracket, right bracket, close parenthesis, right parenthesis, close paren]
+    - ["(", open bracket, left bracket, open parenthesis, left parenthesis, open paren, left paren]
+    - [")", close bracket, right bracket, close parenthesis, right parenthesis, close paren, right paren]
     - ["π", pi]
     - ["&", and]
     - ["#", hash, pound]
@@ -116,10 +146,12 @@ names:
     - [don't, do not]
     - [address bar, address and search bar, url bar, location bar]
     - [chrome, chromium]
+    - [wrap, wrapping]
+    - [indent, indentation, indenting]
 
 controls:
   roles:
-    - { say: [button, icon, key, sign, symbol, control, thing], are: [button], loosely: true }
+    - { say: [button, icon, key, sign, symbol, arrow, control, thing], are: [button], loosely: true }
     - { say: [link, hyperlink], are: [link], loosely: true }
     - { say: [menu, submenu], are: [menu, menu_item, combo_box, menu_bar] }
     - { say: [menu item, menu option, menu entry, option, item, entry, command], are: [menu_item, row, radio_button], loosely: true }
@@ -131,12 +163,13 @@ controls:
     - { say: [drop down, dropdown, drop down menu, dropdown menu, combo box, list], are: [combo_box, list] }
     - { say: [slider], are: [slider] }
     - { say: [row], are: [row] }
+    - { say: [folder, directory, file], are: [row, cell] }
     - { say: [toolbar, tool bar], are: [toolbar] }
     - { say: [dialog, dialogue, pop up, popup], are: [dialog] }
     - { say: [form, the form], are: [form], loosely: true }
     - { say: [page, section], are: [link, tab], loosely: true }
     - { say: [terminal], are: [terminal] }
-  vague: [page, section, control, list, bar, key, sign, thing, command, item, option, options, switch]
+  vague: [arrow, page, section, control, list, bar, key, sign, thing, command, item, option, options, switch, folder, directory, file]
   called: [called, named, labelled, labeled, marked, that says, which says, saying, number, digit, letter]
   within: [in, from, under, "on", inside]
   window: [screen, page, window, this page, this window, this screen, keypad, here]
@@ -160,6 +193,7 @@ apps:
     - { say: [task manager, system monitor], are: [Monitor, Activity Monitor] }
 
 keys:
+  called: [key]
   padding: [the, plus, "+", "-", and, with, key, keys, button, letter, number, shortcut, and press, and hit, and tap, then, then press]
   modifiers:
     control: [control, ctrl, controls]

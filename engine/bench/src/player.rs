@@ -36,7 +36,7 @@ impl Results {
 
 pub enum Cue {
     Type(String),
-    Play(Case, Clip),
+    Play(Box<Case>, Clip),
 }
 
 struct Playing {
@@ -119,7 +119,7 @@ impl Stage for Player {
             }
             Some(Cue::Play(case, clip)) => {
                 let starts_at = self.sent + BREATH;
-                let watch = Watch::new(case, self.time_of(starts_at + clip.speech_length));
+                let watch = Watch::new(*case, self.time_of(starts_at + clip.speech_length));
                 // The same noise under the same clip, in every run.
                 self.random.seed(0);
                 self.playing = Some(Playing { clip, starts_at, watch });

@@ -121,7 +121,7 @@ impl Blueprint for ClipsSettings {
                     None => clips.spoken(&case.say, self.voices[(index + round) % self.voices.len()])?,
                 };
                 cues.extend(scene.before.iter().cloned().map(Cue::Type));
-                cues.push_back(Cue::Play((*case).clone(), clip));
+                cues.push_back(Cue::Play(Box::new((*case).clone()), clip));
             }
         }
         Ok(Player::new(cues, 10f32.powf(-self.noise_db.abs() / 20.0), services.get().unwrap_or_default()))

@@ -60,6 +60,7 @@ pub struct Watch {
     speech_ends: Duration,
     woke: bool,
     asked: bool,
+    opened_menu: bool,
     cut_off: bool,
     heard: Vec<String>,
     /// For each action that was carried out, whether it was the expected one.
@@ -77,6 +78,7 @@ impl Watch {
             speech_ends,
             woke: false,
             asked: false,
+            opened_menu: false,
             cut_off: false,
             heard,
             actions,
@@ -119,10 +121,16 @@ impl Watch {
     pub fn outcome(&mut self, outcome: &Outcome) {
         let is_as_expected =
             |(key, wanted): (&String, &Value)| outcome.facts.get(key).is_some_and(|it| alike(it, wanted));
+        // Opening a menu is only the way to one of its items.
+        let opens_menu = outcome.facts.get("role").is_some_and(|role| role == "menu");
         if matches!(outcome.status, Status::Done | Status::Unknown | Status::Failed) {
             let is_the_tool = self.case.tool.as_ref().is_none_or(|tool| *tool == outcome.call.tool);
             let is_as_good = self.case.or.iter().any(|facts| facts.iter().all(is_as_expected));
-            self.actions.push((is_the_tool && self.case.facts.iter().all(is_as_expected)) || is_as_good);
+            let is_right = (is_the_tool && self.case.facts.iter().all(is_as_expected)) || is_as_good;
+            if std::mem::replace(&mut self.opened_menu, opens_menu && !is_right) {
+                self.actions.pop();
+            }
+            self.actions.push(is_right);
         }
     }
 

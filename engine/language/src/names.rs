@@ -26,6 +26,7 @@ pub mod cost {
 
 /// Only the start of a longer name is compared.
 const WORDS_COMPARED: usize = 24;
+const SHORTEST_PART: usize = 3;
 const LONGEST_SYNONYM: usize = 4;
 /// One sound for a like one, and no more: beyond that lie other words.
 const SOUND_LIMIT: f32 = 0.5;
@@ -71,7 +72,11 @@ impl Name {
 
     /// Whether going on from `said` could make this name.
     pub fn continues(&self, said: &Self) -> bool {
-        (self.joined.len() > said.joined.len() && self.joined.starts_with(&said.joined))
+        // People pause between the parts of "toolbar", but not after the first letter of "copy".
+        let is_part = |rest: &str| {
+            !rest.is_empty() && (said.joined.len() >= SHORTEST_PART || self.words.starts_with(&said.words))
+        };
+        self.joined.strip_prefix(&said.joined).is_some_and(is_part)
             || (self.meaning.len() > said.meaning.len() && self.meaning.starts_with(&said.meaning))
     }
 

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use sayso_desktop::Screen;
 use sayso_language::{numbers, sounds, words};
 use sayso_pipeline::frames::Request;
 use sayso_pipeline::{Readiness, Services};
@@ -66,6 +67,11 @@ impl Decider {
         if request.is_final && may_be_further(&meaning) {
             screen = self.world.whole_screen().or(screen);
             meaning = self.interpret(request, &all, &screen);
+        }
+        if let Some(missed) = meaning.as_ref().err().and_then(|doubt| doubt.missed.as_ref())
+            && let Some(plan) = self.view(request, &screen).another_way(missed, &request.text)
+        {
+            meaning = Ok(plan);
         }
         let sentence = Sentence::new(&request.text, &self.grammar);
         if let Ok(Plan { first: First::Command(reading), .. }) = &meaning
@@ -173,14 +179,12 @@ impl Decider {
         })
     }
 
-    fn interpret(
-        &self,
-        request: &Request,
-        part: &Rest,
-        screen: &sayso_desktop::Result<Arc<sayso_desktop::Screen>>,
-    ) -> Meaning {
-        let view = View::new(&self.grammar, &self.world, screen.as_deref().map_err(Clone::clone), request.typed);
+    fn view<'a>(&'a self, request: &Request, screen: &'a sayso_desktop::Result<Arc<Screen>>) -> View<'a> {
+        View::new(&self.grammar, &self.world, screen.as_deref().map_err(Clone::clone), request.typed)
+    }
 
+    fn interpret(&self, request: &Request, part: &Rest, screen: &sayso_desktop::Result<Arc<Screen>>) -> Meaning {
+        let view = self.view(request, screen);
         Interpreter::new(&view, Mender::new(&view, recording(request))).interpret(
             &part.text,
             part.verb.as_ref(),

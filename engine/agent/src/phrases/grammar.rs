@@ -8,6 +8,7 @@ use sayso_pipeline::Services;
 use sayso_pipeline::data::{Library, Place, Problem, Problems};
 use serde_json::{Map, Value};
 
+use super::rewording::Rewording;
 use crate::dictation::Scribe;
 use crate::reach::Board;
 use crate::resolve::{Resolver, Wording};
@@ -38,6 +39,7 @@ pub struct Grammar {
     pub catalog: Arc<Catalog>,
     pub scribe: Arc<Scribe>,
     pub rules: Vec<Rule>,
+    pub rewordings: Vec<Rewording>,
     pub board: Arc<Board>,
     /// The rules that can start with each word.
     by_first_word: HashMap<String, Vec<usize>>,
@@ -88,7 +90,13 @@ impl Grammar {
                 }
             }
         }
-        problems.or(Self { resolver, catalog, scribe, rules, board, by_first_word, starting_with_a_slot })
+        let mut rewordings = Vec::new();
+        for (source, means) in &resolver.wording.rewordings {
+            let place = || Some(Wording::tree(library).ok()?.place_of(&["rewordings", source]).clone());
+            rewordings
+                .extend(problems.keep(rewording(source, means, &lists).map_err(|it| Problem { place: place(), ..it })));
+        }
+        problems.or(Self { resolver, catalog, scribe, rules, rewordings, board, by_first_word, starting_with_a_slot })
     }
 
     pub fn starts_a_phrase(&self, word: &str) -> bool {
@@ -136,17 +144,38 @@ fn parse(source: &str) -> Result<Pattern, Problem> {
     template::parse(source).map_err(|Fault { message, help }| Problem::new(message).help(help))
 }
 
+fn parse_with(source: &str, lists: &HashMap<String, Pattern>) -> Result<Pattern, Problem> {
+    parse(source)?.expand(&|name| lists.get(name).cloned()).map_err(|name| {
+        let mut known: Vec<_> = lists.keys().collect();
+        known.sort();
+        Problem::new(format!("`tools/rules/wording.yaml` has no list `{name}`")).suggest(&name, known)
+    })
+}
+
+fn slot_name(leaf: &Pattern) -> Option<String> {
+    if let Pattern::Slot(name) = leaf { Some(name.clone()) } else { None }
+}
+
+fn rewording(source: &str, means: &str, lists: &HashMap<String, Pattern>) -> Result<Rewording, Problem> {
+    let pattern = parse_with(source, lists)?;
+    if !pattern.always_has(&|leaf| matches!(leaf, Pattern::Word(_))) {
+        return Err(Problem::new("this rewording would fit anything that is said").help("put a word in it"));
+    }
+    let slots: Vec<String> = pattern.leaves().into_iter().filter_map(slot_name).collect();
+    match means.split(['{', '}']).skip(1).step_by(2).find(|name| !slots.iter().any(|slot| slot == name)) {
+        Some(name) => {
+            Err(Problem::new(format!("`{{{name}}}` is not in the words that are said")).suggest(name, &slots))
+        }
+        None => Ok(Rewording { pattern, means: means.to_owned() }),
+    }
+}
+
 fn rule(tool: &Arc<Tool>, phrase: &Phrase, lists: &HashMap<String, Pattern>) -> Result<Rule, Problem> {
     let (source, preset) = match phrase {
         Phrase::Plain(source) => (source, Map::new()),
         Phrase::Preset { say, with } => (say, with.clone()),
     };
-    let pattern = parse(source)?.expand(&|name| lists.get(name).cloned()).map_err(|name| {
-        let mut known: Vec<_> = lists.keys().collect();
-        known.sort();
-        Problem::new(format!("`tools/rules/wording.yaml` has no list `{name}`")).suggest(&name, known)
-    })?;
-    let slot_name = |leaf: &Pattern| if let Pattern::Slot(name) = leaf { Some(name.clone()) } else { None };
+    let pattern = parse_with(source, lists)?;
     let slots: BTreeSet<String> = pattern.leaves().into_iter().filter_map(slot_name).collect();
     if let Some(name) = slots.iter().chain(preset.keys()).find(|name| !tool.parameters.contains_key(*name)) {
         return Err(

@@ -91,11 +91,13 @@ pub struct Interpreter<'a> {
     known: RefCell<HashMap<Key, Meaning>>,
     /// How many commands of a chain have been gone into.
     links: Cell<usize>,
+    /// What a rewording gives is not reworded again, so two of them cannot go round in a circle.
+    is_rewording: Cell<bool>,
 }
 
 impl<'a> Interpreter<'a> {
     pub fn new(view: &'a View<'a>, mender: Mender<'a>) -> Self {
-        Self { view, mender, known: RefCell::default(), links: Cell::new(0) }
+        Self { view, mender, known: RefCell::default(), links: Cell::new(0), is_rewording: Cell::new(false) }
     }
 
     pub fn interpret(&self, text: &str, verb: Option<&Verb>, when: When) -> Meaning {
@@ -151,7 +153,27 @@ impl<'a> Interpreter<'a> {
         // Each false start goes one call deeper.
         let restarted = || (sentence.words.len() <= LONGEST_CHAIN).then(|| self.restarted(sentence, when))?;
         let plan = whole.best.clone().map(Plan::from).or_else(restarted);
-        plan.ok_or_else(|| Box::new(self.doubt(sentence, whole)))
+        plan.map_or_else(|| self.reworded(sentence, when), Ok).map_err(|is_begun| {
+            Box::new(self.doubt(sentence, Readings { is_begun: whole.is_begun || is_begun, ..whole }))
+        })
+    }
+
+    /// By the first rewording that leads to a command. Otherwise, whether the words are the start of one.
+    fn reworded(&self, sentence: &Sentence, when: When) -> Result<Plan, bool> {
+        if sentence.words.len() > LONGEST_CHAIN || self.is_rewording.replace(true) {
+            return Err(false);
+        }
+        let mut is_begun = false;
+        let plan = self.view.grammar.rewordings.iter().find_map(|rewording| {
+            let (ways, is_start) = rewording.apply(sentence);
+            is_begun |= is_start;
+            ways.into_iter().find_map(|way| {
+                let plan = self.work_out(&Sentence::new(&way.text, self.view.grammar), None, when).ok()?;
+                Some(Plan { may_grow: way.is_open, ..plan })
+            })
+        });
+        self.is_rewording.set(false);
+        plan.ok_or(is_begun)
     }
 
     fn doubt(&self, sentence: &Sentence, whole: Readings) -> Doubt {
@@ -234,7 +256,9 @@ impl<'a> Interpreter<'a> {
 
     /// The first command of several. All of them must be commands, or none is begun.
     fn chain(&self, sentence: &Sentence, verb: Option<&Verb>, when: When, mending: bool) -> Option<Plan> {
-        let joints = self.joints(sentence).into_iter().filter(|joint| !mending || !joint.words.is_empty());
+        let is_question = sentence.opens_with(&self.view.resolver.wording.speech.questions);
+        let may_part = |joint: &Joint| (!mending || !joint.words.is_empty()) && (joint.is_marked || !is_question);
+        let joints = self.joints(sentence).into_iter().filter(may_part);
         joints.take(if mending { 1 } else { usize::MAX }).find_map(|joint| {
             let (head, rest) = (Sentence::new(sentence.before(joint.words.start), self.view.grammar), sentence.from(joint.words.end));
             let first = self.single(&head, verb, when).or_else(|| mending.then(|| self.mender.mend(&head, when).map(Plan::from))?)?;

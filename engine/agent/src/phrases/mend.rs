@@ -29,7 +29,7 @@ const VERB_HEARD_WITHIN: f32 = 3.0;
 /// Past the distance of an ordinary slip, each unit more takes this much off those margins.
 const ONE_SLIP: f32 = 1.5;
 const STRAIN: f32 = 2.0;
-/// A mended command may be the start of another, unless it has this many sounds and they are this near.
+/// A mended command may be the start of another, unless it has this many sounds, and they are this near or end as heard.
 const SURE_PHONES: usize = 8;
 const SURE_PER_PHONE: f32 = 0.08;
 /// A shorter word is in too many names to point to one.
@@ -56,7 +56,8 @@ impl Candidate {
     }
 
     fn into_reading(self, sentence: &Sentence) -> Reading {
-        let is_sure = self.guess.phones >= SURE_PHONES && per_phone(&self.guess) <= SURE_PER_PHONE;
+        let ends_as_heard = || words::plain(&self.text).last() == sentence.words.last().map(|word| &word.text);
+        let is_sure = self.guess.phones >= SURE_PHONES && (per_phone(&self.guess) <= SURE_PER_PHONE || ends_as_heard());
         // A word or two that fit nothing are as likely the misheard start of a command as a whole one.
         let stops_short = self.reading.stops_short || (!is_sure && sentence.words.len() <= 2);
         Reading { may_grow: self.reading.may_grow || !is_sure, stops_short, ..self.reading }
@@ -68,7 +69,7 @@ struct Vocabularies {
     apps: OnceCell<Vec<Sayable>>,
     controls: OnceCell<[Vec<Sayable>; 3]>,
     fields: OnceCell<Vec<Sayable>>,
-    keys: OnceCell<[Vec<Sayable>; 2]>,
+    keys: OnceCell<[Vec<Sayable>; 3]>,
     numbers: OnceCell<Vec<Sayable>>,
 }
 
@@ -184,11 +185,11 @@ impl<'a> Mender<'a> {
     /// What may come before the name of a control, the names, and what may follow one.
     fn controls(&self) -> &[Vec<Sayable>; 3] {
         self.vocabularies.controls.get_or_init(|| {
-            let (controls, roles) = (self.view.controls(), &self.view.resolver.wording.controls.roles);
+            let (controls, known) = (self.view.controls(), &self.view.resolver.wording.controls);
             [
-                sayable(controls.into_iter().flat_map(|controls| controls.ways_to_run())),
+                sayable(controls.into_iter().flat_map(|controls| controls.ways_to_run()).chain(known.called.phrases())),
                 self.on_screen(Want::Press),
-                sayable(roles.iter().flat_map(|role| role.say.phrases())),
+                sayable(known.roles.iter().flat_map(|role| role.say.phrases())),
             ]
         })
     }
@@ -240,11 +241,13 @@ impl<'a> Mender<'a> {
                 after: &self.controls()[2],
             },
             ParameterKind::Keys => {
-                let [before, names] = known.keys.get_or_init(|| {
+                let [before, names, after] = known.keys.get_or_init(|| {
                     let letters = ('a'..='z').map(String::from);
-                    [sayable(wording.keys.modifiers.phrases()), sayable(wording.keys.names.phrases().chain(letters))]
+                    let before = wording.keys.modifiers.phrases().chain(wording.speech.and.phrases());
+                    let names = wording.keys.names.phrases().chain(letters);
+                    [sayable(before), sayable(names), sayable(wording.keys.called.phrases())]
                 });
-                Vocabulary::Names { before, names, after: &[] }
+                Vocabulary::Names { before, names, after }
             }
             ParameterKind::Number => names(known.numbers.get_or_init(|| sayable((0..=100).map(|it| it.to_string())))),
             ParameterKind::Boolean | ParameterKind::Choice => names(choices.get_or_init(|| {

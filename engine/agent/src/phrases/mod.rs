@@ -1,9 +1,11 @@
 //! Decides without a model, by phrase templates.
 //!
 //! `stage` runs turns and `decider` reads one request: `sentence` marks its words, `reading` matches them with the
-//! `grammar`, `slots` finds what they name, `meaning` handles chains and corrections, and `mend` mishearings,
-//! which it tests against the `recording`.
+//! `grammar`, `slots` finds what they name, `meaning` handles chains, corrections and each `rewording`, and `mend` mishearings,
+//! which it tests against the `recording`. `absent` finds other ways to what is not on the screen,
+//! and `remainder` joins a sentence that a breath cut in two.
 
+mod absent;
 mod decider;
 mod grammar;
 mod heard;
@@ -12,6 +14,8 @@ mod meaning;
 mod mend;
 mod reading;
 mod recording;
+mod remainder;
+mod rewording;
 mod sentence;
 mod slots;
 mod stage;

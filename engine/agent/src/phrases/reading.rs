@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use sayso_desktop::Control;
 use sayso_language::names::cost;
-use sayso_language::template::{Fit, Words};
+use sayso_language::template::Fit;
 use sayso_language::{numbers, words};
 use serde_json::{Map, Value};
 
@@ -48,6 +48,10 @@ pub struct Reading {
     pub cost: f32,
     /// How many of the phrase's own words were said.
     pub literals: usize,
+    /// The same with the words in its slots.
+    pub words_used: usize,
+    /// No longer phrase is waited for.
+    pub is_ripe: bool,
     /// The kinds of its slots, in order.
     pub kinds: Vec<ParameterKind>,
     pub may_grow: bool,
@@ -100,8 +104,8 @@ impl View<'_> {
     }
 
     pub fn read(&self, sentence: &Sentence, when: When) -> Readings {
-        let texts: Vec<&str> = sentence.words.iter().map(|word| word.text.as_str()).collect();
-        let words = Words { words: &texts, starts: &sentence.starts, ends: &sentence.ends, skips: &sentence.skips };
+        let texts = sentence.texts();
+        let words = sentence.to_match(&texts);
         let firsts =
             sentence.starts.iter().flat_map(|start| words.reach(*start)).filter_map(|at| texts.get(at).copied());
         let (mut found, mut missed, mut begun) = (Vec::new(), Vec::new(), Vec::new());
@@ -122,8 +126,10 @@ impl View<'_> {
         let best = best.filter(|best| !is_forbidden(best)).map(|mut best| {
             let leads_elsewhere =
                 |(rule, start): &(&Rule, Reading)| start.kinds.len() < rule.slots.len() || start.steps != best.steps;
-            best.may_grow |=
-                begun.iter().filter(|(_, start)| start.cost <= best.cost + 5.0 * SET_ASIDE).any(leads_elsewhere);
+            let is_rival = |(_, start): &&(&Rule, Reading)| {
+                start.cost <= best.cost + 5.0 * SET_ASIDE && start.words_used >= best.words_used
+            };
+            best.may_grow |= !best.is_ripe && begun.iter().filter(is_rival).any(leads_elsewhere);
             best
         });
         let is_begun = !begun.is_empty() || missed.iter().any(|reading| reading.may_grow && !reading.has_free_text());
@@ -132,11 +138,16 @@ impl View<'_> {
 
     fn reading(&self, rule: &Rule, fit: &Fit, sentence: &Sentence, when: When) -> Option<Reading> {
         let in_slots: usize = fit.slots.iter().map(|(_, span)| span.len()).sum();
+        // A "please" ends a name or a phrase, though not free text.
+        let is_closed = self.resolver.wording.speech.closings_after_text.at_end(&sentence.words).is_some();
         let mut reading = Reading {
             steps: vec![Step { tool: Arc::clone(&rule.tool), args: rule.preset.clone() }],
             cost: SET_ASIDE * (sentence.words.len() - fit.literals - in_slots) as f32
                 + rule.tool.only_while.map_or(0.0, |_| OF_THE_MOMENT),
             literals: fit.literals,
+            words_used: fit.literals + in_slots,
+            is_ripe: is_closed
+                || (rule.tool.eager && fit.slots.iter().any(|(_, span)| span.end == sentence.words.len())),
             kinds: Vec::new(),
             may_grow: false,
             stops_short: false,
@@ -166,7 +177,7 @@ impl View<'_> {
                 .collect();
             reading.cost += filled.cost;
             reading.kinds.push(kind);
-            reading.may_grow = filled.may_grow && sentence.ends.contains(&span.end);
+            reading.may_grow = filled.may_grow && (is_free(kind) || !is_closed) && sentence.ends.contains(&span.end);
             reading.stops_short = filled.stops_short && span.end == sentence.words.len();
             reading.miss = reading.miss.or(filled.miss);
         }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use sayso_language::template::Words;
 use sayso_language::words::{self, Word};
 use sayso_language::{PhraseSet, numbers};
 
@@ -58,6 +59,15 @@ impl<'a> Sentence<'a> {
         };
         let skips = (0..words.len()).map(skip).collect();
         Self { text, words, starts, ends, skips, speech }
+    }
+
+    pub fn texts(&self) -> Vec<&str> {
+        self.words.iter().map(|word| word.text.as_str()).collect()
+    }
+
+    /// Its `texts`, ready for a template to be laid over them.
+    pub fn to_match<'s>(&'s self, texts: &'s [&'s str]) -> Words<'s> {
+        Words { words: texts, starts: &self.starts, ends: &self.ends, skips: &self.skips }
     }
 
     /// The positions of the words that are not politeness.

@@ -106,17 +106,18 @@ impl<'a> View<'a> {
                 Some(Filled::new(address, cost, true))
             }
             ParameterKind::Keys => {
-                let exact = self.typed.then(|| sentence.verbatim(span).parse().ok()).flatten();
+                let exact = self.typed.then(|| sentence.verbatim(span.clone()).parse().ok()).flatten();
                 let chord = exact.or_else(|| self.resolver.chord(written))?;
                 let stands_alone = chord.modifiers != Modifiers::default();
                 // "F" may become "F five", and "F six" "F sixteen".
                 // A last plus may be what joins the keys.
                 let may_grow = words.last().is_some_and(|last| last.text == "f" || numbers::may_grow(&last.text))
                     || chord.key == Key::Character('+');
-                Some(Filled {
-                    stands_alone,
-                    ..Filled::new(chord.to_string(), if stands_alone { 0.0 } else { LONE_KEY }, may_grow)
-                })
+                // "The home key" is not the Home button, though "the seven key" may well be a button.
+                let is_called_a_key = !matches!(chord.key, Key::Character(_))
+                    && self.resolver.wording.keys.called.occurs_in(&sentence.words[span.start..]);
+                let cost = if stands_alone || is_called_a_key { 0.0 } else { LONE_KEY };
+                Some(Filled { stands_alone, ..Filled::new(chord.to_string(), cost, may_grow) })
             }
             ParameterKind::Number => {
                 Some(Filled::new(number(numbers::parse(words).or_else(|| numbers::parse(bare))?), 0.0, true))
@@ -223,7 +224,7 @@ impl<'a> View<'a> {
                 let limit = match &control {
                     Some(control) if control.editable || control.range.is_some() => 0.0,
                     Some(control) if control.showing && control.pressable => cost::SECOND_SENSE,
-                    Some(_) if words.len() > 1 => cost::SYNONYM,
+                    Some(_) if words.len() > 1 => cost::SOUND,
                     _ => cost::FORM / 2.0,
                 };
                 let stands_alone = search.cost.is_some_and(|cost| cost < limit);
@@ -243,7 +244,7 @@ fn filled<T>(text: &str, search: Search<&T>, argument: impl Fn(&T) -> String) ->
     let is_part = search.cost.is_some_and(|cost| cost >= cost::PART);
     let miss = search.found.err().filter(|_| search.cost.is_none());
     let stops_short = is_part && search.is_first_word;
-    Filled { miss, stops_short, ..Filled::new(value, search.cost.unwrap_or(0.0), search.may_grow || is_tie || is_part) }
+    Filled { miss, stops_short, ..Filled::new(value, search.cost.unwrap_or(0.0), search.may_grow || is_tie) }
 }
 
 pub fn number(value: f64) -> Value {

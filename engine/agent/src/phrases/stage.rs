@@ -19,6 +19,7 @@ use super::grammar::Grammar;
 use super::job::{Job, Question};
 use super::meaning::{Doubt, First, Meaning, Plan, repeat};
 use super::reading::Step;
+use super::remainder::Start;
 use super::sentence::Sentence;
 use crate::call::{Call, Outcome, Status, VoidTurns};
 use crate::dispatcher::MASK;
@@ -107,6 +108,8 @@ struct Scene {
     jobs: Vec<Job>,
     question: Option<Question>,
     last_command: Vec<Step>,
+    /// The last request, if it was one command.
+    last_start: Option<Start>,
     last_spoken_at: Option<Duration>,
     /// A turn that began so soon after the last that it is the same breath.
     continuation: Option<Turn>,
@@ -184,12 +187,11 @@ impl Phrases {
         let (decider, generation) = (Arc::clone(&self.decider), self.generation);
         let asked = self.scene.question.as_ref().filter(|question| question.job.turn.source == turn.source);
         let choices = asked.map(|question| Arc::clone(&question.choices));
+        let start = self.scene.last_start.clone().filter(|_| self.scene.continuation == Some(turn));
         cx.spawn_blocking(move || {
+            let decision = decider.decide_after(start.as_ref(), &request);
             let answer = choices.and_then(|choices| decider.answer(&request.text, &choices));
-            Thought::Prepared(
-                generation,
-                Box::new(Prepared { turn, decision: decider.decide(&request), request, answer }),
-            )
+            Thought::Prepared(generation, Box::new(Prepared { turn, decision, request, answer }))
         });
     }
 
@@ -207,6 +209,12 @@ impl Phrases {
 
     fn carry_out(&mut self, Prepared { turn, request, decision, answer }: Prepared, cx: &mut Context<Self>) {
         let is_secret = decision.is_secret && answer.is_none();
+        self.scene.last_start = match &decision.meaning {
+            Ok(Plan { first: First::Command(reading), rest: None, has_free_text: false, .. }) => {
+                Some(Start { text: request.text.clone(), steps: reading.steps.clone() })
+            }
+            _ => None,
+        };
         if !request.announced {
             cx.emit(turn, Event::Heard { text: if is_secret { MASK.to_owned() } else { request.text.clone() } });
         }
@@ -247,6 +255,7 @@ impl Phrases {
                 repeat(&self.scene.last_command, count - 1).into()
             }
             First::Again(count) => repeat(&self.scene.last_command, count).into(),
+            First::Command(reading) if reading.steps.is_empty() => return cx.signal(Signal::Resume(job.turn)),
             First::Command(reading) => {
                 self.remember(reading.steps.clone(), job.is_secret);
                 reading.steps.into()

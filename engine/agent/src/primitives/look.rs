@@ -138,8 +138,9 @@ impl Primitive for GetStatus {
         let trouble = windows.clone().err().map(|error| Refusal::from(error).sentence(&planning.services.prompts));
         let apps: indexmap::IndexSet<_> = windows.into_iter().flatten().map(|window| window.app.name).collect();
         let recent = Vec::from_iter((!args.without_history).then(|| lately(planning.services)).flatten());
-        let time = jiff::Zoned::now().strftime("%-I:%M %p").to_string();
-        Ok(Box::new(Answer(json!({ "apps": apps, "trouble": trouble, "recent": recent, "time": time }))))
+        let now = jiff::Zoned::now();
+        let [time, date] = ["%-I:%M %p", "%A, %B %-d"].map(|format| now.strftime(format).to_string());
+        Ok(Box::new(Answer(json!({ "apps": apps, "trouble": trouble, "recent": recent, "time": time, "date": date }))))
     }
 }
 

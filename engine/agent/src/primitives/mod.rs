@@ -15,7 +15,7 @@ use sayso_pipeline::Assembly;
 
 use crate::action::Primitives;
 pub use apps::Arrange;
-pub use keys::KeyPress;
+pub use keys::{KeyPress, PressKeys};
 pub use look::{Answer, NoArgs};
 pub use note::Note;
 pub use press::Press;

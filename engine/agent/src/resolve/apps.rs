@@ -35,7 +35,8 @@ impl Resolver {
         }
         let grows = |name: &Name| said.iter().any(|said| name.continues(said));
         let others = apps.iter().filter(|app| !matches!(found[..], [only] if only.id == app.id));
-        let may_grow = { others }.any(|app| self.names(&app.name).iter().any(grows));
+        let may_grow = { others }.any(|app| self.names(&app.name).iter().any(grows))
+            || cost.is_some_and(|cost| cost >= cost::PART);
         let mut labels = found.iter().flat_map(|app| app.aliases.iter().chain([&app.name]));
         let is_first_word = labels.any(|label| said.iter().any(|said| self.is_first_word_of(said, label)));
         let found = match found[..] {

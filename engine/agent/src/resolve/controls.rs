@@ -23,6 +23,8 @@ const PLAIN_TEXT: f32 = 0.3;
 
 /// The most words by which a longer name is listened for.
 const LONGEST_START: usize = 3;
+/// With this share of the only name that fits, the rest could change nothing.
+const MOST_OF_A_NAME: f32 = 0.5;
 
 pub(super) struct Entry<'a> {
     pub control: &'a Control,
@@ -66,16 +68,31 @@ impl<'a> Controls<'a> {
             let longer = |query: &&Query| {
                 query.role.is_none() && entry.names.first().is_some_and(|it| it.continues(&query.name))
             };
-            !is_found && whole.iter().any(longer)
+            // On a calculator, "4" is not half of "4×3" among the results.
+            let is_figures = || !entry.control.name.contains(char::is_alphabetic) && self.has_keypad();
+            !is_found && whole.iter().any(longer) && !is_figures()
         });
+        let is_most = |control: &Control| {
+            let (names, thesaurus) = (self.resolver.names(&control.name), &self.resolver.thesaurus);
+            let share = |said: &Name| thesaurus.share(said, names.last()?).filter(|_| said.words().len() > 1);
+            whole.iter().filter_map(|it| share(&it.name)).any(|share| share >= MOST_OF_A_NAME)
+        };
+        let is_part = cost.is_some_and(|cost| cost >= cost::PART);
+        let may_grow = may_grow || (is_part && !found.iter().copied().all(is_most));
         let is_first_word =
             found.iter().any(|control| whole.iter().any(|it| self.resolver.is_first_word_of(&it.name, &control.name)));
         let found = match found[..] {
             [] => {
                 let (is_field, is_partial) = (want == Want::Field, self.screen.truncated);
+                // A menu may not say that an item is a switch until it is on.
+                let is_item = |it: &Entry| {
+                    it.control.role == Role::MenuItem
+                        && whole.iter().any(|query| self.fit_names(&query.name, it, false).is_some())
+                };
+                let is_item = is_field && self.entries.iter().any(is_item);
                 Err(Refusal::new(
                     "phrases.no_control",
-                    json!({ "name": text, "is_field": is_field, "is_partial": is_partial }),
+                    json!({ "name": text, "is_field": is_field, "is_item": is_item, "is_partial": is_partial }),
                 ))
             }
             [only] if only.disabled => Err(Refusal::new("phrases.disabled", json!({ "name": only.name }))),
@@ -92,6 +109,19 @@ impl<'a> Controls<'a> {
             [only] if only.id == control.id && self.by_id(&control.name).is_none() => control.name.clone(),
             _ => with_id(control),
         }
+    }
+
+    /// The argument for a menu that has no items until it is opened, if `text` ends with its name or names it as the place.
+    pub fn unbuilt_menu_in(&self, text: &str) -> Option<String> {
+        let (queries, controls) = (self.resolver.queries(text), &self.screen.controls);
+        let ends = queries.iter().filter(|it| it.role.is_none()).filter_map(|it| it.name.words().last());
+        let ends = ends.filter(|_| queries.iter().all(|it| it.role.is_none() || it.role_leads));
+        let places = queries.iter().flat_map(|it| &it.within).filter(|it| it.role.is_some());
+        let said: Vec<&String> = ends.chain(places.flat_map(|it| it.name.words())).collect();
+        let is_named = |name: &Name| matches!(name.words(), [word] if said.contains(&word));
+        let mut menus = self.entries.iter().filter(|it| it.control.role == Role::Menu && it.control.showing);
+        let menu = menus.rfind(|it| it.names.iter().any(is_named))?.control;
+        controls.iter().all(|it| it.parent != Some(menu.id)).then(|| with_id(menu))
     }
 
     /// Every way to say the name of a control, or the start of a long one.
@@ -171,10 +201,12 @@ impl<'a> Controls<'a> {
         } else if control.secure && self.resolver.wording.speech.secrets.is(query.name.words()) {
             // It is "the password field" whatever its label says.
             self.fit_names(&query.name, entry, loosely).or(Some(BY_ROLE_ALONE))
-        } else if has_role || query.role.is_some_and(|role| role.loosely) {
+        } else if has_role || query.role.is_some_and(|role| role.loosely && !query.role_leads) {
             // Out of sight, of another kind and only partly named is too many liberties: "page numbers" for Line Numbers.
+            // So is a part of a name after a position or a kind: "the first tab" for Close Tab.
+            let may_be_part = control.showing || (has_role && !query.role_leads && query.position.is_none());
             self.fit_names(&query.name, entry, loosely && !is_plain_text)
-                .filter(|cost| has_role || control.showing || *cost < cost::PART)
+                .filter(|cost| may_be_part || *cost < cost::PART)
         } else {
             None
         }?;

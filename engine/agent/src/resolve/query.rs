@@ -20,6 +20,8 @@ pub struct Query<'a> {
     /// Without words for "the second link".
     pub name: Name,
     pub role: Option<&'a RoleWords>,
+    /// The role came before the name, where it may as well be the name's first word: "icon view".
+    pub role_leads: bool,
     pub position: Option<Position>,
     /// What holds it.
     pub within: Vec<Query<'a>>,
@@ -30,6 +32,7 @@ pub struct Query<'a> {
 struct Split<'a, 'w> {
     name: &'w [String],
     role: Option<&'a RoleWords>,
+    role_leads: bool,
     position: Option<Position>,
     within: &'w [String],
     steps: u8,
@@ -42,6 +45,7 @@ impl Resolver {
             queries.push(Query {
                 name: self.thesaurus.name(text),
                 role: None,
+                role_leads: false,
                 position: None,
                 within: Vec::new(),
                 cost: 0.0,
@@ -83,10 +87,11 @@ impl Resolver {
         widen(&mut splits, |it| {
             let roles = known.roles.iter().filter_map(|role| Some((role, role.say.at_start(it.name)?)));
             let (role, length) = roles.max_by_key(|(_, length)| *length).filter(|_| it.role.is_none())?;
-            Some(Split { name: &it.name[length..], role: Some(role), ..it })
+            Some(Split { name: &it.name[length..], role: Some(role), role_leads: true, ..it })
         });
         widen(&mut splits, |it| {
-            Some(Split { name: &it.name[known.called.at_start(it.name)?..], ..it }).filter(|it| !it.name.is_empty())
+            let name = &it.name[known.called.at_start(it.name)?..];
+            Some(Split { name, role_leads: false, ..it }).filter(|_| !name.is_empty())
         });
         widen(&mut splits, |it| {
             let [name @ .., called, number] = it.name else { return None };
@@ -105,6 +110,7 @@ impl Resolver {
         let query = |it: Split<'a, '_>| Query {
             name: self.thesaurus.name_of(it.name),
             role: it.role,
+            role_leads: it.role_leads,
             position: it.position,
             within: if it.within.is_empty() { Vec::new() } else { self.queries_of(it.within, false) },
             cost: SET_ASIDE * f32::from(it.steps),

@@ -16,6 +16,8 @@ const FILE: &str = "tools/rules/wording.yaml";
 pub struct Wording {
     /// What `<name>` stands for in a tool's phrases. Each entry is a template without parameters.
     pub lists: IndexMap<String, Vec<String>>,
+    /// For a request that fits no phrase: templates, each with the request that it stands for. A `{name}` holds any words.
+    pub rewordings: IndexMap<String, String>,
     pub speech: Speech,
     pub names: NameWords,
     pub controls: ControlWords,
@@ -127,6 +129,8 @@ pub struct KeyWords {
     pub modifiers: Glossary,
     /// Keys by their written names. Letters, digits and function keys need no entry.
     pub names: Glossary,
+    /// Words that mark a name as that of a key, and not of a button.
+    pub called: PhraseSet,
     /// What may stand between and around the keys of a chord.
     pub padding: PhraseSet,
 }

@@ -49,6 +49,9 @@ pub struct Tool {
     pub undo: Option<IndexMap<String, Value>>,
     #[serde(default)]
     pub say: Sentences,
+    /// It does no harm too soon, so a phrase that ends in a parameter is carried out with no wait for a longer one.
+    #[serde(default)]
+    pub eager: bool,
     /// A step for workflows. It is not offered to the stage that decides.
     #[serde(default)]
     pub internal: bool,

@@ -20,8 +20,14 @@ const FROM_IPA: &[(&str, Sound)] = &[
     ("ɹ", R), ("s", S), ("ʃ", SH), ("t", T), ("θ", TH), ("v", V), ("w", W), ("j", Y), ("z", Z), ("ʒ", ZH),
 ];
 
+/// The dictionary gives one way to say each word, which for these is not the verb.
+const AS_COMMANDS: [(&str, &str); 3] = [("read", "R IY1 D"), ("close", "K L OW1 Z"), ("use", "Y UW1 Z")];
+
 /// The sounds of a lower-case word that is listed, or that is a listed word with a common ending.
 pub(super) fn look_up(word: &str) -> Option<Vec<Phone>> {
+    if let Some((_, sounds)) = AS_COMMANDS.iter().find(|(written, _)| *written == word) {
+        return Some(Phone::parse_all(sounds).collect());
+    }
     let (ipa, _) = DICTIONARY.phonemize_with_prosody(word).ok()?;
     let mut phones = from_ipa(&ipa.concat());
     // The library spells out what it does not know.

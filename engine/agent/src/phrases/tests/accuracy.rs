@@ -66,6 +66,7 @@ fn requests_meant_for_other_assistants_cause_no_wrong_action() {
     // Some rows ask for things that Sayso does.
     let fair = [
         ("datetime", "tell_time"),
+        ("date", "tell_date"),
         ("email", "open_app Thunderbird"),
         ("qa_maths", "press_control AC"),
         ("change_volume", "set_value Volume"),

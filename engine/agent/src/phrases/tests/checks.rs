@@ -80,3 +80,17 @@ fn a_faulty_list_is_reported_at_its_line() {
     let found = problems(&[("tools/rules/wording.yaml", "lists:\n  click:\n    - press\n    - \"hit {it}\"\n")]);
     assert!(found[0].starts_with("4:7: a shared list holds only words"), "{found:?}");
 }
+
+#[test]
+fn a_users_rewordings_are_added_checked_and_cannot_go_round_in_circles() {
+    let own = |rewordings: &str| format!("rewordings: {{ {rewordings} }}");
+    let good = own(r#""summon {app}": "open {app}", ping: pong, pong: ping"#);
+    Scene::with_files("Mousepad", &[("tools/rules/wording.yaml", &good)]).expect(&[
+        ("summon Safari", "open_app Safari"),
+        ("ping", "nothing"),
+        ("close the menu", "press_hotkey escape"),
+    ]);
+    let bad = own(r#""summon {app}": "open {ap}", "{any}": copy"#);
+    let found = problems(&[("tools/rules/wording.yaml", &bad)]);
+    assert!(found[0].contains("did you mean `app`") && found[1].contains("would fit anything"), "{found:?}");
+}

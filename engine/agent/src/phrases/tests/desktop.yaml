@@ -38,7 +38,7 @@ apps:
     controls: [{ role: text_field, name: User }, { role: text_field, name: Password, secure: true, focused: true }]
   - { name: Safari }
   - { name: Thunderbird, aliases: [Mail Client], categories: [Email] }
-  - { name: Thunar File Manager, aliases: [File Manager, thunar], categories: [FileManager] }
+  - { name: Thunar File Manager, aliases: [File Manager, thunar], categories: [FileManager], buttons: [Home] }
   - { name: Xfce Terminal, aliases: [Terminal Emulator], categories: [TerminalEmulator] }
   - { name: LibreOffice Writer }
   - { name: LibreOffice Impress }
@@ -51,3 +51,4 @@ menus:
     View: [Select Font..., Line Numbers, Toolbar, Fullscreen]
     Document: [Word Wrap, Auto Indent]
     Help: [About]
+  Thunar File Manager: { File: [], View: [] }

@@ -220,3 +220,37 @@ fn long_requests_are_typed_whole_or_refused() {
     assert_eq!(scene.said(&format!("type {text} {text}")), "nothing");
     assert_eq!(scene.said(&("press tab and ".repeat(30) + "copy")).split(';').count(), 31);
 }
+
+#[test]
+fn a_rewording_stands_for_another_request() {
+    Scene::new("Galculator").expect(&[
+        (
+            "Please multiply six by seven.",
+            "press_control AC; press_control 6; press_control ×; press_control 7; press_control =",
+        ),
+        ("take 2 away from 9", "press_control AC; press_control 9; press_control −; press_control 2; press_control ="),
+        ("don't multiply six by seven", "nothing"),
+        ("add milk to the list", "nothing"),
+    ]);
+    Scene::new("Mousepad").expect(&[
+        ("look for salt and {text} in this document", "find_text; type_text salt and {text}"),
+        ("multiply six by seven", "nothing"),
+    ]);
+}
+
+#[test]
+fn a_control_that_is_not_there_may_be_a_hotkey_or_in_a_menu_that_is_built_on_opening() {
+    Scene::new("Chromium Web Browser").expect(&[("click zoom in", "zoom_in"), ("click paste", "nothing")]);
+    Scene::new("Thunar File Manager").expect(&[
+        ("click icon view", "press_control View"),
+        ("choose reload in the view menu", "press_control View"),
+        ("open my notes file", "nothing"),
+        ("press the home key", "press_hotkey home"),
+        ("press the home button", "press_control Home"),
+    ]);
+    Scene::new("Mousepad").expect(&[
+        ("click icon view", "nothing"),
+        ("click the first tab", "nothing"),
+        ("choose word wrap from the view menu", "nothing"),
+    ]);
+}

@@ -21,7 +21,10 @@ struct Talk {
 
 impl Talk {
     async fn start(front: &str) -> Self {
-        let scene = Scene::new(front);
+        Self::within(Scene::new(front)).await
+    }
+
+    async fn within(scene: Scene) -> Self {
         let graph = compile_fragment(GRAPH, &scene.assembly.stages, &scene.services).unwrap();
         Self { rig: Rig::start(graph, scene.services.clone()).await.unwrap(), scene, turn: Turn::outside(Source::Desk) }
     }
@@ -174,6 +177,39 @@ async fn again_repeats_the_last_command_of_this_scene() {
     talk.rig.signal(Signal::NewScene);
     talk.say("again").await;
     assert!(talk.call().is_none());
+}
+
+#[tokio::test]
+async fn the_rest_of_a_sentence_after_a_breath_does_nothing_twice() {
+    for (rest, unsettled) in [("From the document menu.", 0), ("From the view menu.", 1)] {
+        let mut talk = Talk::start("Mousepad").await;
+        talk.say("Choose word wrap.").await;
+        assert_eq!(talk.finish(Status::Done).await, ["press_control Word Wrap!"]);
+        talk.rig.signal(Signal::SpeechStarted(Turn { number: 2, ..talk.turn }));
+        talk.say(rest).await;
+        assert!(talk.call().is_none());
+        assert_eq!(talk.rig.take::<Request>("llm.unsettled").len(), unsettled);
+    }
+}
+
+#[tokio::test]
+async fn an_eager_tool_does_not_wait_for_a_longer_phrase_which_can_still_follow() {
+    let tools = "tools:
+  nudge: { description: N., eager: true, phrases: ['nudge [{way}] [slightly]'], does: { get_status: {} },
+           parameters: { way: { type: choice, default: up, choices: { up: [], down: [] } } } }
+  shove: { description: S., phrases: ['nudge [down] all the way'], does: { get_status: {} } }";
+    let scene = Scene::with_files("Mousepad", &[("tools/own.yaml", tools)]);
+    let readiness = |text| scene.decider().decide(&spoken(text)).readiness;
+    assert_eq!([readiness("nudge"), readiness("nudge down")], [Readiness::Extensible, Readiness::Complete]);
+
+    let mut talk = Talk::within(scene).await;
+    for (rest, calls) in [("slightly", &[][..]), ("all the way", &["shove!"])] {
+        talk.say("nudge down").await;
+        talk.finish(Status::Done).await;
+        talk.rig.signal(Signal::SpeechStarted(Turn { number: talk.turn.number + 1, ..talk.turn }));
+        talk.say(rest).await;
+        assert_eq!(talk.finish(Status::Done).await, calls);
+    }
 }
 
 #[tokio::test]
