@@ -153,7 +153,7 @@ impl Thesaurus {
         let has_other_number = said.numerals().next().is_some()
             && name.numerals().next().is_some()
             && !said.numerals().eq(name.numerals());
-        if said.phones().is_empty() || has_other_number || self.are_opposite(&said.words, &name.words) {
+        if said.phones().is_empty() || has_other_number {
             return None;
         }
         // A sign has no sound, so "C++" would pass for "C".
@@ -164,10 +164,14 @@ impl Thesaurus {
         let is_slip = || {
             said.joined.len() >= 6
                 && said.joined.len().abs_diff(name.joined.len()) <= 1
+                // One slip cannot change both ends, and this spares a large window most of the comparing.
+                && (said.joined.chars().next() == name.joined.chars().next()
+                    || said.joined.chars().next_back() == name.joined.chars().next_back())
                 && strsim::osa_distance(&said.joined, &name.joined) == 1
                 && !said.words.iter().all(|word| sounds::is_known(word) || numbers::is_numeral(word))
         };
-        (is_all_spoken(said) && is_all_spoken(name)).then(heard).flatten().or_else(|| is_slip().then_some(cost::SLIP))
+        let heard = (is_all_spoken(said) && is_all_spoken(name)).then(heard).flatten();
+        heard.or_else(|| is_slip().then_some(cost::SLIP)).filter(|_| !self.are_opposite(&said.words, &name.words))
     }
 
     /// The share of `name` that `said` gives, if it gives some of its words in order and leaves out none that matter.
