@@ -10,8 +10,11 @@ use sayso_pipeline::{Source, Turn};
 
 use super::alternatives::Offer;
 
-/// How many phrases back "that" and a phrase's recording are known.
+/// How many phrases back "that" is known.
 const DEPTH: usize = 20;
+/// How many keep their recording, which holds megabytes of the recogniser's work: the latest, and one to fall back on
+/// when that is scratched.
+const RECORDINGS: usize = 2;
 
 /// Text that Sayso wrote.
 #[derive(Clone, Debug, Default)]
@@ -73,6 +76,7 @@ impl Notebook {
         self.is_keeping = false;
         self.written.truncate(DEPTH - 1);
         self.written.push_front(written);
+        self.written.iter_mut().filter(|it| it.request.is_some()).skip(RECORDINGS).for_each(|it| it.request = None);
     }
 
     /// The latest text written in this field that still stands where it was put.
@@ -112,5 +116,18 @@ impl Notebook {
         if self.kept.last_mut().is_some_and(|run| run.pop().is_none() || run.is_empty()) {
             self.drop_kept();
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_latest_recordings_are_kept() {
+        let (mut notebook, request) = (Notebook::default(), Arc::<Request>::default());
+        (0..DEPTH).for_each(|_| notebook.note(Written { request: Some(Arc::clone(&request)), ..Written::default() }));
+        assert_eq!(Arc::strong_count(&request), 1 + RECORDINGS);
+        assert!(notebook.written[0].request.is_some());
     }
 }
