@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Tests the same mutants as scripts/mutants in a fifth of the time, by compiling them all into one test program.
+"""Tests the same mutants as scripts/mutants in a fraction of the time, by compiling them all into one test program.
 
 cargo-mutants lists them. Each function becomes a `match` over its mutated bodies, and $MUTANT picks one.
 It edits the checkout in place and restores it, so leave the checkout alone meanwhile.

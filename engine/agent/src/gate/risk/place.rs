@@ -92,9 +92,8 @@ impl<'a> Place<'a> {
 
     /// Each control comes after its parent, so one pass finds all those of an area.
     pub fn inside(self, area: Option<&'a Control>) -> impl Iterator<Item = &'a Control> {
-        let start = area.and_then(|area| self.screen.controls.iter().position(|it| it.id == area.id));
         let mut members: std::collections::HashSet<_> = area.iter().map(|area| area.id).collect();
-        self.screen.controls[start.unwrap_or_default()..].iter().filter(move |control| {
+        self.screen.controls.iter().filter(move |control| {
             area.is_none() || (control.parent.is_some_and(|it| members.contains(&it)) && members.insert(control.id))
         })
     }
