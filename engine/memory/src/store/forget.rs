@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use jiff::Timestamp;
 use oxigraph::model::vocab::{rdf, xsd};
-use oxigraph::model::{GraphName, Literal, NamedNode, NamedOrBlankNode, Quad, Term};
+use oxigraph::model::{GraphName, GraphNameRef, Literal, NamedNode, NamedOrBlankNode, Quad, Term};
 use oxigraph::store::Store;
 use serde::{Deserialize, Serialize};
 
@@ -13,6 +13,9 @@ use super::quads::{Description, contents, is_a, named, quads_to, subjects, text_
 use crate::error::{Error, Result};
 use crate::text::Phrase;
 use crate::vocabulary::*;
+
+/// In quads. Going through more would keep the person waiting for the question.
+const COUNTED_ONE_BY_ONE: usize = 20_000;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Subject {
@@ -55,11 +58,19 @@ struct Doomed<'a> {
 
 impl Graph {
     pub fn survey(&self, subject: &Subject) -> Result<Survey> {
-        Ok(Doomed::find(&self.store(), subject)?.survey)
+        let store = self.store();
+        if *subject == Subject::Everything && contents(&store).nth(COUNTED_ONE_BY_ONE).is_some() {
+            return survey_by_type(&store);
+        }
+        Ok(Doomed::find(&store, subject)?.survey)
     }
 
     pub fn forget(&self, subject: &Subject) -> Result<Survey> {
         let mut progress = self.progress();
+        if *subject == Subject::Everything {
+            let survey = self.survey(subject)?;
+            return self.rebuild(&mut progress, std::iter::empty(), |_| Ok(())).map(|_| survey);
+        }
         let store = self.store();
         let doomed = Doomed::find(&store, subject)?;
         let kept = contents(&store).filter(|quad| !quad.as_ref().is_ok_and(|quad| doomed.touches(quad)));
@@ -67,6 +78,19 @@ impl Graph {
         self.rebuild(&mut progress, kept, |_| Ok(()))?;
         Ok(doomed.survey)
     }
+}
+
+/// From the index of types alone, so it leaves out any imported node that has none.
+fn survey_by_type(store: &Store) -> Result<Survey> {
+    let mut survey = Survey::default();
+    for quad in store.quads_for_pattern(None, Some(TYPE), None, Some(GraphNameRef::DefaultGraph)) {
+        *match quad?.object {
+            Term::NamedNode(class) if class == OBSERVATION => &mut survey.observations,
+            Term::NamedNode(class) if class == TRAIT => &mut survey.traits,
+            _ => &mut survey.others,
+        } += 1;
+    }
+    Ok(Survey { others: survey.others.max(usize::from(survey.is_empty())), ..survey })
 }
 
 impl<'a> Doomed<'a> {

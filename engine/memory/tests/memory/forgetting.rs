@@ -90,3 +90,15 @@ fn demo_data_goes_without_touching_the_persons_own() {
     scratch.memory.forget(&Subject::Everything).unwrap();
     assert_eq!(scratch.export(), "");
 }
+
+#[test]
+fn a_large_store_is_counted_and_then_wholly_forgotten() {
+    let scratch = Scratch::new();
+    scratch.memory.seed(2500).unwrap();
+    let (by_type, one_by_one) =
+        [Subject::Everything, Subject::Seeded].map(|it| scratch.memory.survey(&it).unwrap()).into();
+    assert_eq!((by_type.observations, by_type.traits, by_type.others), (2500, one_by_one.traits, one_by_one.others));
+    assert_eq!(scratch.memory.forget(&Subject::Everything).unwrap().observations, 2500);
+    assert!(scratch.memory.survey(&Subject::Everything).unwrap().is_empty());
+    assert!(!is_on_disk(scratch.path(), "Priya Raman"));
+}
