@@ -84,6 +84,11 @@ labels:
     words:
       - send|resend|submit|publish|^post|^repost|^(re)?tweet|^invite|^merge( pull request)?$|^(force )?push|^deploy|^share now|^rsvp
       - ^(add )?comment$|^(start |video |voice )?call$|^dial|^unsubscribe|^sign( document| now| and .*)?$|^approve
+  # A link of this name only leads to the form.
+  - harm: send
+    roles: [button]
+    words:
+      - ^(register|sign up|enroll?|reserve)( now)?$|^create (an |my |your )?account|^apply (now|for .*)$
   # The names of icons, which stand in for a label where an app gives none.
   - harm: send
     roles: [button, image, other]

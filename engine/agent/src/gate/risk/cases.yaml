@@ -83,6 +83,11 @@
 - [App, [form, [button Sign in; default], group, [text_field Nickname; focused, button Send]], { key return: send }]
 - [App, [form, [button Pay; default], group, [text_field Nickname; focused, button Open]], { key return: none }]
 - [App, [form, [text_field Card; focused, button Place order; default; hidden]], { key return: pay }]
+- [App, [form, [text_field Name; focused, text_field Card, button Weiter; default, button Hilfe]],
+   { press Weiter: unknown, key return: unknown, press Hilfe: none }]
+- [App, [form, [text_field Name; focused, text_field Word, button Log in; default]], { key return: none }]
+- [App, [form, [text_field Query; focused, label Hint, button Web Search; default]], { key return: none }]
+- [App, [button Register, link Sign up], { press Register: send, press Sign up: none }]
 - [App, [form, [text_field Search; focused, button Buy]], { key return: pay }]
 - [App, [text_field Delete; focused], { key return: none, key space: none }]
 - [App, [text_field Name; focused], { "type a\tb": unknown, "type a\t": none }]

@@ -87,10 +87,8 @@ impl<'a> Place<'a> {
 
     fn press_default(self, field: Option<&Control>) -> Option<Hazard> {
         // A page has a default button for each of its forms.
-        let is_in_reach = |button: &Control| {
-            let form = self.screen.ancestors(button).find(|it| it.role == Role::Form);
-            form.zip(field).is_none_or(|(form, field)| self.is_within(field, form))
-        };
+        let is_in_reach =
+            |button: &Control| self.form_of(button).zip(field).is_none_or(|(form, field)| self.is_within(field, form));
         let defaults = || self.screen.controls.iter().filter(|it| it.is_default && it.showing && is_in_reach(it));
         let is_on_button = self.focus.is_some_and(|it| matches!(it.role, Role::Button | Role::Link | Role::MenuItem));
         if defaults().next().is_some() {

@@ -155,7 +155,8 @@ impl<'a> Place<'a> {
             _ if is(&self.risks.familiar) || is(&dialogs.back_out) || self.is_excepted(control) => None,
             // A link or menu item with a name says where it leads.
             _ if matches!(control.role, Role::Link | Role::MenuItem) && !names.is_empty() => None,
-            _ => (dialog.is_some() || self.is_beside_a_composer(control)).then_some(Harm::Unknown),
+            _ => (dialog.is_some() || self.is_beside_a_composer(control) || self.submits_a_form(control))
+                .then_some(Harm::Unknown),
         }
     }
 

@@ -86,6 +86,16 @@ impl<'a> Place<'a> {
         self.fields().filter(is_composer).any(is_beside)
     }
 
+    /// A form with one field is mostly a search.
+    pub fn submits_a_form(self, button: &Control) -> bool {
+        let has_fields = |form| self.inside(Some(form)).filter(|it| it.editable).nth(1).is_some();
+        button.is_default && self.form_of(button).is_some_and(has_fields)
+    }
+
+    pub fn form_of(self, control: &Control) -> Option<&'a Control> {
+        self.screen.ancestors(self.screen.get(control.id)?).find(|it| it.role == Role::Form)
+    }
+
     pub fn is_within(self, control: &Control, area: &Control) -> bool {
         self.screen.ancestors(control).any(|ancestor| ancestor.id == area.id)
     }
@@ -104,7 +114,7 @@ impl<'a> Place<'a> {
         let has_button =
             |area: &&'a Control| self.inside(Some(area)).any(|it| is_other(&it) && !self.is_within(it, field));
         let around = || self.screen.get(field.id).into_iter().flat_map(|field| self.screen.ancestors(field));
-        around().find(|area| area.role == Role::Form).or_else(|| around().find(has_button))
+        self.form_of(field).or_else(|| around().find(has_button))
     }
 
     /// A toolbar's buttons are left out: an editor may have "Send" there, and Return does not press it.

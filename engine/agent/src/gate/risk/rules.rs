@@ -122,7 +122,7 @@ pub struct Risks {
     pub(super) exceptions: Vec<Exception>,
     /// By a control's name, description or icon. The first that fits counts.
     pub(super) labels: Vec<Label>,
-    /// In a dialog or beside a message box, a button that is none of these is asked about.
+    /// In a dialog, beside a message box or as a form's own, a button that is none of these is asked about.
     pub(super) familiar: Wording,
     /// Menu items that paste.
     pub(super) pasting: Wording,
