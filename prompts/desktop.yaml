@@ -6,7 +6,9 @@ no_accessibility_bus: >-
 not_permitted: >-
   I don't have the {{ permission }} permission. Allow Sayso under System Settings, Privacy and Security, {{ permission }}.
 hung: "{{ app }} is not responding. Wait a moment and ask again, or switch to another app."
-opaque: "{{ app }} doesn't show me its controls. Turn on its accessibility support and restart it."
+opaque: >-
+  {{ app }} doesn't show me its controls. You can say show grid, type, or press and a key.
+  Or turn on its accessibility support and restart it.
 no_window: "No window is in front. Open an app first."
 locked: "The screen is locked, so I sent nothing. Unlock it first."
 gone: "That is no longer on the screen."

@@ -24,7 +24,7 @@ tools:
     description: Replace a field's text, move a slider, turn a check box on or off, or choose from a list.
     parameters:
       control: { type: field, description: "Its name, or its name and id as in `Email #7`." }
-      value: { description: "The text, a number, a percentage such as `50%`, `on` or `off`, or the choice." }
+      value: { description: "The text, a number, a percentage such as `50%`, `on` or `off`, or the choice.", marks: true }
     phrases:
       - "<set> {control} ([up|down] to|as) {value}"
       - "(fill [in|out]|replace) {control} with {value}"

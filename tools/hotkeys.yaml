@@ -6,7 +6,7 @@ tools:
     phrases:
       - "copy [<selection>|result|[this] file] [to clipboard]"
       - "make copy [of <selection>]"
-    does: { press_keys: { keys: primary+c, named: [copy] } }
+    does: { press_keys: { keys: primary+c, named: [copy], in_terminal: primary+shift+c } }
     say: { done: "I pressed copy.", unknown: "I pressed copy." }
 
   cut_selection:
@@ -21,7 +21,7 @@ tools:
     phrases:
       - "[do] paste [<this>|text|[from] clipboard [contents]] [back] [in] [here]"
       - "paste what (i|you|we) [just] (copied|cut) [here]"
-    does: { press_keys: { keys: primary+v, named: [paste] } }
+    does: { press_keys: { keys: primary+v, named: [paste], in_terminal: primary+shift+v } }
     say: { done: "I pressed paste.", unknown: "I pressed paste." }
 
   select_all:
@@ -29,7 +29,7 @@ tools:
     phrases:
       - "(select|highlight|mark) (all [[of] (text|files|items)|of (it|this|them)]|everything|it all|them all) [(in|on) [this] <place>]"
       - "(select|highlight|mark) (whole|entire) (thing|text|<document>|<page>)"
-    does: { press_keys: { keys: primary+a, named: [select all] } }
+    does: { press_keys: { keys: primary+a, named: [select all], in_terminal: primary+shift+a } }
     say: { done: "I pressed select all.", unknown: "I pressed select all." }
 
   undo_edit:
@@ -67,7 +67,7 @@ tools:
     phrases:
       - "(find|search) [[in|on] [this] (<page>|<document>)]"
       - "(<open>|<show>) (find|search) bar"
-    does: { press_keys: { keys: primary+f, named: [find, search] } }
+    does: { press_keys: { keys: primary+f, named: [find, search], in_terminal: primary+shift+f } }
     say: { done: "I pressed find.", unknown: "I pressed find." }
 
   find_next:
@@ -102,7 +102,7 @@ tools:
     description: Open a new window or document in the front app.
     phrases:
       - "[<open>|create|make|begin|<get>] (new|another|fresh|blank|empty) (window|document|file)"
-    does: { press_keys: { keys: primary+n, named: [new, new window] } }
+    does: { press_keys: { keys: primary+n, named: [new, new window], in_terminal: primary+shift+n } }
     say: { done: "I asked for a new one." }
 
   new_tab:
@@ -110,22 +110,22 @@ tools:
     phrases:
       - "[<open>|create|make|add|<get>] (new|another|fresh|one more) tab"
       - "(<open>|add|create|make) tab"
-    does: { press_keys: { keys: primary+t, named: [new tab, new] } }
-    say: { done: "Here is a new tab." }
+    does: { press_keys: { keys: primary+t, named: [new tab, new], in_terminal: primary+shift+t } }
+    say: { done: "I pressed new tab." }
 
   close_tab:
     description: Close the current tab.
     phrases:
       - "<close> [<this>] [<current>] tab"
-    does: { press_keys: { keys: primary+w, named: [close tab, close] } }
-    say: { done: "The tab is gone." }
+    does: { press_keys: { keys: primary+w, named: [close tab, close], in_terminal: primary+shift+w } }
+    say: { done: "I pressed close tab." }
 
   reopen_tab:
     description: Bring back the tab that was closed last.
     phrases:
       - "(reopen|restore|bring back) [that] [last] [closed] tab [i [just] closed]"
     does: { press_keys: { keys: primary+shift+t, named: [reopen closed tab, reopen tab, restore tab, reopen last] } }
-    say: { done: "The tab is back." }
+    say: { done: "I pressed reopen tab." }
 
   next_tab:
     description: Go to the next tab.
@@ -188,7 +188,7 @@ tools:
     phrases:
       - "[go to|focus [on]|select] (address|url|location) bar"
     does: { press_keys: { keys: primary+l, named: [open location, location, address] } }
-    say: { done: "You are in the address bar." }
+    say: { done: "I pressed the keys for the address bar." }
 
   zoom_in:
     description: Make the page or text larger.

@@ -71,6 +71,32 @@ mod on_real_apps {
         assert!(!page.requests().contains(&"/billing".into()));
     }
 
+    #[test]
+    fn a_date_and_a_number_are_filled_in_and_a_password_is_replaced() {
+        let page = Page::serve(
+            "<title>Patient</title><form oninput=\"fetch('/' + new URLSearchParams(new FormData(this)))\">\
+             <label>Born <input type=date name=born></label> <label>Children <input type=number name=children></label>\
+             <label>Password <input type=password name=secret value=old></label></form>",
+        );
+        let desktop = PrivateDesktop::start();
+        desktop.browse(&page.url, "Patient");
+        let turns = ["set month to one", "click day", "type 05", "set year to 1990", "set children to two"];
+        Home::on(&desktop).typed(&[&turns[..], &["set password to tiger"]].concat());
+        let filled = "/born=1990-01-05&children=2&secret=tiger".into();
+        wait_until("the form", || page.requests().contains(&filled).then_some(()));
+    }
+
+    #[test]
+    fn text_reaches_a_window_that_shows_no_controls() {
+        let desktop = PrivateDesktop::start();
+        let file = desktop.home().join("note");
+        desktop.open("xedit", &[file.to_str().unwrap()], "xedit");
+        desktop.output("xdotool", &["getactivewindow", "mousemove", "--window", "%1", "200", "300"]);
+        let run = Home::on(&desktop).typed(&["type Salt and pepper", "press control x", "press control s"]);
+        assert_eq!(run.texts("said")[0], "I sent the keys, but I can't read this window.");
+        wait_until("the file", || std::fs::read_to_string(&file).ok().filter(|text| text == "Salt and pepper"));
+    }
+
     /// Nothing is pressed, so that every clip meets the same screen. Every sixth command is spoken in one voice, or with
     /// `SAYSO_CORPUS_ALL` set, all of them in three. Run with `--nocapture` for the figures.
     #[test]

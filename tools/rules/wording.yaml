@@ -33,6 +33,10 @@ rewordings:
   "(search for|look for|find) [word|words|text] {text} (in|on) [this] <place>": open the find bar then type {text}
   "(search for|look for|find) (word|words|text) {text}": open the find bar then type {text}
   "search [this] <place> for {text}": open the find bar then type {text}
+  "(search [on] (web|internet)|search online|do web search) for {text}": open the browser then new tab then type {text} then press enter
+  "(search for|look up) {text} (online|on (web|internet))": open the browser then new tab then type {text} then press enter
+  "(delete|erase|remove) (everything|all [of] text)": delete the document
+  "save [<this>] [<document>] (as|under [name]|with name) {name}": save as then set name in the dialog to {name} then click save
   "(<open>|<go>) {address} in new tab": new tab then visit {address}
   "(add|insert|put [in]) (full stop|period)": press period
   "(add|insert|put [in]) comma": press comma
@@ -100,14 +104,14 @@ names:
     - ["-", "−", "–", minus, subtract, take away, subtraction, dash]
     - ["*", "×", x, times, multiply, multiplied by, multiply by, multiplication, star, asterisk]
     - ["/", "÷", divide, divided by, divide by, division, over, slash]
-    - ["=", equals, equal, is equal to, equal to]
-    - [".", point, dot, decimal, decimal point, period]
+    - ["=", equals, equal, is equal to, equal to, calculate result]
+    - [".", point, dot, decimal, decimal point, numeric point, period]
     - ["%", percent, per cent, percentage]
     - ["√", sqrt, square root, root]
     - ["x²", "x^2", squared, square]
     - ["+/-", "±", "⁺⁄₋", negate, change sign, plus minus, plus or minus]
-    - ["(", open bracket, left bracket, open parenthesis, left parenthesis, open paren, left paren]
-    - [")", close bracket, right bracket, close parenthesis, right parenthesis, close paren, right paren]
+    - ["(", open bracket, left bracket, open parenthesis, left parenthesis, open paren, left paren, start group]
+    - [")", close bracket, right bracket, close parenthesis, right parenthesis, close paren, right paren, end group]
     - ["π", pi]
     - ["&", and]
     - ["#", hash, pound]

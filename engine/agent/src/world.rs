@@ -69,6 +69,11 @@ impl World {
         Ok(Screen { at_password_prompt, ..screen })
     }
 
+    /// Whether keys sent to this window go to a shell.
+    pub fn is_at_terminal(&self, screen: &Screen) -> bool {
+        self.risks.as_ref().is_some_and(|risks| risks.is_terminal(screen, screen.focused()))
+    }
+
     /// For keys, which an app takes even if it shows no controls.
     pub fn screen_or_bare_window(&self) -> Result<Arc<Screen>> {
         match self.screen() {

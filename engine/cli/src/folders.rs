@@ -41,7 +41,7 @@ fn load_keys(path: &Path) -> Result<()> {
         return Ok(());
     }
     let file = DataFile::read(path)?;
-    for (line, text) in (1..).zip(file.text.trim_start_matches('\u{feff}').lines()) {
+    for (line, text) in (1..).zip(file.text.lines()) {
         let name = text.trim().trim_start_matches("export ").split(['=', ':', ' ']).next().unwrap_or_default();
         let is_ours = name.starts_with("SAYSO_") || name.ends_with("_API_KEY") || name.ends_with("_BASE_URL");
         if !is_ours || name.starts_with('#') || std::env::var_os(name).is_some() {

@@ -6,7 +6,7 @@ use axum::Router;
 use axum::extract::{Path, Request};
 use axum::http::{HeaderMap, HeaderName, HeaderValue, StatusCode, header};
 use axum::middleware::{Next, from_fn};
-use axum::response::{IntoResponse, Response};
+use axum::response::{Html, IntoResponse, Response};
 use axum::routing::{MethodRouter, get};
 
 #[derive(rust_embed::Embed)]
@@ -56,6 +56,27 @@ pub fn bearer(headers: &HeaderMap) -> Option<&str> {
 
 pub fn page<S: Clone + Send + Sync + 'static>(name: &'static str) -> MethodRouter<S> {
     get(async move || file(name))
+}
+
+/// The console's pages: the path, title and content of each.
+const FRAMED: [(&str, &str, &str); 3] = [
+    ("/", "Turns", "console/turns.html"),
+    ("/memory", "Memory", "console/memory.html"),
+    ("/query", "SPARQL", "console/query.html"),
+];
+
+/// The console's pages, each inside the frame that they share.
+pub fn framed_pages<S: Clone + Send + Sync + 'static>() -> Router<S> {
+    let text = |name| Pages::get(name).map(|file| String::from_utf8_lossy(&file.data).into_owned()).unwrap_or_default();
+    FRAMED.into_iter().fold(Router::new(), |router, (path, title, content)| {
+        let links = FRAMED
+            .map(|(to, name, _)| {
+                format!(r#"<a href="{to}"{}>{name}</a>"#, if to == path { r#" aria-current="page""# } else { "" })
+            })
+            .concat();
+        let whole = move || text("console/frame.html").replace("{title}", title).replace("{links}", &links);
+        router.route(path, get(async move || Html(whole().replace("{content}", &text(content)))))
+    })
 }
 
 fn file(name: &str) -> Response {

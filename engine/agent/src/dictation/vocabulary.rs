@@ -33,7 +33,7 @@ impl Scribe {
             return Ok(HEADING.to_owned());
         }
         let file = DataFile::read(&self.vocabulary_file).map_err(|problem| trouble(&problem.message))?;
-        Ok(file.text.trim_start_matches('\u{feff}').to_owned())
+        Ok(file.text)
     }
 
     /// Puts `term` in place of any line for `written`, and leaves the person's other lines as they are.

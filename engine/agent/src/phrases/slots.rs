@@ -91,7 +91,7 @@ impl<'a> View<'a> {
             // What a field will hold later cannot be known.
             let requirement = parameter.must_be.filter(|it| when == When::Now || *it != Requirement::InText);
             let is_met = |it| self.grammar.scribe.meets(it, sentence.written(span.clone()), self.world);
-            return requirement.is_none_or(is_met).then(|| self.free(parameter.kind, sentence, span))?;
+            return requirement.is_none_or(is_met).then(|| self.free(parameter, sentence, span))?;
         }
         let (words, written) = (&sentence.words[span.clone()], sentence.written(span.clone()));
         let speech = &self.resolver.wording.speech;
@@ -153,17 +153,24 @@ impl<'a> View<'a> {
         }
     }
 
-    fn free(&self, kind: ParameterKind, sentence: &Sentence, span: Range<usize>) -> Option<Filled> {
+    fn free(&self, parameter: &Parameter, sentence: &Sentence, span: Range<usize>) -> Option<Filled> {
         let is_cut_short = span.end < sentence.words.len() && sentence.ends.contains(&span.end);
         if is_cut_short || sentence.opens_with(&self.resolver.wording.speech.not_dictation) {
             return None;
         }
-        let text = match kind {
+        let text = match parameter.kind {
             _ if self.typed => sentence.verbatim(span.clone()).to_owned(),
             ParameterKind::Command => self.resolver.command(sentence.dictated(span.clone()))?,
+            _ if parameter.marks => self.with_marks(sentence.dictated(span.clone())),
             _ => sentence.dictated(span.clone()).to_owned(),
         };
         (!text.is_empty()).then(|| Filled::new(text, FREE_WORD * span.len() as f32, true))
+    }
+
+    fn with_marks(&self, said: &str) -> String {
+        let Some(written) = self.grammar.scribe.rules.style.with_marks(said) else { return said.to_owned() };
+        let is_at_terminal = self.screen.as_ref().is_ok_and(|screen| self.world.is_at_terminal(screen));
+        is_at_terminal.then(|| self.resolver.command(said)).flatten().unwrap_or(written)
     }
 
     fn choice(&self, parameter: &Parameter, words: &[words::Word]) -> Option<Filled> {

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 
 use super::Edit;
 use super::evidence::{Before, opens_a_window, still_focused};
-use super::menu_keys::hotkey_for;
+use super::menu_keys::{hotkey_for, is_control_code};
 use crate::action::{Action, Effect, Finding, Hands, Planning, Primitive, Refusal};
 use crate::world::World;
 
@@ -27,6 +27,8 @@ pub struct KeysArgs {
     /// What menus call the command, best first. With these, the app's own hotkey for it is pressed.
     #[serde(default)]
     named: Vec<String>,
+    /// With `named`: the keys for a terminal, where Control and a letter goes to the running program.
+    in_terminal: Option<String>,
 }
 
 impl Primitive for PressKeys {
@@ -34,10 +36,15 @@ impl Primitive for PressKeys {
     type Args = KeysArgs;
 
     fn plan(&self, args: KeysArgs, planning: &Planning) -> Result<Box<dyn Action>, Refusal> {
-        let chord: Chord =
-            args.keys.parse().map_err(|cause| Refusal::new("actions.bad_keys", json!({ "cause": cause })))?;
-        let screen = planning.world.screen_or_bare_window()?;
-        let chord = hotkey_for(&args.named, chord, &screen)?;
+        let read =
+            |keys: &str| keys.parse().map_err(|cause| Refusal::new("actions.bad_keys", json!({ "cause": cause })));
+        let (usual, screen) = (read(&args.keys)?, planning.world.screen_or_bare_window()?);
+        let mut chord = hotkey_for(&args.named, usual, &screen)?;
+        if !args.named.is_empty() && is_control_code(chord, &screen) && planning.world.is_at_terminal(&screen) {
+            // The plain terminals that show no controls take no notice of Shift.
+            let keys = args.in_terminal.filter(|_| !screen.controls.is_empty());
+            chord = read(&keys.ok_or_else(|| Refusal::new("actions.keys_go_to_program", json!({})))?)?;
+        }
         // Each Return after the first would land on a screen that the gate has not seen.
         let in_document = screen.focused().is_some_and(|control| control.editable && control.multiline);
         let most = if matches!(chord.key, Key::Return | Key::Space) && !in_document { 1 } else { MOST_TIMES };

@@ -53,7 +53,7 @@ impl Primitive for ReadScreen {
         let screen = planning.world.screen()?;
         let shown = main_part(&screen);
         let mut passages: Vec<String> =
-            shown.iter().filter_map(|control| passage(control, &screen, planning.world)).collect();
+            shown.iter().filter_map(|control| passage(control, &screen, planning)).collect();
         passages.dedup();
         let joined = passages.join(" ");
         let (text, is_cut) = clip(&joined);
@@ -83,7 +83,8 @@ fn main_part(screen: &Screen) -> Vec<&Control> {
     screen.controls.iter().filter(is_wanted).collect()
 }
 
-fn passage(control: &Control, screen: &Screen, world: &World) -> Option<String> {
+fn passage(control: &Control, screen: &Screen, planning: &Planning) -> Option<String> {
+    let world = planning.world;
     let text = match control.role {
         _ if control.secure => return None,
         // The end of a terminal is its news.
@@ -100,7 +101,11 @@ fn passage(control: &Control, screen: &Screen, world: &World) -> Option<String> 
             }
             control.value.clone().filter(|value| !value.is_empty()).unwrap_or_else(|| control.name.clone())
         }
-        Role::TextField | Role::ComboBox => {
+        Role::CheckBox | Role::RadioButton if control.checked == Some(true) || control.role == Role::CheckBox => {
+            let state = json!({ "control": control.name, "checked": control.checked? });
+            planning.services.prompts.render("actions.switch_state", state)
+        }
+        Role::TextField | Role::ComboBox | Role::Slider => {
             format!("{} {}", control.name, control.value.as_ref().filter(|it| !it.is_empty())?)
         }
         _ => return None,

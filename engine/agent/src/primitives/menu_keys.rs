@@ -1,6 +1,6 @@
 //! Finds an app's own hotkey for a command in its menus. Control+T opens a tab in a browser, and swaps letters in Mousepad.
 
-use sayso_desktop::{Chord, Role, Screen};
+use sayso_desktop::{Chord, Key, Modifiers, Role, Screen};
 use sayso_language::{sounds, words};
 use serde_json::json;
 
@@ -32,6 +32,13 @@ pub fn hotkey_for(names: &[String], usual: Chord, screen: &Screen) -> Result<Cho
         }
         (None, _) => Ok(usual),
     }
+}
+
+/// Whether a terminal would pass these keys on: Control+C then ends a program, and Control+S freezes it.
+pub fn is_control_code(chord: Chord, screen: &Screen) -> bool {
+    let Modifiers { control, alt, command, .. } = chord.modifiers;
+    let is_in_menu = screen.controls.iter().filter_map(|it| it.shortcut.as_ref()).any(|keys| keys.parse() == Ok(chord));
+    control && !alt && !command && matches!(chord.key, Key::Character('a'..='z')) && !is_in_menu
 }
 
 #[cfg(test)]

@@ -45,6 +45,11 @@ impl Primitive for PressControl {
     }
 }
 
+/// A click in the middle of a slider would move it, and keys are what a number is chosen for.
+fn wants_focus(control: &Control) -> bool {
+    takes_text(control) || control.role == Role::Slider
+}
+
 pub struct Press {
     before: Before,
     control: Control,
@@ -63,7 +68,7 @@ impl Press {
 impl Action for Press {
     fn effects(&self) -> Vec<Effect> {
         let screen = Arc::clone(&self.before.screen);
-        if takes_text(&self.control) {
+        if wants_focus(&self.control) {
             return vec![Effect::Navigate { window: screen.window.clone() }];
         }
         vec![Effect::Press { screen, control: Some(self.control.clone()) }]
@@ -80,7 +85,7 @@ impl Action for Press {
     }
 
     fn perform(&self, hands: &Hands) -> Result<(), Refusal> {
-        if takes_text(&self.control) {
+        if wants_focus(&self.control) {
             return Ok(hands.desktop.focus(&self.control, hands)?);
         }
         Ok(hands.desktop.press(&self.control, hands)?)
@@ -88,7 +93,7 @@ impl Action for Press {
 
     fn verify(&self, world: &World) -> Finding {
         let (control, verdict_of) = (&self.control, |seen: bool| if seen { Verdict::Done } else { Verdict::Failed });
-        if takes_text(control) {
+        if wants_focus(control) {
             return Finding::new(verdict_of(self.becomes(|now| now.focused, world).is_some()), json!({}));
         }
         if let (Role::CheckBox | Role::RadioButton, Some(was)) = (control.role, control.checked) {

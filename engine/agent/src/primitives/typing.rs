@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use sayso_desktop::{Chord, Control, Error, Key, Modifiers, Role, Screen, Text};
+use sayso_language::{numbers, words};
 use sayso_pipeline::Verdict;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -39,7 +40,14 @@ impl Primitive for TypeText {
         if text.is_empty() {
             return Err(Refusal::new("actions.not_text", json!({})));
         }
-        let screen = world.screen()?;
+        let screen = match world.screen() {
+            Err(Error::Opaque { .. }) if args.field.is_none() => {
+                check_typable(&text, &Control::default())?;
+                let before = Before::note(&world.screen_or_bare_window()?, world);
+                return Ok(Box::new(LooseTyping { before, keys: text, is_blind: true }));
+            }
+            screen => screen?,
+        };
         let field = match &args.field {
             // A terminal's password prompt is no control that could be named.
             Some(name) if !screen.at_password_prompt => Ok(resolve::control(name, Want::Field, &screen, planning)?),
@@ -52,12 +60,15 @@ impl Primitive for TypeText {
             Ok(field) => {
                 let is_prose = !field.secure && field.role != Role::Terminal;
                 let text = if is_prose { Scribe::in_own_words(text, planning)? } else { text };
+                let text = in_figures(text, &field).unwrap_or_else(|text| text);
                 check_typable(&text, &field)?;
                 Ok(Box::new(Edit::at_caret(screen, field, text, world)))
             }
             // Outside a field, letters are shortcuts in many apps. Figures are safe, and a calculator takes them so.
-            Err(_) if !text.contains(|it: char| it.is_alphabetic() || it.is_control()) && has_no_fields(&screen) => {
-                Ok(Box::new(LooseTyping { before: Before::note(&screen, world), text }))
+            Err(_) if !text.contains(|it: char| it.is_alphabetic() || it.is_control()) && takes_figures(&screen) => {
+                // Each space would press the focused button.
+                let keys = text.replace(char::is_whitespace, "");
+                Ok(Box::new(LooseTyping { before: Before::note(&screen, world), keys, is_blind: false }))
             }
             Err(refusal) => Err(refusal),
         }
@@ -81,18 +92,40 @@ fn fields(screen: &Screen) -> impl Iterator<Item = &Control> {
     screen.controls.iter().filter(|control| control.showing && !control.disabled && takes_text(control))
 }
 
-fn has_no_fields(screen: &Screen) -> bool {
-    fields(screen).next().is_none()
+fn takes_figures(screen: &Screen) -> bool {
+    fields(screen).next().is_none() || is_on_number(screen)
+}
+
+/// Such as the month of a date, which takes figures though it has no text.
+fn is_on_number(screen: &Screen) -> bool {
+    screen.focused().is_some_and(|control| control.role == Role::Slider)
+}
+
+/// `text` as `field` takes it: one for numbers drops letters. An error gives back text that is no number.
+pub(super) fn in_figures(text: String, field: &Control) -> Result<String, String> {
+    if field.role != Role::Slider || !text.contains(char::is_alphabetic) {
+        return Ok(text);
+    }
+    numbers::parse(&words::plain(&text)).map(|number| number.to_string()).ok_or(text)
 }
 
 /// The field with the focus, or else the window's only one.
 pub fn field_for_typing(screen: &Screen) -> Result<Control, Refusal> {
-    let only = || fields(screen).next().filter(|_| fields(screen).count() == 1);
+    let only = || fields(screen).next().filter(|_| fields(screen).count() == 1 && !is_on_number(screen));
     let field = screen.focused().filter(|control| takes_text(control)).or_else(only).cloned();
     field.ok_or_else(|| {
         let names: Vec<_> = fields(screen).map(|field| &field.name).filter(|name| !name.is_empty()).take(3).collect();
         Refusal::new("actions.no_field", json!({ "app": screen.window.app.name, "fields": names }))
     })
+}
+
+pub(super) fn give_focus(field: &Control, hands: &Hands) -> Result<(), Refusal> {
+    let is_focused = || hands.desktop.control(field.id).is_ok_and(|now| now.focused).then_some(());
+    if is_focused().is_none() {
+        hands.desktop.focus(field, hands)?;
+        watch(FOCUSES_WITHIN, is_focused).ok_or_else(|| Refusal::new("actions.no_focus", json!({})))?;
+    }
+    Ok(())
 }
 
 /// Puts `text` in place of some characters of a field. With no text it erases them.
@@ -104,6 +137,8 @@ pub struct Edit {
     /// `None` is wherever the caret or the selection is.
     range: Option<Range<usize>>,
     text: String,
+    /// It takes the place of all that a field holds which cannot be read.
+    wipes: bool,
 }
 
 impl Edit {
@@ -114,12 +149,17 @@ impl Edit {
             let end = before.content.chars().count();
             if field.multiline { before.selection.end..before.selection.end } else { end..end }
         });
-        Self { screen, field, before, range, text }
+        Self { screen, field, before, range, text, wipes: false }
+    }
+
+    /// Replaces a password, whose length is not known.
+    pub fn wiping(screen: Arc<Screen>, field: Control, text: String) -> Self {
+        Self { screen, field, before: None, range: None, text, wipes: true }
     }
 
     /// `range` counts characters of `before`, which the field must still hold when the edit is made.
     pub fn replacing(screen: Arc<Screen>, field: Control, before: Text, range: Range<usize>, text: String) -> Self {
-        Self { screen, field, before: Some(before), range: Some(range), text }
+        Self { screen, field, before: Some(before), range: Some(range), text, wipes: false }
     }
 
     /// The edit that turns the field's text from `now` back into `earlier`.
@@ -210,10 +250,10 @@ impl Action for Edit {
 
     fn perform(&self, hands: &Hands) -> Result<(), Refusal> {
         let (desktop, window) = (hands.desktop, &self.screen.window);
-        let is_focused = || desktop.control(self.field.id).is_ok_and(|now| now.focused).then_some(());
-        if is_focused().is_none() {
-            desktop.focus(&self.field, hands)?;
-            watch(FOCUSES_WITHIN, is_focused).ok_or_else(|| Refusal::new("actions.no_focus", json!({})))?;
+        give_focus(&self.field, hands)?;
+        if self.wipes {
+            desktop.press_chord(window, &"primary+a".parse().expect("it is a chord"), hands)?;
+            desktop.press_chord(window, &BACKSPACE, hands)?;
         }
         if let Some(range) = &self.range {
             let is_selected = || desktop.text(self.field.id).is_ok_and(|now| now.selection == *range).then_some(());
@@ -257,19 +297,24 @@ impl Action for Edit {
     }
 }
 
-/// Keys for a window that has no text field.
+/// Keys for a window that shows no text field.
 struct LooseTyping {
     before: Before,
-    text: String,
+    keys: String,
+    /// The window shows no controls at all.
+    is_blind: bool,
 }
 
 impl Action for LooseTyping {
     fn effects(&self) -> Vec<Effect> {
-        vec![Effect::Type { screen: Arc::clone(&self.before.screen), field: None, text: self.keys() }]
+        let screen = || Arc::clone(&self.before.screen);
+        // Where nothing can be seen, a letter or a space may press a button.
+        let press = self.is_blind.then(|| Effect::Press { screen: screen(), control: None });
+        [Effect::Type { screen: screen(), field: None, text: self.keys.clone() }].into_iter().chain(press).collect()
     }
 
     fn facts(&self) -> Value {
-        json!({ "app": self.before.screen.window.app.name, "control": "", "secret": false })
+        json!({ "app": self.before.screen.window.app.name, "control": "", "secret": false, "blind": self.is_blind })
     }
 
     fn recheck(&self, world: &World) -> Result<(), Refusal> {
@@ -277,17 +322,11 @@ impl Action for LooseTyping {
     }
 
     fn perform(&self, hands: &Hands) -> Result<(), Refusal> {
-        Ok(hands.desktop.type_text(&self.before.screen.window, &self.keys(), hands)?)
+        Ok(hands.desktop.type_text(&self.before.screen.window, &self.keys, hands)?)
     }
 
     fn verify(&self, world: &World) -> Finding {
-        Finding::new(self.before.await_change(QUIET_FOR, false, world), json!({}))
-    }
-}
-
-impl LooseTyping {
-    /// Without spaces, each of which would press the focused button.
-    fn keys(&self) -> String {
-        self.text.replace(char::is_whitespace, "")
+        let verdict = if self.is_blind { Verdict::Unknown } else { self.before.await_change(QUIET_FOR, false, world) };
+        Finding::new(verdict, json!({}))
     }
 }

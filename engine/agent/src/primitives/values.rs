@@ -11,12 +11,14 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::evidence::{still_there, takes_text};
+use super::typing::{give_focus, in_figures};
 use super::{Answer, Edit, Press};
 use crate::action::{Action, Effect, Finding, Hands, Planning, Primitive, Refusal};
 use crate::resolve::{self, Want};
 use crate::world::{World, watch};
 
 const SHOWS_WITHIN: Duration = Duration::from_secs(2);
+const MOVES_WITHIN: Duration = Duration::from_millis(600);
 
 pub struct SetValue;
 
@@ -43,12 +45,15 @@ impl Primitive for SetValue {
             if args.value.contains(|it: char| it.is_control() && !(control.multiline && it == '\n')) {
                 return Err(refuse("actions.one_line", None));
             }
-            if control.secure || control.role == Role::Terminal {
+            if control.role == Role::Terminal {
                 return Ok(Box::new(Edit::at_caret(screen, control, args.value, world)));
+            } else if control.secure {
+                return Ok(Box::new(Edit::wiping(screen, control, args.value)));
             }
+            let text = in_figures(args.value, &control).map_err(|_| refuse("actions.not_a_number", None))?;
             let before = world.sight().text(control.id)?;
             let all = 0..before.content.chars().count();
-            Ok(Box::new(Edit::replacing(screen, control, before, all, args.value)))
+            Ok(Box::new(Edit::replacing(screen, control, before, all, text)))
         } else if let Some(checked) = control.checked {
             let wanted = match args.value.trim().trim_end_matches('.').to_lowercase().as_str() {
                 "true" | "on" | "yes" | "checked" => true,
@@ -93,6 +98,15 @@ struct Slide {
     value: f64,
 }
 
+impl Slide {
+    /// A slider lands on its nearest step. One that has not moved is there only if it was there already.
+    fn has_arrived(&self, now: &Control) -> bool {
+        let step = self.control.range.map_or(0.0, |was| (was.max - was.min) / 200.0);
+        let leeway = if now.range == self.control.range { step.min(0.5) } else { step };
+        now.range.is_some_and(|it| (it.current - self.value).abs() <= leeway)
+    }
+}
+
 impl Action for Slide {
     fn effects(&self) -> Vec<Effect> {
         vec![Effect::SetValue { screen: Arc::clone(&self.screen), control: self.control.clone() }]
@@ -108,15 +122,20 @@ impl Action for Slide {
     }
 
     fn perform(&self, hands: &Hands) -> Result<(), Refusal> {
-        Ok(hands.desktop.set_number(&self.control, self.value, hands)?)
+        let (desktop, control) = (hands.desktop, &self.control);
+        desktop.set_number(control, self.value, hands)?;
+        let reacts = || desktop.control(control.id).ok().filter(|it| it.range != control.range || self.has_arrived(it));
+        if takes_text(control) || self.value.fract() != 0.0 || watch(MOVES_WITHIN, reacts).is_some() {
+            return Ok(());
+        }
+        // The parts of a date or a time on a page take only keys.
+        give_focus(control, hands)?;
+        Ok(desktop.type_text(&self.screen.window, &format!("{:02}", self.value), hands)?)
     }
 
     fn verify(&self, world: &World) -> Finding {
         let (was, read) = (self.control.range.unwrap_or_default(), || world.sight().control(self.control.id).ok());
-        // A slider lands on its nearest step.
-        let is_near =
-            |now: &Control| now.range.is_some_and(|it| (it.current - self.value).abs() <= (was.max - was.min) / 200.0);
-        let arrived = watch(SHOWS_WITHIN, || read().filter(is_near));
+        let arrived = watch(SHOWS_WITHIN, || read().filter(|now| self.has_arrived(now)));
         let moved = read().filter(|now| now.range != self.control.range);
         let verdict = if arrived.is_some() { Verdict::Done } else { Verdict::Failed };
         let undo =

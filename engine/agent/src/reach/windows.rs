@@ -109,10 +109,9 @@ impl Primitive for ArrangeWindow {
 
     fn plan(&self, args: ArrangeArgs, planning: &Planning) -> Result<Box<dyn Action>, Refusal> {
         let sight = planning.world.sight();
-        let window = match args.app.map(|name| resolve::app(&name, planning)).transpose()? {
+        let window = match args.app {
             None => sight.front_window()?.ok_or(Error::NoWindow)?,
-            Some(app) => (sight.windows()?.into_iter().find(|window| window.app.id == app.id))
-                .ok_or_else(|| Refusal::new("reach.not_open", json!({ "app": app.name })))?,
+            Some(name) => resolve::window_of_app(&name, planning)?,
         };
         let how = match args.how.applied_to(window.bounds, sight.screen_bounds()?) {
             Arrangement::Place(area) if area == window.bounds => {

@@ -47,6 +47,11 @@ impl Resolver {
         Search { found, cost, may_grow, is_first_word }
     }
 
+    /// Whether `text` names a kind of app, and `app` is one.
+    pub(super) fn is_a(&self, text: &str, app: &App) -> bool {
+        self.kinds_named(&self.app_names(text)).iter().any(|(_, members)| is_of(app, members))
+    }
+
     /// Every way to call one of `apps`.
     pub fn ways_to_call(&self, apps: &[App]) -> Vec<String> {
         let own = apps.iter().flat_map(|app| app.aliases.iter().chain([&app.name]));

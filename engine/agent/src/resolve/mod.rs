@@ -55,6 +55,17 @@ pub fn app(name: &str, planning: &Planning) -> Result<App, Refusal> {
     resolver(planning)?.app(name, &apps, planning.world.sight()).found.cloned()
 }
 
+/// The frontmost window of the app of that name or, if it has none, of an app of that kind.
+pub fn window_of_app(name: &str, planning: &Planning) -> Result<sayso_desktop::Window, Refusal> {
+    let (named, windows) = (app(name, planning)?, planning.world.sight().windows()?);
+    let own = windows.iter().find(|window| window.app.id == named.id);
+    let of_kind = || {
+        let (resolver, apps) = (Resolver::shared(planning.services).ok()?, planning.world.apps().ok()?);
+        windows.iter().find(|window| apps.iter().any(|app| app.id == window.app.id && resolver.is_a(name, app)))
+    };
+    own.or_else(of_kind).cloned().ok_or_else(|| Refusal::new("reach.not_open", json!({ "app": named.name })))
+}
+
 /// `name` may end in an id, as in `Save #12`, which then decides.
 pub fn control(name: &str, want: Want, screen: &Screen, planning: &Planning) -> Result<Control, Refusal> {
     Controls::new(&*resolver(planning)?, screen).search(name, want).found.cloned()

@@ -85,6 +85,9 @@ pub struct Parameter {
     pub choices: IndexMap<String, Vec<String>>,
     /// For the type `text`: a phrase fits only if the words are so.
     pub must_be: Option<Requirement>,
+    /// For the type `text`: spoken marks such as "comma" are written as in dictation.
+    #[serde(default)]
+    pub marks: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]

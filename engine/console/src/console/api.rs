@@ -21,7 +21,7 @@ use serde_json::{Value, json};
 
 use super::{Site, sparql};
 use crate::secret::Hashed;
-use crate::web::{self, Refused, blocking, page};
+use crate::web::{self, Refused, blocking, framed_pages};
 
 const LARGEST_BODY: usize = 1 << 20;
 const LONGEST_COMMAND: usize = 10_000;
@@ -52,9 +52,7 @@ pub(super) fn router(site: &Arc<Site>, services: &Arc<Services>, mailbox: Mailbo
         .route("/sparql", get(sparql::get).post(sparql::post))
         .route("/sparql/", get(sparql::get).post(sparql::post))
         .route_layer(from_fn_with_state(api.clone(), require_token))
-        .route("/", page("console/turns.html"))
-        .route("/memory", page("console/memory.html"))
-        .route("/query", page("console/query.html"))
+        .merge(framed_pages())
         .layer(DefaultBodyLimit::max(LARGEST_BODY));
     let port = site.listener.local_addr()?.port();
     Ok(web::site(

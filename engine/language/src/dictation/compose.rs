@@ -120,6 +120,16 @@ impl Style {
         Fitted { erases, text, has_spoken_marks, ends_in_guess: manner.is_heard && ending.ends_with(GUESSES) }
     }
 
+    /// The text of a request such as "type report dot txt" with its marks written, if it names any.
+    pub fn with_marks(&self, said: &str) -> Option<String> {
+        let (vocabulary, manner) =
+            (Vocabulary::default(), Manner { is_heard: true, is_excerpt: true, says_marks: true });
+        let has_marks = self.pieces(said, &vocabulary, manner).0.iter().any(|(_, it)| matches!(it, Piece::Mark(_)));
+        // In the middle of a line, so that no capital is added at the start.
+        let around = Surroundings { before: "a ", surface: Surface::Line, ..Surroundings::default() };
+        has_marks.then(|| self.compose(said, &vocabulary, around, manner).text)
+    }
+
     /// The phrase as words and marks, and what follows the last of them.
     fn pieces<'a>(&'a self, said: &'a str, vocabulary: &Vocabulary, manner: Manner) -> (Vec<Spaced<'a>>, &'a str) {
         let all = words::split(said);

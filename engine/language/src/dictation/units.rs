@@ -44,11 +44,15 @@ pub fn stretch(text: &str, caret: &Range<usize>, unit: Unit, which: Which, count
     let length = |found: &str| if unit == Unit::Sentence { found.trim_end().len() } else { found.len() };
     let all = SHAPES[unit as usize].find_iter(text).map(|it| it.start()..it.start() + length(it.as_str()));
     let all: Vec<_> = all.collect();
-    let begun = all.partition_point(|it| it.start < caret.start);
+    let begun_before = |at: usize| all.partition_point(|it| it.start < at);
+    // With everything selected, the last word is the last of the selection.
+    let begun =
+        if caret.start == 0 && which == Which::Last { begun_before(caret.end) } else { begun_before(caret.start) };
     let here = all.partition_point(|it| it.start <= caret.start).saturating_sub(1);
     let is_small = matches!(unit, Unit::Character | Unit::Word);
     let chosen = match which {
         Which::This => here..here + 1,
+        Which::Last if unit == Unit::Document && !text.is_empty() => 0..1,
         Which::Previous if !is_small => here.saturating_sub(count)..here,
         Which::Last | Which::Previous => begun.saturating_sub(count)..begun,
         Which::Next => {
@@ -91,6 +95,8 @@ mod tests {
         assert_eq!(get(Unit::Paragraph, Which::Next, usize::MAX), Some("Ada"));
         assert_eq!(get(Unit::Document, Which::This, 1), Some(text));
         assert_eq!(get(Unit::Document, Which::Next, 1), None);
+        assert_eq!(stretch("to be", &(0..0), Unit::Document, Which::Last, 1), Some(0..5));
+        assert_eq!(stretch("to be", &(0..5), Unit::Word, Which::Last, 1), Some(3..5));
         assert_eq!(stretch("", &(0..0), Unit::Word, Which::Last, 1), None);
     }
 }

@@ -24,7 +24,7 @@ impl DataFile {
             return Err(place.problem(format!("the file is over the limit of {limit} MiB")).help("split it up"));
         }
         match std::fs::read_to_string(path) {
-            Ok(text) => Ok(Self { shown_as: place.file, text }),
+            Ok(text) => Ok(Self { shown_as: place.file, text: text.trim_start_matches('\u{feff}').to_owned() }),
             Err(error) if error.kind() == std::io::ErrorKind::InvalidData => {
                 Err(place.problem("the file is not UTF-8 text").help("save it again with the encoding UTF-8"))
             }

@@ -15,6 +15,13 @@ fn with_own_prompts(yaml: &str) -> Result<std::sync::Arc<sayso_pipeline::Service
 }
 
 #[test]
+fn a_byte_order_mark_is_no_part_of_a_file() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, "\u{feff}{}").unwrap();
+    assert_eq!(sayso_pipeline::data::DataFile::read(file.path()).unwrap().text, "{}");
+}
+
+#[test]
 fn the_users_prompts_win_and_the_shipped_ones_fill_the_gaps() {
     let prompts = &with_own_prompts("hello: 'Hi {{ name }}!'").unwrap().prompts;
     assert_eq!(prompts.render("greet.hello", json!({ "name": "{{ 1 + 1 }} <b>" })), "Hi {{ 1 + 1 }} <b>!");
