@@ -1,6 +1,7 @@
 //! The default wake phrase and pauses in commands, in Sayso's own synthetic voices.
 
 use sayso_audio::hearing::Enrolment;
+use sayso_pipeline::frames::Say;
 use sayso_pipeline::{Expectation, Mode, Signal};
 use serde_json::json;
 
@@ -48,6 +49,16 @@ async fn the_wake_phrase_is_heard_with_and_without_a_pause_after_it() {
             }
         }
         tally.expect(&format!("woken with one request, pause {pause:?}"), 90);
+    }
+}
+
+#[tokio::test]
+async fn the_wake_tone_sounds_in_a_long_pause_and_never_over_the_command() {
+    let mut room = Room::new("Harness", Mode::HandsFree).await;
+    for (pause, tones) in [(0.25, 0), (1.0, 1)] {
+        let command = spoken("maximize the window on my left", VOICES[1]);
+        let outcome = room.scene(None, &[spoken("Harness,", VOICES[1]), silence(pause), command].concat()).await;
+        assert_eq!((outcome.requests.len(), room.rig.take::<Say>("wake.say").len()), (1, tones), "{pause}");
     }
 }
 

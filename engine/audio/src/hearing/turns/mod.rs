@@ -228,6 +228,9 @@ impl Turns {
         let expected = self.expected.last().copied();
         let Some(current) = &mut self.current else { return };
         current.skim();
+        if current.has_gone_on_after_summons() {
+            at.effects.report(current.turn, current.report(&at.manner.wake_words, self.owner_level, at.now));
+        }
         if current.wants_reading(is_vigilant) {
             let (ticket, clip) = current.recording.next_clip(current.ending());
             let is_dictation = expected == Some(Expectation::Dictation);

@@ -31,6 +31,7 @@ const CHATTER: usize = samples_in(1700);
 /// While Sayso is busy, this much of the latest chatter is read this often, in case it holds a "stop".
 const EXCERPT: usize = samples_in(1600);
 const EXCERPT_EVERY: usize = samples_in(500);
+const STILL_SPEAKING: Duration = Duration::from_millis(100);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Audience {
@@ -119,6 +120,14 @@ impl Utterance {
         if self.is_chatter() && !self.reading_under_way {
             self.recording.keep_last(EXCERPT);
         }
+    }
+
+    /// Whether the last report was of the wake phrase alone, and is out of date. Unless `wake` is told, it takes that
+    /// for a pause, and sounds its tone over the command.
+    pub fn has_gone_on_after_summons(&self) -> bool {
+        let is_stale =
+            |heard: &Heard| heard.woke && heard.text.is_empty() && self.ended >= heard.ended + STILL_SPEAKING;
+        self.reported.as_ref().is_some_and(|(heard, _)| is_stale(heard))
     }
 
     /// How the speech so far ends, as far as that is worth a reading.
