@@ -13,12 +13,15 @@ use crate::resample::Converter;
 const RINGING: u32 = 60;
 /// More than this has piled up only if the microphone stopped.
 const MOST_PLAYED: usize = RATE as usize;
+/// The two devices deliver out of step. Padding what is late would move the echo's delay, so the microphone's samples
+/// wait for it. With this many waiting, the reply is taken to be over.
+const MOST_WAITING: usize = 6 * BLOCK;
 
 pub(super) struct Canceller {
     converter: Converter,
     /// Played, and not yet matched with what was heard.
     played: VecDeque<f32>,
-    /// Less than a block.
+    /// Heard, and not yet matched with what was played.
     heard: Vec<f32>,
     ringing: u32,
     /// Made for the first reply, and kept so that what it learns of the room serves the next.
@@ -33,7 +36,7 @@ impl Default for Canceller {
 
 impl Canceller {
     pub fn play(&mut self, audio: &Audio) {
-        if let Some(filter) = self.filter.as_mut().filter(|_| self.ringing == 0) {
+        if let Some(filter) = self.filter.as_mut().filter(|_| self.ringing < RINGING) {
             filter.begin_reply();
         }
         self.played.extend(self.converter.convert(audio).samples);
@@ -50,7 +53,10 @@ impl Canceller {
         self.heard.extend_from_slice(samples);
         let mut out = Vec::with_capacity(self.heard.len());
         for heard in self.heard.as_chunks::<BLOCK>().0 {
-            if self.played.is_empty() {
+            if self.played.len() < BLOCK {
+                if self.ringing == RINGING && self.heard.len() - out.len() < MOST_WAITING {
+                    break;
+                }
                 self.ringing = self.ringing.saturating_sub(1);
             }
             let played: [f32; BLOCK] = std::array::from_fn(|_| self.played.pop_front().unwrap_or(0.0));

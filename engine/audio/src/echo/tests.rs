@@ -84,6 +84,24 @@ async fn its_own_voice_is_removed() {
     }
 }
 
+#[test]
+fn a_speaker_that_delivers_late_now_and_then_does_not_move_the_echo() {
+    let heard = room(&QUESTION, ONE_ECHO, &[], 0);
+    let cleaned = |is_late: fn(usize) -> bool| {
+        let (mut canceller, mut played, mut owed, mut out) =
+            (Canceller::default(), pieces(&QUESTION, 16), 0, Vec::new());
+        for (index, piece) in pieces(&heard, 16).enumerate() {
+            owed += 1;
+            if !is_late(index) {
+                played.by_ref().take(std::mem::take(&mut owed)).for_each(|audio| canceller.play(&audio));
+            }
+            out.extend(canceller.hear(&piece.samples).unwrap().unwrap_or(piece.samples));
+        }
+        out
+    };
+    assert!(cleaned(|index| index > 40 && index % 50 < 2) == cleaned(|_| false));
+}
+
 #[tokio::test]
 async fn with_no_echo_path_speech_passes_untouched() {
     let mut bench = start().await;
