@@ -64,7 +64,8 @@ mod tests {
         let report = run(0, 0.0, 5);
         assert_eq!((report.stages["listen"].p50, report.stages["first input"].p50), (80.0, 15.0));
         assert!(report.to_string().contains("right 45 (90.0%)"));
-        assert!(report.to_html().unwrap().contains("&lt;b&gt;7"));
+        let page = report.to_html().unwrap();
+        assert!(page.contains("&lt;b&gt;7") && page.contains(r#"<i style="--colour: 0"></i>listen"#));
     }
 
     #[test]

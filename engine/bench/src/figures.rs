@@ -76,6 +76,10 @@ impl Report {
         }
     }
 
+    fn tables(&self) -> [(&str, &IndexMap<String, Spread>); 2] {
+        [("ms from the last speech sample", &self.end_to_end), ("ms added to a short command", &self.stages)]
+    }
+
     fn accuracy(&self) -> String {
         let (all, count) = (self.trials.len(), |name: &str| self.counts[name]);
         let awake = all - count("asleep");
@@ -97,7 +101,11 @@ impl Report {
     pub fn to_html(&self) -> Result<String> {
         let mut jinja = minijinja::Environment::new();
         jinja.add_template("report.html", include_str!("report.html"))?;
-        let values = serde_json::json!({ "report": self, "accuracy": self.accuracy(), "rows": self.waterfall() });
+        // As lists, since the template would sort a map by name.
+        let tables = self.tables().map(|(title, rows)| (title, Vec::from_iter(rows)));
+        let values = serde_json::json!({
+            "pipeline": self.pipeline, "tables": tables, "accuracy": self.accuracy(), "rows": self.waterfall(),
+        });
         Ok(jinja.get_template("report.html")?.render(minijinja::value::Serde(values))?)
     }
 
@@ -118,9 +126,7 @@ impl Report {
 
 impl fmt::Display for Report {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (title, rows) in
-            [("ms from the last speech sample", &self.end_to_end), ("ms added to a short command", &self.stages)]
-        {
+        for (title, rows) in self.tables() {
             writeln!(out, "{title:<32}{:>6}{:>8}{:>8}{:>8}", "n", "p50", "p90", "p99")?;
             for (name, Spread { count, p50, p90, p99 }) in rows {
                 writeln!(out, "  {name:<30}{count:>6}{p50:>8.1}{p90:>8.1}{p99:>8.1}")?;

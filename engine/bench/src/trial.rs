@@ -37,7 +37,7 @@ pub struct Trial {
     pub grade: Grade,
     /// The turn was closed before the speech had ended.
     pub cut_off: bool,
-    /// From the last speech sample to the first input, or for a question to the first speech. Only if right.
+    /// From the last speech sample to the first input, or for a question to the first speech. Only if right, and not cut off.
     pub ms: Option<f64>,
     /// When each stage was done with the turn, in order, from the last speech sample.
     pub stages: IndexMap<String, f64>,
@@ -143,7 +143,8 @@ impl Watch {
             [] => Grade::Asleep,
         };
         let (spoke, said) = self.said.unzip();
-        let ms = if self.case.kind == Kind::Question { spoke } else { self.acted }.filter(|_| grade == Grade::Right);
+        let ms = if self.case.kind == Kind::Question { spoke } else { self.acted }
+            .filter(|_| grade == Grade::Right && !self.cut_off);
         let (say, kind, heard) = (self.case.say, self.case.kind, self.heard.join(" | "));
         Trial {
             say,
