@@ -14,7 +14,6 @@ const SENTENCES: [&str; 3] = [
     "We should take the train to the coast next summer.",
     "Please bring the green folder back to the main office.",
 ];
-const EACH_PHRASE: Duration = Duration::from_secs(4);
 const RICH_TEXT: &str = "<title>Letter</title><div contenteditable autofocus role=textbox aria-multiline=true \
     aria-label=Letter style='height: 90vh; overflow: auto'></div>";
 
@@ -46,25 +45,18 @@ fn write_and_correct(trial: &mut Trial, app: &str) {
     }
 }
 
-/// As one recording, which runs as fast as the machine allows.
+/// As one recording with a second's pause after each phrase, which runs as fast as the machine allows.
 pub fn spoken(trial: &mut Trial) {
     let take = |text: &str| sound_file::read(&speech(text, VOICES[0])).unwrap();
-    for (name, has_pauses) in [("The whole recording, with pauses", true), ("The same with no pause", false)] {
-        let editor = trial.desktop.open("mousepad", &["--disable-server"], "Mousepad").to_string();
-        let Audio { rate, mut samples } = take("Harness, start dictation.");
-        let (takes, phrase) = (SENTENCES.map(take), (EACH_PHRASE * rate).as_secs() as usize);
-        samples.resize(2 * phrase, 0.0);
-        for take in takes.iter().cycle().take(trial.size.phrases) {
-            samples.extend(&take.samples);
-            samples.extend(std::iter::repeat_n(0.0, if has_pauses { rate as usize } else { 0 }));
-        }
-        sound_file::write(&trial.home.path().join("long.wav"), &Audio { rate, samples }).unwrap();
-        let (time, _) = timed(|| trial.home.run(&["run", "--output", "none", "--input", "long.wav"]));
-        let words = trial.desktop.texts("mousepad").concat().split_whitespace().count();
-        trial.note(name, time, &format!("({words} of {} words)", 10 * trial.size.phrases));
-        trial.desktop.output("kill", &[&editor]);
-        wait_until("the editor to close", || trial.desktop.texts("mousepad").is_empty().then_some(()));
-        let _ = std::fs::remove_dir_all(trial.desktop.home().join(".config/glib-2.0"));
-        let _ = std::fs::remove_dir_all(trial.desktop.home().join(".local/share/Mousepad"));
-    }
+    trial.desktop.open("mousepad", &[], "Mousepad");
+    let (Audio { rate, mut samples }, takes) = (take("Harness, start dictation."), SENTENCES.map(take));
+    let second = vec![0.0; rate as usize];
+    samples.extend(second.repeat(3));
+    takes.iter().cycle().take(trial.size.phrases).for_each(|take| samples.extend(take.samples.iter().chain(&second)));
+    let recording = Audio { rate, samples };
+    sound_file::write(&trial.home.path().join("long.wav"), &recording).unwrap();
+    let (time, _) = timed(|| trial.home.run(&["run", "--output", "none", "--input", "long.wav"]));
+    let words = trial.desktop.texts("mousepad").concat().split_whitespace().count();
+    let (said, seconds) = (10 * trial.size.phrases, recording.duration().as_secs());
+    trial.note("The whole recording", time, &format!("({words} words written of {said}, said in {seconds} s)"));
 }

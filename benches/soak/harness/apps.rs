@@ -59,10 +59,11 @@ pub struct Shown {
     signatures: usize,
 }
 
-/// Spaces, capitals and full stops are the recogniser's and the composer's to choose.
+/// Spaces, capitals, commas and full stops are the recogniser's and the composer's to choose.
 impl PartialEq for Shown {
     fn eq(&self, other: &Self) -> bool {
-        let letters = |it: &Self| Vec::from_iter(it.editor.iter().map(|it| it.to_lowercase().replace([' ', '.'], "")));
+        let letters =
+            |it: &Self| Vec::from_iter(it.editor.iter().map(|it| it.to_lowercase().replace([' ', '.', ','], "")));
         (letters(self), &self.calculator, self.signatures) == (letters(other), &other.calculator, other.signatures)
     }
 }
