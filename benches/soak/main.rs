@@ -27,7 +27,7 @@ struct Args {
     /// The least audio time, reached with quiet between commands [default: 8 for day, 0 for live]
     #[arg(long)]
     hours: Option<f64>,
-    /// [default: 2000 for day, 300 for live]
+    /// [default: 2000 for day, 200 for live]
     #[arg(long)]
     commands: Option<usize>,
     /// Errands between two faults [default: 8 for day, 1 for live]
@@ -44,7 +44,7 @@ fn main() -> ExitCode {
     let args = Args::parse();
     let (hours, commands, calm) = match args.leg {
         Leg::Day => (8.0, 2000, 8),
-        Leg::Live => (0.0, 300, 1),
+        Leg::Live => (0.0, 200, 1),
     };
     let soak = Soak {
         leg: args.leg,

@@ -22,6 +22,8 @@ const RECORDED_PAUSE: Duration = Duration::from_secs(5);
 const LIVE_PAUSE: Duration = Duration::from_millis(1200);
 /// An answer counts only after the question has been played.
 const QUESTION: Duration = Duration::from_secs(2);
+/// Until a reply has been played, and the time after it in which no wake phrase is needed has passed.
+const FOLLOW_UP: Duration = Duration::from_secs(7);
 /// How often a sentence that was misheard, and did nothing, is said in all.
 const TRIES: usize = 3;
 /// More than the provider is ever asked again.
@@ -75,6 +77,7 @@ impl<'a> Day<'a> {
                 self.shown[0] = self.shown[0].after(Change::Ends(app), &self.shown[1]);
             }
             Some(Fault::DevicesGoWhileIdle) => self.lose_devices(step),
+            None if !step.is_command() => self.rest_until(self.room.now() + FOLLOW_UP),
             _ => {}
         }
         for tries_left in (0..TRIES).rev() {

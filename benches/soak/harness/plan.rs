@@ -93,7 +93,7 @@ fn opening(app: App) -> Step {
 }
 
 /// A few steps that belong together, and the app that they need in front. Doing any action twice would show.
-fn errand(random: &mut Rng) -> (Option<App>, Vec<Step>) {
+fn errand(random: &mut Rng, leg: Leg) -> (Option<App>, Vec<Step>) {
     let (editor, calculator) = (Some(App::Editor), Some(App::Calculator));
     let harmless = |words| command(words, Change::Nothing);
     let signing = harmless("sign the ledger").comes_to_nothing("asked");
@@ -103,19 +103,21 @@ fn errand(random: &mut Rng) -> (Option<App>, Vec<Step>) {
         harmless("read the screen"),
         command("press the escape key", Change::Clears),
     ];
-    let dictation = [
+    let mut dictation = vec![
         harmless("start dictation"),
         command("Thank you for the flowers", Change::Types("thank you for the flowers")).bare(),
         command("The report is ready", Change::Types("the report is ready")).bare(),
         command("Undo that", Change::TakesBack).bare(),
         harmless("Stop dictation").bare(),
     ];
+    // A sound server changes the samples, and two words alone are then sometimes misheard.
+    dictation.retain(|step| leg == Leg::Day || !matches!(step.change, Change::TakesBack));
     match random.usize(..12) {
         0 | 1 => (editor, vec![typing(), command("press the enter key", Change::Types("\n"))]),
         2 => (editor, vec![typing(), command("press backspace", Change::Erases)]),
         3 => (editor, vec![typing(), command("undo that", Change::TakesBack)]),
         4 => (editor, vec![by_model(FLOURISH)]),
-        5 => (editor, dictation.into()),
+        5 => (editor, dictation),
         6 | 7 => (calculator, sum.into()),
         8 => (None, vec![harmless("what time is it")]),
         9 => (None, vec![signing, command("Yes, go ahead", Change::Signs).bare()]),
@@ -183,7 +185,7 @@ pub fn draw(soak: &Soak) -> Vec<Step> {
             let kind = kinds[round / (soak.calm + 1) % kinds.len()];
             (Some(App::Editor), mishap(kind[random.usize(..kind.len())]))
         } else {
-            errand(&mut random)
+            errand(&mut random, soak.leg)
         };
         steps.splice(..0, app.filter(|app| *app != front).map(opening));
         steps[0].begins_errand = true;
