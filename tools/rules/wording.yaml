@@ -53,7 +53,7 @@ speech:
   openings:
     [please, kindly, now, okay, ok, alright, all right, so, well, oh, hey, hi, hello, yeah, and, then, next, also,
      first, finally, after that, just, quickly, actually, maybe, sorry, excuse me, great, good, oops, thanks now, thank you now,
-     can you, could you, would you, will you, can we, could we, why don't you, you can, you could,
+     can you, and you, could you, would you, will you, can we, could we, why don't you, you can, you could,
      do me a favour and, do me a favor and, go ahead and, go on and, go and, be so kind as to, be able to, possibly,
      perhaps, try to, try and, help me, help me to, let's, let us, let me, time to, it's time to, i want to, i wanna,
      i want you to, i need to, i need you to, i'd like to, i would like to, i'd like you to, i would like you to,

@@ -102,7 +102,14 @@ impl<'a> Interpreter<'a> {
 
     pub fn interpret(&self, text: &str, verb: Option<&Verb>, when: When) -> Meaning {
         let sentence = Sentence::new(text, self.view.grammar);
-        self.as_heard(text, verb, when).or_else(|doubt| {
+        // "Press right, parentheses" is one misheard name, and not a key followed by a button that is not there.
+        let mend_chain = |plan: Plan| {
+            let is_absent =
+                |rest: &Rest| rest.verb.is_some() && self.as_heard(&rest.text, rest.verb.as_ref(), when).is_err();
+            let mended = plan.rest.as_ref().is_some_and(is_absent).then(|| self.mender.mend(&sentence, when));
+            mended.flatten().map_or(plan, Plan::from)
+        };
+        self.as_heard(text, verb, when).map(mend_chain).or_else(|doubt| {
             if doubt.why.prompt == "phrases.negated" {
                 return Err(doubt);
             }

@@ -1,6 +1,6 @@
 //! Tests other wordings of a request against its sound. Margins are in log probability.
 
-use sayso_language::{Glossary, PhraseSet, numbers, words};
+use sayso_language::{Glossary, PhraseSet, numbers, sounds, words};
 use sayso_pipeline::frames::Acoustics;
 
 use super::sentence::{QUOTES, Sentence};
@@ -9,6 +9,10 @@ use super::sentence::{QUOTES, Sentence};
 const LEAD: f32 = 1.5;
 /// The less sure the recogniser is of its transcript, the further a command may fall behind it, by up to this much.
 const MOST_DOUBT: f32 = 2.0;
+/// A poor transcript is easy to keep up with, so a command must also reach this, less so much for each of its sounds.
+/// Below it, a third of the commands that were picked were the wrong one.
+const LEAST: f32 = -5.0;
+const LEAST_PER_PHONE: f32 = 0.25;
 const NEGATED_WITHIN: f32 = 5.0;
 const HOPELESS: f32 = -18.0;
 /// How far a word may fall behind the letter that sounds the same, since words are dictated far more often.
@@ -50,7 +54,8 @@ impl Recording<'_> {
         let winner = (0..scores.len()).max_by(|a, b| merit(*a).total_cmp(&merit(*b)))?;
         let leads = (0..scores.len()).all(|rival| rival == winner || merit(winner) - merit(rival) >= LEAD);
         let within = rewordings[winner].within + (-transcript).clamp(0.0, MOST_DOUBT);
-        (leads && transcript - scores[winner] <= within).then_some(winner)
+        let least = LEAST - LEAST_PER_PHONE * sounds::pronounce_all(&words::plain(&texts[winner])).len() as f32;
+        (leads && scores[winner] >= least.max(transcript - within)).then_some(winner)
     }
 
     /// The transcript with a word for each lone letter among words, where the audio allows: "C you" as "see you".

@@ -146,6 +146,8 @@ fn the_audio_settles_a_transcript_that_is_far_off() {
     assert_eq!(heard("Click fine.", &["click five", "click nine"]), "nothing");
     assert_eq!(heard("Tight hello there.", &["type hello there"]), "type_text hello there");
     assert_eq!(heard("Click plus and then lick heaven.", &["click seven"]), "press_control +; press_control 7");
+    assert_eq!(heard("Press right, parentheses.", &["press right parenthesis"]), "press_control )");
+    assert_eq!(heard("Press right, equals.", &[]), "press_hotkey right; press_control =");
     assert_eq!(heard("And click plus.", &["don't click plus"]), "nothing");
     assert_eq!(heard("And click plus.", &[]), "press_control +");
     assert_eq!(heard("Don't click heaven.", &["click seven"]), "nothing");
@@ -219,6 +221,26 @@ fn long_requests_are_typed_whole_or_refused() {
     assert_eq!(scene.said(&format!("type {text}")), format!("type_text {text}"));
     assert_eq!(scene.said(&format!("type {text} {text}")), "nothing");
     assert_eq!(scene.said(&("press tab and ".repeat(30) + "copy")).split(';').count(), 31);
+}
+
+/// A recording that the recogniser makes little of, whatever the words.
+#[derive(Debug)]
+struct Mumble(f32);
+
+impl Acoustics for Mumble {
+    fn score(&self, texts: &[String]) -> Vec<f32> {
+        texts
+            .iter()
+            .map(|text| if text.ends_with("seven.") || text.ends_with("heaven.") { self.0 } else { -25.0 })
+            .collect()
+    }
+}
+
+#[test]
+fn a_command_that_only_keeps_up_with_a_poor_transcript_is_not_taken() {
+    let scene = Scene::new("Galculator");
+    let heard = |score| scene.calls(&Request { acoustics: Some(Arc::new(Mumble(score))), ..spoken("Click heaven.") });
+    assert_eq!([heard(-6.0), heard(-9.0)], ["press_control 7", "nothing"]);
 }
 
 #[test]
