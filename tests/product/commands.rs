@@ -92,6 +92,13 @@ fn the_shipped_scenarios_pass() {
     assert!(stdout.contains("ok    ") && stdout.ends_with(" 0 failed\n"), "{stdout}");
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_terminal_gets_its_own_hotkeys() {
+    let file = checkout().join("tests/product/data/terminal-keys.yaml");
+    assert!(Home::new().run(&["test", file.to_str().unwrap()]).expect_code(0).stdout.contains("1 passed"));
+}
+
 #[test]
 fn a_scenario_that_does_not_hold_fails_at_its_line_and_runs_no_command() {
     let home = Home::new();

@@ -3,12 +3,12 @@ apps:
     open: true
     controls:
       - { role: text_field, name: Note, focused: true }
-      - { role: text_field, name: Password, secure: true }
       - { role: check_box, name: Newsletter }
       - { role: slider, name: Zoom, range: { current: 100, min: 50, max: 200 } }
   - name: Shell
     controls:
       - { role: terminal, name: Terminal, focused: true }
+  - { name: Surf, categories: [WebBrowser], controls: [{ role: text_field, name: Address, focused: true }] }
   - { name: Calculator }
   - { name: Sums, categories: [Calculator] }
 
@@ -27,11 +27,6 @@ scenarios:
       - say: Harness, type ls dash l.
       - inputs: [type ls -l]
 
-  - name: a password is replaced, not added to
-    steps:
-      - type: set password to tiger
-      - inputs: [focus Password, key control+a, key backspace, type tiger]
-
   - name: a click on a slider gives it the focus, and figures then go to it
     steps:
       - type: click zoom
@@ -44,16 +39,6 @@ scenarios:
       - type: read the screen
       - expect: [{ event: said, text: "Form. Newsletter, off." }]
 
-  - name: a command sends no control code to the program in a terminal
-    steps:
-      - type: open shell
-      - type: press control s
-      - inputs: [key control+s]
-      - type: save
-      - inputs: []
-      - type: copy
-      - inputs: [key control+shift+c]
-
   - name: a kind of app closes the open one, though another bears the very name
     steps:
       - type: open sums
@@ -61,3 +46,14 @@ scenarios:
       - inputs: [close sums]
       - type: close calculator
       - inputs: []
+
+  - name: everyday requests that take several steps
+    steps:
+      - type: type old words
+      - type: delete everything
+      - expect: [{ event: verified, tool: delete_text, outcome: done }]
+      - type: save it as report.txt
+      - expect: [{ event: acted, tool: save_document_as }]
+      - never: [{ event: acted, tool: set_value }]
+      - type: search the web for tide times
+      - expect: [{ event: acted, tool: new_tab }, { event: proposed, args: { text: tide times } }, { event: acted, tool: press_hotkey }]

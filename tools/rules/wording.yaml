@@ -37,6 +37,7 @@ rewordings:
   "(search for|look up) {text} (online|on (web|internet))": open the browser then new tab then type {text} then press enter
   "(delete|erase|remove) (everything|all [of] text)": delete the document
   "save [<this>] [<document>] (as|under [name]|with name) {name}": save as then set name in the dialog to {name} then click save
+  "dragged {what}": drag {what}
   "(<open>|<go>) {address} in new tab": new tab then visit {address}
   "(add|insert|put [in]) (full stop|period)": press period
   "(add|insert|put [in]) comma": press comma

@@ -41,8 +41,8 @@ impl Primitive for PressKeys {
         let (usual, screen) = (read(&args.keys)?, planning.world.screen_or_bare_window()?);
         let mut chord = hotkey_for(&args.named, usual, &screen)?;
         if !args.named.is_empty() && is_control_code(chord, &screen) && planning.world.is_at_terminal(&screen) {
-            // The plain terminals that show no controls take no notice of Shift.
-            let keys = args.in_terminal.filter(|_| !screen.controls.is_empty());
+            // A plain terminal, which shows nothing but itself, takes no notice of Shift.
+            let keys = args.in_terminal.filter(|_| screen.controls.len() > 1);
             chord = read(&keys.ok_or_else(|| Refusal::new("actions.keys_go_to_program", json!({})))?)?;
         }
         // Each Return after the first would land on a screen that the gate has not seen.

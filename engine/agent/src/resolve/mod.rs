@@ -139,7 +139,11 @@ impl Resolver {
         let mut fluent = said.clone();
         fluent.retain(|word| !self.wording.speech.fillers.has(word));
         fluent.dedup_by(|a, b| a == b && sayso_language::numbers::leading(&[a]).is_none());
-        let mut versions = vec![said, fluent];
+        // A written name has no word for its dot: "notes dot txt".
+        let is_dot = |at: &usize| self.wording.signs.get(&fluent[*at..=*at]) == Some(".");
+        let undotted = (0..fluent.len()).filter(|at| *at == 0 || at + 1 == fluent.len() || !is_dot(at));
+        let undotted = undotted.map(|at| fluent[at].clone()).collect();
+        let mut versions = vec![said, fluent, undotted];
         versions.dedup();
         versions
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use minijinja::value::Serde;
-use minijinja::{Environment, UndefinedBehavior};
+use minijinja::{Environment, ErrorKind, UndefinedBehavior};
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -14,6 +14,10 @@ static JINJA: LazyLock<Environment<'static>> = LazyLock::new(|| {
     let mut jinja = Environment::new();
     // `{% if name %}` may test for a missing value, but printing one is an error.
     jinja.set_undefined_behavior(UndefinedBehavior::SemiStrict);
+    // `%20` is a space in any part of an address, and `+` only in its query.
+    jinja.add_filter("urlencode", |text: String| {
+        url::form_urlencoded::byte_serialize(text.as_bytes()).collect::<String>().replace('+', "%20")
+    });
     jinja
 });
 
@@ -58,8 +62,12 @@ impl TryFrom<String> for Template {
 
     fn try_from(source: String) -> Result<Self, String> {
         let template = Self(source);
-        JINJA.template_from_str(&template.0).map_err(|error| template.explain(&error))?;
-        Ok(template)
+        let compiled = JINJA.template_from_str(&template.0).map_err(|error| template.explain(&error))?;
+        // A filter is looked up only when it is reached.
+        match template.0.contains('|').then(|| compiled.render(())) {
+            Some(Err(error)) if error.kind() == ErrorKind::UnknownFilter => Err(template.explain(&error)),
+            _ => Ok(template.clone()),
+        }
     }
 }
 

@@ -39,6 +39,13 @@ fn a_slip_in_a_prompt_is_found_before_it_is_needed() {
 }
 
 #[test]
+fn text_is_encoded_for_an_address_and_an_unknown_filter_is_found_early() {
+    let address = Template::try_from("?q={{ words | urlencode }}".to_owned()).unwrap();
+    assert_eq!(address.render(&json!({ "words": "a+b & é/#" })).unwrap(), "?q=a%2Bb%20%26%20%C3%A9%2F%23");
+    assert!(Template::try_from("?q={{ words | encode }}".to_owned()).unwrap_err().contains("encode is unknown"));
+}
+
+#[test]
 fn one_expression_keeps_its_type() {
     let evaluate = |source: &str| Template::try_from(source.to_owned()).unwrap().evaluate(&json!({ "n": 3 }));
     assert_eq!((evaluate("{{ n }}"), evaluate("{{ n }}{{ n }}")), (Ok(json!(3)), Ok(json!("33"))));

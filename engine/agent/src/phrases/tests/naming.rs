@@ -41,6 +41,13 @@ fn expect(controls: Vec<Control>, cases: &[(&str, &str)]) {
 }
 
 #[test]
+fn a_file_is_named_with_its_dot_spoken() {
+    let rows =
+        (1..).zip(["notes.txt", "notes.pdf", "Polka dot dress"]).map(|(id, name)| control(id, None, Role::Row, name));
+    expect(rows.collect(), &[("notes dot txt", "1"), ("notes dot pdf", "2"), ("polka dot dress", "3")]);
+}
+
+#[test]
 fn decoration_is_no_part_of_a_name() {
     let labels = ["Sa_ve As…", "&Print\tCtrl+P", "Reload (F5)", "Next ›", "C++", "C", "Café"];
     let controls = (0..).zip(labels).map(|(id, label)| control(id, None, Role::Button, label)).collect();
