@@ -2,6 +2,10 @@
 # first put in lower case and stripped of punctuation: "Don’t Save…" is `dont save`.
 about_the_question: [confirm_pending_action, repeat_that, read_that_back]
 own_titles: [sayso console]
+tab_keys:
+  [primary+w, primary+t, primary+n, control+tab, control+shift+tab, control+pageup, control+pagedown, primary+1, primary+2,
+   primary+3, primary+4, primary+5, primary+6, primary+7, primary+8, primary+9,
+   alt+1, alt+2, alt+3, alt+4, alt+5, alt+6, alt+7, alt+8, alt+9]
 password_words: ["pass ?(word|phrase|code)", pin]
 password_prompt: '(?i)pass(word|phrase)[^:$]*:\s*$'
 shell_prompt: '^\S*( \S+)? ?[$#%❯]( |$)'

@@ -98,7 +98,12 @@ impl Judge {
         }
         let Some(window) = window_of(effect) else { return Ok(()) };
         let is_terminal = effect.screen().is_some_and(|screen| self.risks.is_terminal(screen, focus_of(effect)));
-        if window.pid == std::process::id() || self.risks.own_titles.is_in(&window.title) {
+        // The console is one tab of someone's browser, and they must be able to get away from it.
+        let may_reach_page = match effect {
+            Effect::Keys { chord, .. } => !self.risks.leaves_tab(*chord),
+            _ => effect.screen().is_some(),
+        };
+        if window.pid == std::process::id() || (may_reach_page && self.risks.own_titles.is_in(&window.title)) {
             Err(refusal("gate.own_window"))
         } else if self.own_terminal.may_be(window.pid, is_terminal) {
             Err(refusal("gate.own_terminal"))

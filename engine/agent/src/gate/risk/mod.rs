@@ -99,6 +99,10 @@ impl Risks {
         self.paste_keys.iter().any(|keys| keys.0 == chord)
     }
 
+    pub fn leaves_tab(&self, chord: Chord) -> bool {
+        self.tab_keys.iter().any(|keys| keys.0 == chord)
+    }
+
     /// The last line that the focused terminal shows.
     pub(super) fn terminal_line(&self, screen: &Screen, focus: Option<&Control>, sight: &dyn Sight) -> Option<String> {
         let focus = focus.filter(|_| self.is_terminal(screen, focus))?;

@@ -101,6 +101,9 @@ pub struct Risks {
     pub(in crate::gate) about_the_question: Vec<String>,
     /// Words of the titles of Sayso's own pages.
     pub(in crate::gate) own_titles: Wording,
+    /// Keys that a browser takes for itself, to leave such a page.
+    #[serde(default)]
+    pub(super) tab_keys: Vec<Keys>,
     /// Words that say that text is meant for a password field.
     pub(in crate::gate) password_words: Wording,
     /// A terminal's line that asks for a password.

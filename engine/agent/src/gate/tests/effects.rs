@@ -74,6 +74,18 @@ async fn saysos_own_window_is_not_closed_and_a_lock_screen_bars_only_input() {
 }
 
 #[tokio::test]
+async fn the_consoles_tab_can_be_left_but_takes_no_input() {
+    let (mut bench, mut console) = (Bench::new().await, screen("{ role: button, name: Clear }"));
+    console.window.title = "Turns · Sayso console - Chromium".to_owned();
+    for effect in [keys(console.clone(), "control+tab"), Effect::Navigate { window: console.window.clone() }] {
+        assert_eq!(bench.verdict("", effect).await, "allowed");
+    }
+    for effect in [keys(console.clone(), "tab"), typing(console.clone(), "yes"), pressing(console, "Clear")] {
+        assert_eq!(bench.verdict("", effect).await, "own_window");
+    }
+}
+
+#[tokio::test]
 async fn only_a_line_that_reads_runs_unasked() {
     let mut bench = Bench::new().await;
     assert_eq!(bench.verdict("", shell("ls")).await == "allowed", sayso_shell::has_sandbox());
