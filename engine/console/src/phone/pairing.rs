@@ -32,7 +32,7 @@ pub struct Paired {
     pub devices: Vec<Device>,
     /// The one code that can be used, and when it expires.
     code: Option<(Hashed, Timestamp)>,
-    last_number: u32,
+    pub(super) last_number: u32,
 }
 
 impl Paired {

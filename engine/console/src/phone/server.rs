@@ -54,10 +54,9 @@ pub(super) async fn keep(link: Link, settings: Settings) {
             }
         }
         let devices: Vec<u32> = paired.iter().flat_map(|paired| &paired.devices).map(|it| it.number).collect();
-        if reported
-            .replace((devices.clone(), trouble.clone()))
-            .is_none_or(|last| last != (devices.clone(), trouble.clone()))
-        {
+        // A device that was paired and revoked between two looks shows only in the count, and must still be cut off.
+        let news = (devices.clone(), trouble.clone(), paired.as_ref().ok().map(|paired| paired.last_number));
+        if reported.replace(news.clone()) != Some(news) {
             link.mailbox.send(News::Paired { devices, trouble }).await;
         }
         sleep(LOOK_EVERY).await;
