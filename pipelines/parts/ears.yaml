@@ -13,6 +13,7 @@ stages:
       dangling_words:
         [the, a, an, my, to, of, for, with, from, into, at, about, and, or, then, called, named, um, uh, er,
          control, ctrl, shift, alt, option, command, plus, "+"]
+      harmless_words: ["no", stop]
       # "Yes" gets the least benefit of the doubt, so that "yeah" is not taken for it.
       short_words: { "yes": 1, "no": 2.5, stop: 2.5 }
   wake: { wake: {} }

@@ -56,6 +56,8 @@ pub struct ListenSettings {
     pub command_words: Vec<String>,
     /// Speech that ends with one of these is waited on as unfinished, unless it is a complete command or dictation.
     pub dangling_words: Vec<String>,
+    /// One of these alone counts however faint it is.
+    pub harmless_words: Vec<String>,
     /// One of these is taken over a sound-alike when it is said alone.
     /// Its number is how much less likely it may be, in log probability.
     pub short_words: BTreeMap<String, f32>,
@@ -72,6 +74,7 @@ impl Default for ListenSettings {
             lead_ins: Vec::new(),
             command_words: Vec::new(),
             dangling_words: Vec::new(),
+            harmless_words: Vec::new(),
             short_words: BTreeMap::new(),
         }
     }
@@ -139,8 +142,10 @@ impl Blueprint for ListenSettings {
         }
         let wake_words = plain_words(&session.wake_phrase);
         let dangling_words = plain_words(&self.dangling_words.join(" "));
+        let harmless_words = plain_words(&self.harmless_words.join(" "));
         let patience = enrolment.patience(self.patience).clamp(*PATIENCE.start(), *PATIENCE.end());
-        let manner = Manner { waits: self.waits, patience, wake_words, dangling_words, is_acting: false };
+        let manner =
+            Manner { waits: self.waits, patience, wake_words, dangling_words, harmless_words, is_acting: false };
         Ok(Listen {
             recogniser,
             manner,

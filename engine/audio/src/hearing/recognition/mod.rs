@@ -25,8 +25,9 @@ use walk::{Path, Walk};
 
 /// Faster than anyone speaks, so it only ends a decoder that is going round in circles.
 const MOST_TOKENS_A_SECOND: usize = 10;
-/// A clip up to this long may be one short word.
+/// A clip up to this long may be the wake phrase alone, and one up to that long a short word with some noise before it.
 const SHORT: usize = samples_in(1400);
+const ONE_WORD: usize = samples_in(1800);
 /// A longer clip holds more than the wake phrase.
 const LONGEST_PHRASE: usize = samples_in(1600);
 /// Log probabilities of a short word: below the first it is unsure, and below the second it was not said.
@@ -151,7 +152,7 @@ impl Recogniser {
         let mut is_noise = no_words > NOISE.no_words || per_token < NOISE.per_token;
         is_noise |= text.contains(MUSIC) || (unsure && plain_words(&text) == [WORD_FOR_NOISE]);
         let scorer = Scorer::new(Arc::clone(model), encoded, start, path.places);
-        let is_short = clip.samples.len() <= SHORT && plain_words(&text).len() <= 2;
+        let is_short = clip.samples.len() <= ONE_WORD && plain_words(&text).len() <= 2;
         if !clip.is_dictation
             && clip.ending == Ending::Pause
             && is_short

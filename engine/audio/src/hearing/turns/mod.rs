@@ -57,6 +57,7 @@ pub struct Manner {
     pub patience: f32,
     pub wake_words: Vec<String>,
     pub dangling_words: Vec<String>,
+    pub harmless_words: Vec<String>,
     pub is_acting: bool,
 }
 
@@ -161,7 +162,7 @@ impl Turns {
         current.reading_under_way = false;
         current.recording.accept(ticket, reading);
 
-        at.effects.report(turn, current.report(&at.manner.wake_words, self.owner_level, at.now));
+        at.effects.report(turn, current.report(at.manner, self.owner_level, at.now));
         // Otherwise the turn is left for the next frame, so that the report has its answer before the pause is judged.
         if current.cut {
             self.advance(at);
@@ -229,7 +230,7 @@ impl Turns {
         let Some(current) = &mut self.current else { return };
         current.skim();
         if current.has_gone_on_after_summons() {
-            at.effects.report(current.turn, current.report(&at.manner.wake_words, self.owner_level, at.now));
+            at.effects.report(current.turn, current.report(at.manner, self.owner_level, at.now));
         }
         if current.wants_reading(is_vigilant) {
             let (ticket, clip) = current.recording.next_clip(current.ending());
@@ -256,7 +257,7 @@ impl Turns {
     fn close(&mut self, at: &mut Moment) {
         let Some(mut current) = self.current.take() else { return };
 
-        let mut heard = current.report(&at.manner.wake_words, self.owner_level, at.now);
+        let mut heard = current.report(at.manner, self.owner_level, at.now);
         heard.doubtful |= !current.recording.is_read(Ending::Gap);
         if heard.woke {
             self.owner_level = Some(current.peak);

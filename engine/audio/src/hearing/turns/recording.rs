@@ -11,6 +11,11 @@ const LONG: usize = samples_in(12_000);
 const LONGEST: usize = samples_in(24_000);
 const CUT_WITHIN: usize = samples_in(5_000);
 const CUT_GAP: usize = 8 * FRAME;
+/// In a clip up to this long, what comes before the first sound with this share of the peak's power is dropped, but for
+/// room for a soft first consonant.
+const BRIEF: usize = samples_in(1800);
+const ONSET_SHARE: f32 = 0.03;
+const BEFORE_ONSET: usize = samples_in(256);
 
 #[derive(Default)]
 struct Piece {
@@ -64,7 +69,6 @@ impl Recording {
     fn cut_at_quietest(&mut self) {
         let samples = &mut self.open.samples;
         let from = samples.len() - CUT_WITHIN;
-        let power = |frame: &[f32]| frame.iter().map(|sample| sample * sample).sum::<f32>();
         let powers: Vec<f32> = samples[from..].chunks(FRAME).map(power).collect();
         let gaps = powers.windows(CUT_GAP / FRAME).map(|gap| gap.iter().sum::<f32>()).enumerate();
         let quietest = gaps.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(frame, _)| frame);
@@ -108,7 +112,7 @@ impl Recording {
         let ending = if waiting.is_some() { Ending::Pause } else { ending };
         let (index, piece) = waiting.unwrap_or((self.sealed.len(), &self.open));
         let clip = Clip {
-            samples: piece.samples[..piece.samples.len().min(piece.spoken + TAIL)].to_vec(),
+            samples: without_false_start(&piece.samples[..piece.samples.len().min(piece.spoken + TAIL)]).to_vec(),
             ending,
             opens_turn: !self.is_excerpt && self.sealed[..index].iter().all(|piece| piece.reading.text.is_empty()),
             is_dictation: false,
@@ -137,4 +141,18 @@ impl Recording {
             draft: Default::default(),
         }
     }
+}
+
+fn power(frame: &[f32]) -> f32 {
+    frame.iter().map(|sample| sample * sample).sum()
+}
+
+/// A breath or a rustle can begin a turn, and the recogniser then loses a short word behind it.
+fn without_false_start(samples: &[f32]) -> &[f32] {
+    if samples.len() > BRIEF {
+        return samples;
+    }
+    let least = ONSET_SHARE * samples.chunks(FRAME).map(power).fold(0.0, f32::max);
+    let onset = samples.chunks(FRAME).position(|frame| power(frame) >= least).unwrap_or(0) * FRAME;
+    &samples[onset.saturating_sub(BEFORE_ONSET)..]
 }

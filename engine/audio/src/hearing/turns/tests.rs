@@ -49,6 +49,7 @@ impl Scene {
             patience: 1.0,
             wake_words: vec!["harness".into()],
             dangling_words: vec!["to".into()],
+            harmless_words: vec!["no".into()],
             is_acting: false,
         };
         let (turns, log, now, clips) = Default::default();
@@ -250,6 +251,9 @@ fn a_yes_amid_other_talk_or_far_fainter_than_the_owner_is_doubtful() {
     scene.words = "yes";
     scene.sound(400, FAR).pause_until_closed();
     assert!(scene.last().doubtful);
+    scene.pause(2000).words = "no";
+    scene.sound(400, FAR).pause_until_closed();
+    assert!(!scene.last().doubtful, "a no does no harm, however faint");
 }
 
 #[test]

@@ -5,6 +5,7 @@ use std::time::Duration;
 use sayso_pipeline::frames::Heard;
 use sayso_pipeline::{Readiness, Turn};
 
+use super::Manner;
 use super::activity::{Activity, FRAME_MS};
 use super::own_voice::without_echo;
 use super::recording::Recording;
@@ -163,7 +164,8 @@ impl Utterance {
     }
 
     /// The turn as it stands. The revision rises only when the words have changed.
-    pub fn report(&mut self, wake_words: &[String], owner_level: Option<f32>, now: Duration) -> Heard {
+    pub fn report(&mut self, manner: &Manner, owner_level: Option<f32>, now: Duration) -> Heard {
+        let Manner { wake_words, harmless_words, .. } = manner;
         let reading = self.recording.reading();
         let echo = without_echo(&reading.text, &self.own_words);
         self.is_echo = echo.is_some() && !reading.woke;
@@ -172,7 +174,8 @@ impl Utterance {
         let was_addressed = self.invited || reading.woke;
         let in_chatter =
             !was_addressed && self.follows_talk && self.background.is_some_and(|talk| self.peak < talk + super::NEARER);
-        let is_faint = !was_addressed && owner_level.is_some_and(|owner| self.peak < owner - FAINTER);
+        let is_harmless = matches!(&plain_words(&reading.text)[..], [word] if harmless_words.contains(word));
+        let is_faint = !was_addressed && !is_harmless && owner_level.is_some_and(|owner| self.peak < owner - FAINTER);
         let mut heard = Heard {
             doubtful: reading.unsure || echo.is_some() || self.recording.is_excerpt || in_chatter || is_faint,
             text: echo.filter(|_| self.is_echo || said_it_itself).unwrap_or(reading.text),
