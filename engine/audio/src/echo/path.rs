@@ -27,11 +27,20 @@ pub(super) struct PathFinder {
     unseen: usize,
     /// Counts down from [`FORGET_AFTER`].
     belief: u32,
+    /// What the last look found.
+    last_delay: Option<usize>,
 }
 
 impl Default for PathFinder {
     fn default() -> Self {
-        Self { fft: Fft4g::new(WINDOW), played: vec![0.0; LONGEST_DELAY], heard: Vec::new(), unseen: 0, belief: 0 }
+        Self {
+            fft: Fft4g::new(WINDOW),
+            played: vec![0.0; LONGEST_DELAY],
+            heard: Vec::new(),
+            unseen: 0,
+            belief: 0,
+            last_delay: None,
+        }
     }
 }
 
@@ -59,7 +68,11 @@ impl PathFinder {
         let old = self.heard.len().saturating_sub(WINDOW);
         self.played.drain(..old);
         self.heard.drain(..old);
-        let delay = self.delay();
+        let seen = self.delay();
+        // Two sounds that begin together can pass for an echo once, so a new path has to show twice running.
+        let is_again = |delay: &usize| self.last_delay.is_some_and(|last| last.abs_diff(*delay) <= 2);
+        let delay = seen.filter(|delay| self.has_path() || is_again(delay));
+        self.last_delay = seen;
         self.belief = if delay.is_some() { FORGET_AFTER } else { self.belief.saturating_sub(is_sounding.into()) };
         delay
     }

@@ -113,6 +113,22 @@ async fn with_no_echo_path_speech_passes_untouched() {
     }
 }
 
+#[test]
+fn speech_that_begins_out_of_silence_as_a_reply_does_is_no_echo() {
+    let reply = spoken("I pressed equals.", RATE);
+    let speech = voice(VoiceName::John).speak("Harness, click seven.", 1.0).unwrap();
+    let speech = resample::to_rate(&speech, RATE).samples;
+    for lead in (0..1600).step_by(40) {
+        let heard = Audio { rate: RATE, samples: [vec![0.0; lead], speech.clone(), vec![0.0; SECOND]].concat() };
+        let (mut canceller, mut played, mut out) = (Canceller::default(), pieces(&reply, 16), Vec::new());
+        for piece in pieces(&heard, 16) {
+            played.next().inspect(|audio| canceller.play(audio));
+            out.extend(canceller.hear(&piece.samples).unwrap().unwrap_or(piece.samples));
+        }
+        assert!(out[..lead + speech.len()] == heard.samples[..lead + speech.len()], "{lead} samples in");
+    }
+}
+
 #[tokio::test]
 async fn a_stop_over_the_reply_is_heard() {
     let is_stop = |samples: &[f32]| transcript(&Audio { rate: RATE, samples: samples.to_vec() }) == "stop";

@@ -11,7 +11,7 @@ const LONG: usize = samples_in(12_000);
 const LONGEST: usize = samples_in(24_000);
 const CUT_WITHIN: usize = samples_in(5_000);
 const CUT_GAP: usize = 8 * FRAME;
-/// In a clip up to this long, what comes before the first sound with this share of the peak's power is dropped, but for
+/// In a clip up to this long, a long stretch before the first sound with this share of the peak's power is dropped, but for
 /// room for a soft first consonant.
 const BRIEF: usize = samples_in(1800);
 const ONSET_SHARE: f32 = 0.03;
@@ -154,5 +154,5 @@ fn without_false_start(samples: &[f32]) -> &[f32] {
     }
     let least = ONSET_SHARE * samples.chunks(FRAME).map(power).fold(0.0, f32::max);
     let onset = samples.chunks(FRAME).position(|frame| power(frame) >= least).unwrap_or(0) * FRAME;
-    &samples[onset.saturating_sub(BEFORE_ONSET)..]
+    if onset > 2 * BEFORE_ONSET { &samples[onset - BEFORE_ONSET..] } else { samples }
 }
