@@ -102,12 +102,9 @@ impl<'a> Interpreter<'a> {
 
     pub fn interpret(&self, text: &str, verb: Option<&Verb>, when: When) -> Meaning {
         let sentence = Sentence::new(text, self.view.grammar);
-        // "Press right, parentheses" is one misheard name, and not a key followed by a button that is not there.
         let mend_chain = |plan: Plan| {
-            let is_absent =
-                |rest: &Rest| rest.verb.is_some() && self.as_heard(&rest.text, rest.verb.as_ref(), when).is_err();
-            let mended = plan.rest.as_ref().is_some_and(is_absent).then(|| self.mender.mend(&sentence, when));
-            mended.flatten().map_or(plan, Plan::from)
+            let is_suspect = plan.rest.as_ref().is_some_and(|rest| self.may_be_one_command(&sentence, rest, when));
+            is_suspect.then(|| self.mender.mend(&sentence, when)).flatten().map_or(plan, Plan::from)
         };
         self.as_heard(text, verb, when).map(mend_chain).or_else(|doubt| {
             if doubt.why.prompt == "phrases.negated" {
@@ -122,6 +119,14 @@ impl<'a> Interpreter<'a> {
             let why = Refusal::new("phrases.too_many_commands", json!({ "limit": MOST_COMMANDS }));
             mended.or_else(chained).ok_or_else(|| if is_too_long() { Box::new(Doubt { why, ..*doubt }) } else { doubt })
         })
+    }
+
+    /// Whether a chain may be one command misheard: "Press right, parentheses", or "tab escape" for "tap escape".
+    fn may_be_one_command(&self, sentence: &Sentence, rest: &Rest, when: When) -> bool {
+        let is_absent = || rest.verb.is_some() && self.as_heard(&rest.text, rest.verb.as_ref(), when).is_err();
+        let second = sentence.core().start + 1;
+        let follows_lone_word = sentence.from(second) == rest.text && !sentence.has_break_before(second);
+        (follows_lone_word && !self.view.typed) || is_absent()
     }
 
     /// Takes the words at face value.

@@ -147,6 +147,8 @@ fn the_audio_settles_a_transcript_that_is_far_off() {
     assert_eq!(heard("Tight hello there.", &["type hello there"]), "type_text hello there");
     assert_eq!(heard("Click plus and then lick heaven.", &["click seven"]), "press_control +; press_control 7");
     assert_eq!(heard("Press right, parentheses.", &["press right parenthesis"]), "press_control )");
+    assert_eq!(heard("Tab escape.", &["tap escape"]), "press_hotkey escape");
+    assert_eq!(heard("Tab, escape.", &[]), "press_hotkey tab; press_hotkey escape");
     assert_eq!(heard("Press right, equals.", &[]), "press_hotkey right; press_control =");
     assert_eq!(heard("And click plus.", &["don't click plus"]), "nothing");
     assert_eq!(heard("And click plus.", &[]), "press_control +");
