@@ -1,5 +1,7 @@
 //! Reading named pieces of text off a window.
 
+use std::time::Duration;
+
 use indexmap::IndexMap;
 use sayso_desktop::{Control, Role, Screen};
 use schemars::JsonSchema;
@@ -10,10 +12,11 @@ use super::select::{Pattern, Selector, View};
 use super::{common_facts, draft, merged};
 use crate::action::{Action, Planning, Primitive, Refusal};
 use crate::primitives::Answer;
-use crate::world::World;
+use crate::world::{World, watch};
 
 /// About a minute of speech.
 const LONGEST_TEXT: usize = 1000;
+const LOADS_WITHIN: Duration = Duration::from_millis(1500);
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -40,6 +43,12 @@ enum Take {
 }
 
 impl Field {
+    /// An app shows a message's header before its body. What the person can type in may simply be empty.
+    fn may_be_loading(&self, screen: &Screen, world: &World) -> bool {
+        let is_blank = |it: &Control| !it.editable && text_of(it, screen, world).trim().is_empty();
+        self.take == Take::Text && self.at.first(screen).is_none_or(is_blank)
+    }
+
     /// Empty if nothing matches.
     pub fn read(&self, screen: &Screen, world: &World) -> Value {
         let cleaned = |text: &str| {
@@ -84,7 +93,15 @@ impl Primitive for ReadFields {
     type Args = ReadArgs;
 
     fn plan(&self, args: ReadArgs, planning: &Planning) -> Result<Box<dyn Action>, Refusal> {
-        let screen = args.view.in_front(planning.world)?;
+        let mut screen = args.view.in_front(planning.world)?;
+        let is_loaded = |screen: &Screen| !args.fields.values().any(|it| it.may_be_loading(screen, planning.world));
+        if !is_loaded(&screen) {
+            let again = || {
+                planning.world.outdate();
+                args.view.in_front(planning.world).ok().filter(|screen| is_loaded(screen))
+            };
+            screen = watch(LOADS_WITHIN, again).unwrap_or(screen);
+        }
         let read = read_all(&args.fields, &screen, planning.world);
         Ok(Box::new(Answer(merged(read, common_facts(&screen.window.app.name, planning)))))
     }
