@@ -17,6 +17,9 @@ delete: >-
   {% elif selected %}: {{ selected | length }} selected,{% endif %} in {{ window }}?{% endif %}
 pay: "Press {{ label or keys }} in {{ window }}, which may spend money?"
 discard: "Press {{ label or keys }}, and lose the unsaved work{% if not warning %} in {{ window }}{% endif %}?"
+overwrite: >-
+  {% set words = text | split %}That would remove {{ words | length }} word{{ 's' if words | length != 1 }} in {{ window }},
+  starting “{{ words[:8] | join(' ') }}”. Remove {{ 'them' if words | length != 1 else 'it' }}?
 run: >-
   {% if keys == 'return' and text %}Run “{{ text }}” in {{ window }}?
   {% elif keys or label %}Press {{ keys or label }} in {{ window }}, which may run a command?

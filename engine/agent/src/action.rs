@@ -42,6 +42,12 @@ pub enum Effect {
         screen: Arc<Screen>,
         control: Control,
     },
+    /// Removes or overwrites `text` in a field, although the person's words did not name that text.
+    Discard {
+        screen: Arc<Screen>,
+        field: Control,
+        text: String,
+    },
     CloseWindow {
         window: Window,
     },
@@ -65,7 +71,8 @@ impl Effect {
             Self::Press { screen, .. }
             | Self::Keys { screen, .. }
             | Self::Type { screen, .. }
-            | Self::SetValue { screen, .. } => Some(screen),
+            | Self::SetValue { screen, .. }
+            | Self::Discard { screen, .. } => Some(screen),
             _ => None,
         }
     }

@@ -78,6 +78,8 @@ pub struct Control {
     pub role: Role,
     /// What a person would call it: its title, else its label, description or placeholder. Empty if it has none.
     pub name: String,
+    /// The words that it shows, where a label has given it another `name`.
+    pub caption: String,
     /// Its tooltip or help, where that says more than `name`.
     pub description: String,
     /// The start of its text (a terminal's end), or its choice. Never that of a password field.

@@ -30,7 +30,8 @@ impl Home {
         ];
         let closed = ["OPENAI_BASE_URL", "DEEPGRAM_BASE_URL", "TYPESAFE_BASE_URL"].map(|name| (name, CLOSED_PORT));
         let environment = nowhere.iter().chain(&closed).map(|(name, value)| (name.to_string(), value.to_string()));
-        let binary = env!("CARGO_BIN_EXE_sayso").into();
+        // Another build can be put to the same tests.
+        let binary = std::env::var_os("SAYSO_BINARY").unwrap_or_else(|| env!("CARGO_BIN_EXE_sayso").into()).into();
         Self { binary, folder: tempfile::tempdir().unwrap(), environment: environment.collect() }
     }
 

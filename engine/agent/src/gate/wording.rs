@@ -20,6 +20,9 @@ pub(super) struct Wording<'a> {
 impl<'a> Wording<'a> {
     pub fn new(effect: &'a Effect, risks: &Risks, world: &World) -> Self {
         let typed = if let Effect::Type { text, .. } = effect { text.as_str() } else { "" };
+        if let Effect::Discard { text, .. } = effect {
+            return Self { effect, text: text.trim().to_owned(), is_at_password_prompt: false };
+        }
         let focus = focus_of(effect);
         let line = effect.screen().and_then(|screen| risks.terminal_line(screen, focus, world.sight()));
         let is_at_password_prompt = line.as_ref().is_some_and(|line| risks.password_prompt.is_match(line));

@@ -1,5 +1,6 @@
 //! The files that users edit: where they come from, how they are read, and how their faults are reported.
 
+mod atomic;
 mod conform;
 mod library;
 mod problem;
@@ -7,6 +8,7 @@ mod prompts;
 mod template;
 mod yaml;
 
+pub use atomic::write_atomically;
 pub use library::{DataFile, Library};
 pub use problem::{Place, Problem, Problems, nearest};
 pub use prompts::Prompts;

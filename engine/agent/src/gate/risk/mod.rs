@@ -63,6 +63,7 @@ impl Risks {
             Effect::Type { screen, field, text } => {
                 Place { focus: field.as_ref().or(screen.focused()), ..place(screen) }.typing(text)
             }
+            Effect::Discard { .. } => Some(Harm::Overwrite.into()),
             Effect::OpenUrl { url } => (!self.harmless_addresses.is_match(url)).then(|| Harm::Link.into()),
             Effect::Setting { name } => (!self.harmless_settings.is_in(name)).then(|| Harm::Settings.into()),
             // Some desktops list "Log Out" among the apps.

@@ -25,6 +25,8 @@ pub enum Harm {
     Delete,
     Pay,
     Discard,
+    /// Removing text that the person did not name.
+    Overwrite,
     Run,
     Grant,
     Power,
