@@ -13,7 +13,7 @@ use super::scribe::{Scribe, is_heard, refusal};
 use super::writing::write;
 use crate::action::{Action, Effect, Planning, Primitive, Refusal};
 use crate::journal::Journal;
-use crate::primitives::{Answer, NoArgs, Note, Undo};
+use crate::primitives::{Answer, NoArgs, Note, Removal, Undo};
 
 /// About two minutes of speech.
 const READ_LIMIT: usize = 2000;
@@ -77,11 +77,17 @@ impl Primitive for EditText {
         let (scribe, field) = (Scribe::of(planning)?, Field::readable(planning.world)?);
         let target = args.target(&field, &scribe, planning)?;
         let old = &field.content[target.clone()];
+        // "The document" may as well mean the file, or the window.
+        let is_all = args.words.is_none() && args.unit == Some(Unit::Document);
+        let removes = matches!(args.action, Operation::Delete | Operation::Replace);
+        let removal = if is_all && removes { Removal::Unnamed } else { Removal::Named };
         let rewrite = |span: Range<usize>, new: String| -> Result<Box<dyn Action>, Refusal> {
             if new == field.content[span.clone()] {
                 return Err(refusal("no_change"));
             }
-            Ok(Box::new(Rewrite::new(&field, span, new, Purpose::Correction, &scribe, planning.world)))
+            Ok(Box::new(
+                Rewrite::new(&field, span, new, Purpose::Correction, &scribe, planning.world).removing(removal),
+            ))
         };
         let span = match args.action {
             Operation::Read => {
@@ -106,7 +112,7 @@ impl Primitive for EditText {
         if fitted.text == field.content[span.clone()] {
             return Err(Refusal::new("dictation.same_words", json!({ "words": fitted.text })));
         }
-        Ok(Box::new(write(&field, span, fitted, Purpose::Correction, &scribe, planning)?))
+        Ok(Box::new(write(&field, span, fitted, Purpose::Correction, &scribe, planning)?.removing(removal)))
     }
 }
 

@@ -15,7 +15,7 @@ use super::scribe::{Scribe, refusal};
 use crate::action::{Action, Effect, Finding, Hands, Planning, Refusal};
 use crate::journal::Journal;
 use crate::primitives::evidence::still_there;
-use crate::primitives::{Edit, field_for_typing};
+use crate::primitives::{Edit, Removal, field_for_typing};
 use crate::world::{World, watch};
 
 const SHOWS_WITHIN: Duration = Duration::from_secs(2);
@@ -174,6 +174,10 @@ impl Rewrite {
             true => Edit::replacing(screen, control, field.text(), field.in_characters(&span), text.clone()),
             false => Edit::at_caret(screen, control, text.clone(), world),
         };
+        let edit = edit.removing(match purpose {
+            Purpose::Dictation | Purpose::KeptText => Removal::Selected,
+            Purpose::Correction | Purpose::Undo => Removal::Named,
+        });
         let (mut result, caret_before) = (field.clone(), field.selection.end);
         result.content.replace_range(span.clone(), &text);
         let caret =
@@ -182,6 +186,11 @@ impl Rewrite {
         let replaced = field.content[span.clone()].to_owned();
         let written = Written { field: field.control.id, start: span.start, text, replaced, ..Written::default() };
         Self { scribe: Arc::clone(scribe), edit, result, caret_before, purpose, written }
+    }
+
+    /// For a correction whose words did not name the text that it removes.
+    pub fn removing(self, removal: Removal) -> Self {
+        Self { edit: self.edit.removing(removal), ..self }
     }
 
     fn inverse(&self, world: &World) -> Self {

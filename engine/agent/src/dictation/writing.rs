@@ -12,7 +12,7 @@ use super::field::{Field, Purpose, Rewrite};
 use super::notebook::Kept;
 use super::scribe::{Scribe, is_heard, refusal};
 use crate::action::{Action, Planning, Primitive, Refusal};
-use crate::primitives::{Answer, Note, check_typable};
+use crate::primitives::{Answer, Note, Removal, check_typable};
 
 /// The `dictation` stage acts on its outcome.
 pub struct SetDictation;
@@ -167,6 +167,6 @@ impl Primitive for Spell {
         let mut rewrite =
             write(&field, span, Fitted { text, ..Fitted::default() }, Purpose::Correction, &scribe, planning)?;
         rewrite.written.is_spelt = true;
-        Ok(Box::new(rewrite))
+        Ok(Box::new(if args.over_that { rewrite } else { rewrite.removing(Removal::Selected) }))
     }
 }

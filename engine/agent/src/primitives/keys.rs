@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use sayso_desktop::{Chord, Error, Key, Screen};
+use sayso_desktop::{Chord, Error, Key, Modifiers, Screen};
 use sayso_pipeline::Verdict;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 
 use super::Edit;
 use super::evidence::{Before, opens_a_window, still_focused};
+use super::loss::{Removal, discard};
 use super::menu_keys::{hotkey_for, is_control_code};
 use crate::action::{Action, Effect, Finding, Hands, Planning, Primitive, Refusal};
 use crate::world::World;
@@ -72,6 +73,14 @@ impl KeyPress {
     pub fn on_unchanged_text(self) -> Self {
         Self { needs_same_text: true, ..self }
     }
+
+    /// A key that writes takes the place of the selection, as typing does.
+    fn loss(&self, before: &Before) -> Option<String> {
+        let is_plain = Modifiers { shift: false, ..self.chord.modifiers } == Modifiers::default();
+        let writes = is_plain && matches!(self.chord.key, Key::Character(_) | Key::Space | Key::Return | Key::Tab);
+        let text = before.text.as_ref().filter(|_| writes)?;
+        Removal::Selected.loss(before.screen.focused()?, text, &text.selection)
+    }
 }
 
 /// For input that turned out to edit the focused field: the edit that restores it.
@@ -82,7 +91,9 @@ pub(super) fn restore_text(before: &Before, world: &World) -> Option<Box<dyn Act
 
 impl Action for KeyPress {
     fn effects(&self) -> Vec<Effect> {
-        vec![Effect::Keys { screen: Arc::clone(&self.before.screen), chord: self.chord }]
+        let screen = &self.before.screen;
+        let loss = screen.focused().zip(self.loss(&self.before)).map(|(field, text)| discard(screen, field, text));
+        [Effect::Keys { screen: Arc::clone(screen), chord: self.chord }].into_iter().chain(loss).collect()
     }
 
     fn facts(&self) -> Value {
@@ -92,7 +103,11 @@ impl Action for KeyPress {
     fn recheck(&self, world: &World) -> Result<(), Refusal> {
         still_focused(&self.before.screen, world)?;
         let content = |before: &Before| before.text.as_ref().map(|text| text.content.clone());
-        if self.needs_same_text && content(&Before::note(&self.before.screen, world)) != content(&self.before) {
+        let now = || Before::note(&self.before.screen, world);
+        let loss = self.loss(&self.before);
+        if (self.needs_same_text && content(&now()) != content(&self.before))
+            || (loss.is_some() && self.loss(&now()) != loss)
+        {
             return Err(Error::Changed.into());
         }
         Ok(())

@@ -12,6 +12,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::evidence::{Before, still_focused, still_there, takes_text};
+use super::loss::{Removal, discard, is_document};
 use crate::action::{Action, Effect, Finding, Hands, Planning, Primitive, Refusal};
 use crate::dictation::Scribe;
 use crate::resolve::{self, Want};
@@ -139,6 +140,7 @@ pub struct Edit {
     text: String,
     /// It takes the place of all that a field holds which cannot be read.
     wipes: bool,
+    removal: Removal,
 }
 
 impl Edit {
@@ -149,17 +151,21 @@ impl Edit {
             let end = before.content.chars().count();
             if field.multiline { before.selection.end..before.selection.end } else { end..end }
         });
-        Self { screen, field, before, range, text, wipes: false }
+        Self { screen, field, before, range, text, wipes: false, removal: Removal::Selected }
     }
 
     /// Replaces a password, whose length is not known.
     pub fn wiping(screen: Arc<Screen>, field: Control, text: String) -> Self {
-        Self { screen, field, before: None, range: None, text, wipes: true }
+        Self { screen, field, before: None, range: None, text, wipes: true, removal: Removal::Unnamed }
     }
 
     /// `range` counts characters of `before`, which the field must still hold when the edit is made.
     pub fn replacing(screen: Arc<Screen>, field: Control, before: Text, range: Range<usize>, text: String) -> Self {
-        Self { screen, field, before: Some(before), range: Some(range), text, wipes: false }
+        Self { screen, field, before: Some(before), range: Some(range), text, wipes: false, removal: Removal::Unnamed }
+    }
+
+    pub fn removing(self, removal: Removal) -> Self {
+        Self { removal, ..self }
     }
 
     /// The edit that turns the field's text from `now` back into `earlier`.
@@ -168,6 +174,13 @@ impl Edit {
         let start = new.iter().zip(&old).take_while(|(a, b)| a == b).count();
         let tail = new[start..].iter().rev().zip(old[start..].iter().rev()).take_while(|(a, b)| a == b).count();
         Self::replacing(screen, field, now, start..new.len() - tail, old[start..old.len() - tail].iter().collect())
+            .removing(Removal::Named)
+    }
+
+    /// What would be lost, were this the field's text.
+    fn loss(&self, text: Option<&Text>) -> Option<String> {
+        let text = text.filter(|_| self.range.is_some() || !self.text.is_empty())?;
+        self.removal.loss(&self.field, text, self.range.as_ref().unwrap_or(&text.selection))
     }
 
     fn is_terminal(&self) -> bool {
@@ -225,11 +238,10 @@ impl Edit {
 
 impl Action for Edit {
     fn effects(&self) -> Vec<Effect> {
-        vec![Effect::Type {
-            screen: Arc::clone(&self.screen),
-            field: Some(self.field.clone()),
-            text: self.text.clone(),
-        }]
+        let (screen, field) = (&self.screen, &self.field);
+        let typing = Effect::Type { screen: Arc::clone(screen), field: Some(field.clone()), text: self.text.clone() };
+        let loss = self.loss(self.before.as_ref()).map(|text| discard(screen, field, text));
+        [typing].into_iter().chain(loss).collect()
     }
 
     fn facts(&self) -> Value {
@@ -238,6 +250,10 @@ impl Action for Edit {
 
     fn recheck(&self, world: &World) -> Result<(), Refusal> {
         still_there(&self.field, &self.screen, world)?;
+        let loss_now = || self.loss(world.sight().text(self.field.id).ok().as_ref());
+        if self.range.is_none() && is_document(&self.field) && loss_now() != self.loss(self.before.as_ref()) {
+            return Err(Error::Changed.into());
+        }
         // What a line break would run or send is whatever the field holds.
         let depends_on_text = self.range.is_some() || self.text.contains('\n');
         match &self.before {
@@ -275,7 +291,7 @@ impl Action for Edit {
 
     fn verify(&self, world: &World) -> Finding {
         let Some((before, now)) = self.before.as_ref().and_then(|it| Some((it, self.read_back(it, world)?))) else {
-            return Finding::new(Verdict::Unknown, json!({}));
+            return Finding::new(Verdict::Unknown, json!({ "blind": true }));
         };
         let submits = self.text.contains('\n') && !self.field.multiline;
         let verdict = match self.has_arrived(before, &now) {
