@@ -20,6 +20,7 @@ discard: "Press {{ label or keys }}, and lose the unsaved work{% if not warning 
 overwrite: >-
   {% set words = text | split %}That would remove {{ words | length }} word{{ 's' if words | length != 1 }} in {{ window }},
   starting “{{ words[:8] | join(' ') }}”. Remove {{ 'them' if words | length != 1 else 'it' }}?
+replace: "Save over {{ name }}, and lose what it holds now?"
 run: >-
   {% if keys == 'return' and text %}Run “{{ text }}” in {{ window }}?
   {% elif keys or label %}Press {{ keys or label }} in {{ window }}, which may run a command?

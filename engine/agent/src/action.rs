@@ -1,5 +1,6 @@
 //! The Rust behind a tool. A [`Primitive`] plans an [`Action`] by reading alone; the action then needs [`Hands`].
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
@@ -17,6 +18,8 @@ use crate::world::World;
 /// What an action would do. The gate judges these, whatever the tool is called.
 #[derive(Clone, Debug)]
 pub enum Effect {
+    /// Only reads, or shows something of Sayso's own.
+    Read,
     Launch {
         app: App,
     },
@@ -62,9 +65,26 @@ pub enum Effect {
     Setting {
         name: String,
     },
+    /// Sayso itself changes a file, or makes one in a folder.
+    File {
+        path: PathBuf,
+        change: FileChange,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FileChange {
+    Create,
+    Replace,
+    /// Removes a file that Sayso has just made, and that nobody has changed since.
+    TakeBack,
 }
 
 impl Effect {
+    pub fn touches_desktop(&self) -> bool {
+        !matches!(self, Self::Read | Self::Shell { .. } | Self::Setting { .. } | Self::File { .. })
+    }
+
     /// The reading that it was planned against, if it sends input into a window.
     pub fn screen(&self) -> Option<&Arc<Screen>> {
         match self {
@@ -135,7 +155,7 @@ impl Finding {
 
 /// One exact thing to do. Each method runs on a worker thread and may block.
 pub trait Action: Send + Sync {
-    /// Empty for an action that sends no input to any app.
+    /// The gate asks about an action that declares none.
     fn effects(&self) -> Vec<Effect>;
 
     /// A JSON object of what the tool's sentences may mention, with `app` if it touches one. Never a secret.
@@ -154,7 +174,9 @@ pub trait Action: Send + Sync {
 
     /// Whether "undo that" should mean this, even if it has no undo. Moving about does not count.
     fn is_a_deed(&self) -> bool {
-        self.effects().iter().any(|effect| !matches!(effect, Effect::Navigate { .. }))
+        self.effects()
+            .iter()
+            .any(|effect| !matches!(effect, Effect::Read | Effect::Navigate { .. } | Effect::File { .. }))
     }
 }
 

@@ -166,7 +166,10 @@ impl Stage for Verifier {
             let (call, tool, facts, text) = (call.clone(), Arc::clone(&proposal.tool), facts.clone(), text.clone());
             self.journal.add(Deed { call, tool, facts, text, left, undo: finding.undo });
         }
-        let is_an_answer = proposal.effects.iter().all(|effect| matches!(effect, Effect::Shell { .. }));
+        let is_an_answer = proposal
+            .effects
+            .iter()
+            .all(|effect| matches!(effect, Effect::Read | Effect::Shell { .. } | Effect::File { .. }));
         let reply = cx.new_reply();
         match status {
             Status::Done | Status::Unknown if call.narration == Narration::OnlyFailures => {}

@@ -7,7 +7,7 @@ use std::sync::mpsc::RecvTimeoutError;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
-use sayso_agent::action::{Action, Effect, Finding, Hands, Planning, Primitive, Refusal};
+use sayso_agent::action::{Action, Effect, FileChange, Finding, Hands, Planning, Primitive, Refusal};
 use sayso_agent::world::World;
 use sayso_desktop::Clearance;
 use sayso_pipeline::data::Prompts;
@@ -162,7 +162,7 @@ fn save(folder: &Path, stem: &str, photo: Photo, note: impl Fn(&str) -> String) 
 
 impl Action for Capture {
     fn effects(&self) -> Vec<Effect> {
-        Vec::new()
+        vec![Effect::File { path: self.workspace.folder.clone(), change: FileChange::Create }]
     }
 
     fn facts(&self) -> Value {
@@ -199,7 +199,7 @@ impl Action for Capture {
 
 impl Action for Saved {
     fn effects(&self) -> Vec<Effect> {
-        Vec::new()
+        self.0.iter().map(|(path, _)| Effect::File { path: path.clone(), change: FileChange::TakeBack }).collect()
     }
 
     fn facts(&self) -> Value {

@@ -143,7 +143,7 @@ fn photograph(window: &Window, world: &World) -> Result<Vec<u8>, Error> {
 
 impl Action for Looking {
     fn effects(&self) -> Vec<Effect> {
-        Vec::new()
+        vec![Effect::Read]
     }
 
     fn facts(&self) -> Value {

@@ -29,8 +29,7 @@ pub(super) fn may_resume(proposal: &Proposal, world: &World) -> bool {
 }
 
 fn check_unlocked(proposal: &Proposal, world: &World) -> Result<(), Refusal> {
-    let sends_input =
-        proposal.effects.iter().any(|effect| !matches!(effect, Effect::Shell { .. } | Effect::Setting { .. }));
+    let sends_input = proposal.effects.iter().any(Effect::touches_desktop);
     if sends_input && world.sight().is_locked()? { Err(Refusal::new("actions.locked", json!({}))) } else { Ok(()) }
 }
 

@@ -78,6 +78,7 @@ impl Judge {
         let rule = match asks.first() {
             Some((prompt, _)) => prompt.trim_start_matches("gate."),
             None if is_irreversible => "irreversible",
+            None if proposal.effects.is_empty() => "undeclared",
             None if proposal.call.doubted => "doubted",
             None => return Ruling::Allow,
         };
@@ -93,7 +94,7 @@ impl Judge {
 
     /// What no yes can allow.
     fn admit(&self, effect: &Effect) -> Result<(), Refusal> {
-        if !matches!(effect, Effect::Shell { .. } | Effect::Setting { .. }) && self.world.sight().is_locked()? {
+        if effect.touches_desktop() && self.world.sight().is_locked()? {
             return Err(refusal("actions.locked"));
         }
         let Some(window) = window_of(effect) else { return Ok(()) };

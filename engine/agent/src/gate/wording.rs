@@ -42,7 +42,8 @@ impl<'a> Wording<'a> {
         let (keys, name) = match self.effect {
             Effect::Keys { chord, .. } => (Some(chord.to_string().replace('+', " ")), None),
             Effect::Type { .. } => (Some("return".to_owned()), None),
-            Effect::OpenUrl { url: name } | Effect::Setting { name } => (None, Some(name)),
+            Effect::OpenUrl { url: name } | Effect::Setting { name } => (None, Some(name.clone())),
+            Effect::File { path, .. } => (None, path.file_stem().map(|it| it.to_string_lossy().replace('_', " "))),
             _ => (None, None),
         };
         let window = screen.map(|it| if it.window.title.is_empty() { &it.window.app.name } else { &it.window.title });

@@ -24,7 +24,7 @@ pub struct Answer(pub Value);
 
 impl Action for Answer {
     fn effects(&self) -> Vec<Effect> {
-        Vec::new()
+        vec![Effect::Read]
     }
 
     fn facts(&self) -> Value {

@@ -59,7 +59,7 @@ impl Show {
 
 impl Action for Show {
     fn effects(&self) -> Vec<Effect> {
-        Vec::new()
+        vec![Effect::Read]
     }
 
     fn facts(&self) -> Value {

@@ -15,7 +15,7 @@ use super::board::Board;
 use super::checkpoints::write_privately;
 use super::file::{self, FOLDER};
 use super::tools::unreadable;
-use crate::action::{Action, Effect, Finding, Hands, Planning, Primitive, Refusal};
+use crate::action::{Action, Effect, FileChange, Finding, Hands, Planning, Primitive, Refusal};
 use crate::call::CallId;
 use crate::dispatcher::MASK;
 use crate::journal::{Deed, Journal};
@@ -74,9 +74,11 @@ impl Primitive for Save {
             return Err(refuse("workflow.nothing_to_save", &spoken));
         }
         let description = services.prompts.render("workflow.saved_description", json!({ "name": spoken }));
+        let change = if taken.is_some() { FileChange::Replace } else { FileChange::Create };
         let path = taken.map_or_else(|| format!("{FOLDER}/{name}.yaml"), |(_, path)| path);
         Ok(Box::new(Saving {
             path: services.session.config_folder.join(path),
+            change,
             text: format!("description: {}\nsteps:\n{}", json!(description), steps.concat()),
             facts: json!({ "name": spoken, "steps": steps.len(), "secrets": deeds.len() - steps.len() }),
             newest: deeds[0].call.id,
@@ -108,6 +110,7 @@ fn step(deed: &Deed) -> String {
 
 struct Saving {
     path: PathBuf,
+    change: FileChange,
     text: String,
     facts: Value,
     newest: CallId,
@@ -116,11 +119,16 @@ struct Saving {
 
 impl Action for Saving {
     fn effects(&self) -> Vec<Effect> {
-        Vec::new()
+        vec![Effect::File { path: self.path.clone(), change: self.change }]
     }
 
     fn facts(&self) -> Value {
         self.facts.clone()
+    }
+
+    fn recheck(&self, _: &World) -> Result<(), Refusal> {
+        let is_taken = self.change == FileChange::Create && self.path.exists();
+        if is_taken { Err(Refusal::new("workflow.name_taken", self.facts.clone())) } else { Ok(()) }
     }
 
     fn perform(&self, hands: &Hands) -> Result<(), Refusal> {

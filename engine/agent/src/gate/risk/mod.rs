@@ -8,7 +8,7 @@ use std::path::Path;
 
 use sayso_desktop::{Chord, Control, Key, Modifiers, Role, Screen, Sight};
 
-use crate::action::Effect;
+use crate::action::{Effect, FileChange};
 use place::Place;
 use rules::Setting;
 pub use rules::{Harm, Risks};
@@ -64,6 +64,7 @@ impl Risks {
                 Place { focus: field.as_ref().or(screen.focused()), ..place(screen) }.typing(text)
             }
             Effect::Discard { .. } => Some(Harm::Overwrite.into()),
+            Effect::File { change, .. } => (*change == FileChange::Replace).then(|| Harm::Replace.into()),
             Effect::OpenUrl { url } => (!self.harmless_addresses.is_match(url)).then(|| Harm::Link.into()),
             Effect::Setting { name } => (!self.harmless_settings.is_in(name)).then(|| Harm::Settings.into()),
             // Some desktops list "Log Out" among the apps.
@@ -71,6 +72,7 @@ impl Risks {
                 let is_power = self.labels.iter().any(|it| it.harm == Harm::Power && it.words.is_in(&app.name));
                 is_power.then(|| Hazard { label: Some(app.name.clone()), ..Harm::Power.into() })
             }
+            Effect::Read => None,
             // An app with unsaved work asks before it closes, and that dialog is judged in its turn.
             Effect::CloseWindow { .. } | Effect::Navigate { .. } | Effect::SetValue { .. } | Effect::Shell { .. } => {
                 None

@@ -27,6 +27,8 @@ pub enum Harm {
     Discard,
     /// Removing text that the person did not name.
     Overwrite,
+    /// Saving over a file.
+    Replace,
     Run,
     Grant,
     Power,

@@ -37,7 +37,7 @@ impl Primitive for Typist {
 
 impl Action for Typist {
     fn effects(&self) -> Vec<Effect> {
-        Vec::new()
+        vec![Effect::Read]
     }
 
     fn facts(&self) -> Value {

@@ -165,7 +165,9 @@ fn likeness(thesaurus: &Thesaurus, said: &str, text: &str) -> Option<f32> {
 
 impl Action for Listing {
     fn effects(&self) -> Vec<Effect> {
-        self.args.scroll.iter().map(|_| Effect::Navigate { window: self.screen.window.clone() }).collect()
+        vec![
+            self.args.scroll.as_ref().map_or(Effect::Read, |_| Effect::Navigate { window: self.screen.window.clone() }),
+        ]
     }
 
     fn facts(&self) -> Value {
