@@ -13,5 +13,7 @@ bad_file: "I can't read {{ file }}: {{ cause }}. Give me a whole WAV or FLAC fil
 long_line: "That line is over the limit of {{ limit }} bytes, so I skipped it. Split it up."
 not_text: "That line is not UTF-8 text, so I skipped it. Save it again with the encoding UTF-8."
 no_voice: "I can't speak, so replies are only shown. {{ cause }}"
+no_model: >-
+  The model {{ model }} is missing or damaged, and I can't download it{% if has_spare %}, so I am using another{% endif %}.
 too_long_to_say: "That is as much as I read at once."
 nothing_to_repeat: "I haven't said anything yet."

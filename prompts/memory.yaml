@@ -64,6 +64,7 @@ patterns_beliefs: >-
   seen {{ 'once' if belief.support == 1 else belief.support ~ ' times' }} lately{{ '.' if loop.last else '; ' }}{% endfor %}{% endif %}
 
 nothing_to_forget: "I have nothing {% if name %}about {{ name }} {% endif %}to forget."
+forget_uncounted: "all that my memory holds, which I can't open to count"
 forget_counts: >-
   {% for count, noun in [[observations, 'observation'], [traits, 'trait'], [others, 'other record'], [audit_lines, 'audit log line']] if count %}
   {{- '' if loop.first else ' and ' if loop.last else ', ' }}{{ count }} {{ noun }}{{ '' if count == 1 else 's' }}{% endfor %}

@@ -1,5 +1,5 @@
 # Why a provider could not be used. `retrying` is set when Sayso is about to try again.
-missing_key: "I need a key for {{ provider }}. Set {{ variable }} in the environment or in a .env file."
+missing_key: "I need a key for {{ provider }}. Set {{ variable }} in the environment or in the .env file in my config folder."
 bad_url: "{{ variable }} is not a web address. Start it with http or https, or unset it."
 bad_key: "{{ provider }} refused my key. Check {{ variable }}, and start me again."
 no_credit: "The {{ provider }} account has no credit left. Add some, or switch to the local pipeline."

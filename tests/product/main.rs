@@ -29,6 +29,7 @@ mod soak;
 #[cfg(target_os = "linux")]
 mod spoken;
 mod stand_ins;
+mod starting;
 mod support;
 #[cfg(target_os = "linux")]
 mod workflows;

@@ -2,11 +2,10 @@
 //! then tells the stage that owns it, now and at every later start.
 
 use std::collections::BTreeMap;
-use std::fs;
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
+use sayso_pipeline::data::{StateError, StateFault, StateFile};
 use sayso_pipeline::{Assembly, Blueprint, Context, Frame, Input, Port, Services, Signal, Stage, Turn};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -18,7 +17,6 @@ use crate::primitives::Note;
 use crate::tool::Catalog;
 
 const OUTCOME: Input<Outcome> = Input::new("outcome");
-const VERSION: u32 = 1;
 /// Values that move a setting by a step, each beside the one that takes it back.
 const STEPS: [[&str; 2]; 2] = [["faster", "slower"], ["more", "less"]];
 /// Enough steps to reach either end of any range.
@@ -64,36 +62,27 @@ impl Blueprint for PreferencesSettings {
     }
 
     fn build(&self, services: &Arc<Services>) -> Result<Preferences> {
-        let path = services.session.data_folder.join("preferences.json");
-        let (catalog, stored) = (Catalog::shared(services)?, Stored::load(&path));
-        Ok(Preferences { services: Arc::clone(services), catalog, keep: self.keep.clone(), path, stored })
+        let file = StateFile::new(&services.session.data_folder, "preferences.json");
+        let stored = file.load(services).unwrap_or_else(|error| {
+            let values = json!({ "file": error.name, "cause": error.fault.to_string() });
+            services.announce(match error.fault {
+                StateFault::Newer => services.prompts.render("dictation.bad_preferences", values),
+                _ => error.to_string(),
+            });
+            None
+        });
+        let (catalog, stored) = (Catalog::shared(services)?, stored.unwrap_or_default());
+        Ok(Preferences { catalog, keep: self.keep.clone(), file, stored })
     }
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 struct Stored {
-    version: u32,
     /// For each setting, the values that lead from the configured one to the present one.
     settings: BTreeMap<String, Vec<Value>>,
 }
 
 impl Stored {
-    fn load(path: &Path) -> Result<Self, String> {
-        if !path.exists() {
-            return Ok(Self::empty());
-        }
-        let read = || -> Result<Self> { Ok(serde_json::from_slice(&fs::read(path)?)?) };
-        match read() {
-            Ok(stored) if stored.version == VERSION => Ok(stored),
-            Ok(stored) => Err(format!("version {}", stored.version)),
-            Err(error) => Err(error.to_string()),
-        }
-    }
-
-    fn empty() -> Self {
-        Self { version: VERSION, settings: BTreeMap::new() }
-    }
-
     fn add(&mut self, name: String, value: Value) {
         let values = self.settings.entry(name).or_default();
         match STEPS.iter().find(|pair| pair.iter().any(|step| value == *step)) {
@@ -104,43 +93,22 @@ impl Stored {
             Some(_) => values.extend((values.len() < MOST_STEPS).then_some(value)),
         }
     }
-
-    fn save(&self, path: &Path) -> Result<()> {
-        let draft = path.with_extension("new");
-        path.parent().map_or(Ok(()), fs::create_dir_all)?;
-        fs::write(&draft, serde_json::to_vec_pretty(self)?)?;
-        Ok(fs::rename(draft, path)?)
-    }
 }
 
 pub struct Preferences {
-    services: Arc<Services>,
     catalog: Arc<Catalog>,
     keep: Vec<String>,
-    path: PathBuf,
-    /// A file that cannot be read is reported, and is not written over.
-    stored: Result<Stored, String>,
-}
-
-impl Preferences {
-    fn complain(&self, turn: Turn, cause: &str, cx: &mut Context<Self>) {
-        let values = json!({ "file": self.path, "cause": cause });
-        cx.fail(turn, self.services.prompts.render("dictation.bad_preferences", values));
-    }
+    file: StateFile,
+    stored: Stored,
 }
 
 impl Stage for Preferences {
-    type Message = (Turn, Result<()>);
+    type Message = (Turn, Result<(), StateError>);
 
     fn start(&mut self, cx: &mut Context<Self>) -> Result<()> {
-        match &self.stored {
-            Err(cause) => self.complain(Turn::default(), cause, cx),
-            Ok(stored) => {
-                for (name, values) in stored.settings.iter().filter(|(name, _)| self.keep.contains(name)) {
-                    for value in values.iter().cloned() {
-                        cx.signal(Signal::Adjust { turn: Turn::default(), name: name.clone(), value });
-                    }
-                }
+        for (name, values) in self.stored.settings.iter().filter(|(name, _)| self.keep.contains(name)) {
+            for value in values.iter().cloned() {
+                cx.signal(Signal::Adjust { turn: Turn::default(), name: name.clone(), value });
             }
         }
         Ok(())
@@ -152,16 +120,16 @@ impl Stage for Preferences {
         let Some(Adjustment { name, value }) = args.map(serde_json::from_value).transpose()? else { return Ok(()) };
         let turn = frame.turn;
         cx.signal(Signal::Adjust { turn, name: name.clone(), value: value.clone() });
-        if let Some(stored) = self.stored.as_mut().ok().filter(|_| self.keep.contains(&name)) {
-            stored.add(name, value);
-            let (stored, path) = (stored.clone(), self.path.clone());
-            cx.spawn_blocking(move || (turn, stored.save(&path)));
+        if self.keep.contains(&name) {
+            self.stored.add(name, value);
+            let (stored, file) = (self.stored.clone(), self.file.clone());
+            cx.spawn_blocking(move || (turn, file.write(&stored)));
         }
         Ok(())
     }
 
     fn message(&mut self, (turn, saved): Self::Message, cx: &mut Context<Self>) -> Result<()> {
-        saved.unwrap_or_else(|error| self.complain(turn, &error.to_string(), cx));
+        saved.unwrap_or_else(|error| cx.fail(turn, error.to_string()));
         Ok(())
     }
 }

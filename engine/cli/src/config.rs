@@ -1,6 +1,6 @@
 //! `config.yaml`: what the user wants on every run.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use sayso_pipeline::Mode;
 use sayso_pipeline::compile::Override;
@@ -10,7 +10,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 /// Sayso's settings. Options on the command line win over them.
-#[derive(Default, Deserialize, JsonSchema)]
+#[derive(Clone, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Config {
     /// A name in `pipelines/`, or a path from this file's folder. The default is `local`.
@@ -31,11 +31,17 @@ pub struct Config {
 impl Config {
     pub const FILE: &str = "config.yaml";
 
+    pub fn path(folder: &Path) -> Option<PathBuf> {
+        [Self::FILE, "config.yml"].iter().map(|name| folder.join(name)).find(|it| it.exists())
+    }
+
     pub fn load(folder: &Path) -> Result<Self, Problems> {
-        let Some(path) = [Self::FILE, "config.yml"].iter().map(|name| folder.join(name)).find(|it| it.exists()) else {
-            return Ok(Self::default());
-        };
-        let (root, mut problems) = (DataFile::read(&path)?.yaml()?, Problems::default());
+        let Some(path) = Self::path(folder) else { return Ok(Self::default()) };
+        Self::read(&DataFile::read(&path)?.yaml()?, folder)
+    }
+
+    pub fn read(root: &Node, folder: &Path) -> Result<Self, Problems> {
+        let mut problems = Problems::default();
         let mut config: Self = problems.keep(root.read()).unwrap_or_default();
         let entries = root.get("set").into_iter().flat_map(Node::entries);
         config.overrides = entries.filter_map(|entry| problems.keep(Override::from_config(entry))).collect();

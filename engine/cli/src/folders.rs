@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use sayso_pipeline::Session;
-use sayso_pipeline::data::{DataFile, Place};
+use sayso_pipeline::data::{DataFile, Place, Problems};
 
 #[derive(Clone, Debug)]
 pub struct Folders {
@@ -14,11 +14,15 @@ pub struct Folders {
 }
 
 impl Folders {
-    /// Also reads `.env` in the working folder and then in the config folder. Call it before any thread is started.
-    pub fn find_and_load_keys() -> Result<Self> {
-        load_keys(Path::new(".env"))?;
-        load_keys(&Self::find()?.config.join(".env"))?;
-        Self::find()
+    /// Also takes the keys from the config folder's `.env`, and returns its faults. Call it before any thread is started.
+    /// The working folder's is never read: it may be another project's, and could send the user's key elsewhere.
+    pub fn find_and_load_keys() -> Result<(Self, Problems)> {
+        let faults = load_keys(&Self::find()?.key_file());
+        Ok((Self::find()?, faults))
+    }
+
+    pub fn key_file(&self) -> PathBuf {
+        self.config.join(".env")
     }
 
     fn find() -> Result<Self> {
@@ -35,23 +39,23 @@ impl Folders {
     }
 }
 
-/// Takes only Sayso's own variables: the file may be another project's, and apps that Sayso opens inherit the rest.
-fn load_keys(path: &Path) -> Result<()> {
-    if !path.is_file() {
-        return Ok(());
-    }
-    let file = DataFile::read(path)?;
-    for (line, text) in (1..).zip(file.text.lines()) {
-        let name = text.trim().trim_start_matches("export ").split(['=', ':', ' ']).next().unwrap_or_default();
+/// Takes only Sayso's own variables, since the apps that it opens would inherit the rest.
+fn load_keys(path: &Path) -> Problems {
+    let mut faults = Problems::default();
+    let Some(file) = path.is_file().then(|| faults.keep(DataFile::read(path))).flatten() else { return faults };
+    for (line, text) in (1..).zip(file.text.replace("\r\n", "\n").split(['\n', '\r'])) {
+        let mut words = text.split(|it: char| it.is_whitespace() || "=:".contains(it));
+        let name = words.find(|word| !["", "export"].contains(word)).unwrap_or_default();
         let is_ours = name.starts_with("SAYSO_") || name.ends_with("_API_KEY") || name.ends_with("_BASE_URL");
         if !is_ours || name.starts_with('#') || std::env::var_os(name).is_some() {
             continue;
         }
         // The library's own message would repeat the line, key and all.
-        dotenvy::from_read(text.as_bytes()).map_err(|_| {
+        if text.contains('\0') || dotenvy::from_read(text.trim().as_bytes()).is_err() {
             let place = Place { line, column: 1, ..Place::whole(file.shown_as.clone()) };
-            place.problem(format!("cannot read the value of {name}")).help(format!("write it as {name}=\"value\""))
-        })?;
+            let problem = place.problem(format!("cannot read the value of {name}"));
+            faults.push(problem.help(format!("write it as {name}=\"value\"")));
+        }
     }
-    Ok(())
+    faults
 }

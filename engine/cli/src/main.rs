@@ -1,14 +1,20 @@
 //! The `sayso` program: registers the stages and runs one command.
 
+#[macro_use]
+mod output;
+
 mod allocator;
 mod commands;
 mod config;
+mod copies;
 mod folders;
+mod listener;
 mod parts;
 mod program;
 mod report;
 mod scenario;
 mod shipped;
+mod unattended;
 
 use std::io::IsTerminal;
 use std::process::ExitCode;
@@ -34,18 +40,24 @@ struct Cli {
 
 fn main() -> ExitCode {
     allocator::tune();
-    let command = if is_opened_from_finder() { Cli::parse_from(["sayso", "run"]) } else { Cli::parse() }.command;
+    let command =
+        if is_opened_from_finder() { Cli::parse_from(["sayso", "run", "--wait-for-microphone"]) } else { Cli::parse() }
+            .command;
     env_logger::Builder::from_env(env_logger::Env::new().filter_or("SAYSO_LOG", "error,sayso=warn")).init();
     // Before any other thread exists, since it changes the environment.
     let folders = Folders::find_and_load_keys();
-    ExitCode::from(sayso_desktop::host(move || match folders.and_then(Program::load).and_then(|it| it.run(command)) {
-        Ok(Ending::AllWentWell) => 0,
+    let run = move || {
+        let (folders, key_faults) = folders?;
+        Program::load(folders, key_faults, command.is_unattended())?.run(command)
+    };
+    ExitCode::from(sayso_desktop::host(move || match run() {
+        Ok(Ending::AllWentWell) => u8::from(output::is_lost()),
         Ok(Ending::FellShort) => 1,
         Err(error) => complain(&error),
     }))
 }
 
-/// `Sayso.app` gets no arguments when it is opened, and should listen.
+/// `Sayso.app` gets no arguments when it is opened, and should listen. Nobody would see its errors.
 fn is_opened_from_finder() -> bool {
     let is_in_bundle = std::env::current_exe().is_ok_and(|path| path.ends_with("Contents/MacOS/sayso"));
     is_in_bundle && std::env::args_os().len() == 1 && !std::io::stdin().is_terminal()
@@ -54,13 +66,13 @@ fn is_opened_from_finder() -> bool {
 fn complain(error: &anyhow::Error) -> u8 {
     let one = || error.downcast_ref::<Problem>().map(std::slice::from_ref);
     if let Some(problems) = error.downcast_ref::<Problems>().map(|problems| &problems.0[..]).or_else(one) {
-        problems.iter().for_each(|problem| eprintln!("error: {problem}"));
+        problems.iter().for_each(|problem| output::remark(format!("error: {problem}")));
         return 2;
     }
     // A reader such as `head` has seen enough.
     if error.downcast_ref::<std::io::Error>().is_some_and(|error| error.kind() == std::io::ErrorKind::BrokenPipe) {
         return 0;
     }
-    eprintln!("error: {error:#}");
+    output::remark(format!("error: {error:#}"));
     1
 }

@@ -13,30 +13,44 @@ use tokio::runtime::{Builder, Handle};
 
 use crate::commands::{Command, SelfTest};
 use crate::config::Config;
+use crate::copies::Copies;
 use crate::folders::Folders;
 use crate::scenario::ScenarioFile;
 
 const DEFAULT_PIPELINE: &str = "local";
 
+#[derive(Clone)]
 pub struct Program {
     pub folders: Folders,
     pub config: Config,
     pub library: Library,
-    pub assembly: Assembly,
+    pub copies: Copies,
+    /// What is wrong in `.env`. Only an unattended run gets this far with any.
+    pub key_faults: Problems,
+    pub assembly: Arc<Assembly>,
     pub primitives: Arc<Primitives>,
 }
 
 impl Program {
-    pub fn load(folders: Folders) -> Result<Self> {
+    /// An unattended run reads `config.yaml` itself, piece by piece.
+    pub fn load(folders: Folders, key_faults: Problems, is_unattended: bool) -> Result<Self> {
+        let config = match is_unattended {
+            true => Config::default(),
+            false => key_faults.clone().or(()).and_then(|()| Config::load(&folders.config))?,
+        };
+        let library = crate::shipped::library().with_user_folder(&folders.config);
+        let copies = Copies::refresh(&library);
         let mut assembly = Assembly::default();
         assembly.schema::<Config>("config", Config::FILE).schema::<ScenarioFile>("scenario", "scenarios/");
         assembly.schema::<KnownApps>("macos-apps", KnownApps::FILE).schema::<SelfTest>("selftest", SelfTest::FILE);
         crate::parts::register(&mut assembly);
         Ok(Self {
-            config: Config::load(&folders.config)?,
-            library: crate::shipped::library().with_user_folder(&folders.config),
+            config,
+            library: library.without(copies.outdated.clone()),
+            copies,
+            key_faults,
             primitives: Arc::new(std::mem::take(assembly.part::<Primitives>())),
-            assembly,
+            assembly: Arc::new(assembly),
             folders,
         })
     }
@@ -66,7 +80,7 @@ impl Program {
             mode: self.config.mode,
             wake_phrase: self.config.wake.clone().unwrap_or_else(|| Session::DEFAULT_WAKE_PHRASE.to_owned()),
             dry_run: false,
-            waits_for_microphone: false,
+            is_unattended: false,
             simulated_time: false,
             config_folder: self.folders.config.clone(),
             data_folder: self.folders.data.clone(),

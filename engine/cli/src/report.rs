@@ -1,21 +1,20 @@
 //! Prints the event stream, as JSON Lines or for a person.
 
-use std::io::Write;
-
 use sayso_pipeline::{Event, Record, Verdict};
 
-/// Sayso carries on when nobody reads its output, so a failed write is let pass.
+use crate::output;
+
 pub fn print(record: &Record, as_json: bool) {
     print_error(&record.event);
     let line = if as_json { serde_json::to_string(record).ok() } else { in_words(&record.event) };
     if let Some(line) = line {
-        let _ = writeln!(std::io::stdout(), "{line}");
+        output::line(line);
     }
 }
 
 pub fn print_error(event: &Event) {
     if let Event::Error { text } = event {
-        let _ = writeln!(std::io::stderr(), "error: {}", printable(text));
+        output::remark(format!("error: {}", printable(text)));
     }
 }
 

@@ -17,7 +17,6 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::phone::camera::{Cameras, Photo};
-use crate::stored;
 
 /// Long enough to answer the phone's question about using its camera.
 const CAMERA_PATIENCE: Duration = Duration::from_secs(30);
@@ -154,8 +153,11 @@ fn save(folder: &Path, stem: &str, photo: Photo, note: impl Fn(&str) -> String) 
         names.find(|names| !names.iter().any(|name| folder.join(name).exists())).ok_or(ErrorKind::AlreadyExists)?;
     let files =
         [(folder.join(&picture), photo.bytes), (folder.join(text), format!("{}\n", note(&picture).trim_end()).into())];
+    std::fs::create_dir_all(folder)?;
     for (path, content) in &files {
-        stored::draft(folder, content)?.persist_noclobber(path)?;
+        let mut draft = tempfile::NamedTempFile::new_in(folder)?;
+        std::io::Write::write_all(&mut draft, content).and_then(|()| draft.as_file().sync_data())?;
+        draft.persist_noclobber(path)?;
     }
     Ok(Saved(Arc::new(files)))
 }

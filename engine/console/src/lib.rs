@@ -4,7 +4,6 @@ mod capture;
 mod console;
 pub mod phone;
 mod secret;
-mod stored;
 mod web;
 
 use sayso_agent::action::Primitives;

@@ -125,7 +125,8 @@ impl Memory {
 
     /// What [`Self::forget`] would remove.
     pub fn survey(&self, subject: &Subject) -> Result<Survey> {
-        let survey: Survey = self.ask(&Request::Survey(subject.clone()))?;
+        let survey = self.ask(&Request::Survey(subject.clone()));
+        let survey = survey.or_else(|error| self.without_opening(subject, error, |_| Ok(())))?;
         let (traces, log) = (Traces::new(subject, &survey), std::fs::read(&self.audit_file).unwrap_or_default());
         let audit_lines = String::from_utf8_lossy(&log).lines().filter(|line| traces.is_in_audit_line(line)).count();
         Ok(Survey { audit_lines, others: survey.others + self.files.with(&traces).len(), ..survey })
@@ -133,7 +134,8 @@ impl Memory {
 
     /// Removes it from the store's files, the audit log and the working files, for good.
     pub fn forget(&self, subject: &Subject) -> Result<Survey> {
-        let survey: Survey = self.ask(&Request::Forget(subject.clone()))?;
+        let survey = self.ask(&Request::Forget(subject.clone()));
+        let survey = survey.or_else(|error| self.without_opening(subject, error, Folder::erase))?;
         let traces = Traces::new(subject, &survey);
         let audit_lines = self.audit.forget(|line| traces.is_in_audit_line(line)).map_err(|error| {
             Error::Unavailable(format!("it is gone from the store, but the audit log could not be rewritten: {error}"))
@@ -142,6 +144,17 @@ impl Memory {
             Error::Unavailable(format!("it is gone from the store, but a file that holds it was not removed: {error}"))
         })?;
         Ok(Survey { audit_lines, others: survey.others + files, ..survey })
+    }
+
+    /// Forgetting everything needs no store that opens: a damaged one, or one on a full disk, is dealt with as files.
+    fn without_opening(&self, subject: &Subject, error: Error, work: fn(&Folder) -> Result<()>) -> Result<Survey> {
+        if *subject != Subject::Everything || self.is_dry_run || self.folder.is_newer() {
+            return Err(error);
+        }
+        self.close();
+        let Some(_lock) = self.folder.try_lock()? else { return Err(error) };
+        let is_uncounted = !self.folder.is_empty()?;
+        work(&self.folder).map(|()| Survey { is_uncounted, ..Survey::default() })
     }
 
     /// Flushes the store and lets another process have it.

@@ -147,7 +147,8 @@ impl Action for Forgetting {
     }
 
     fn facts(&self) -> Value {
-        let counts = self.mind.say("forget_counts", json!(self.survey));
+        let prompt = if self.survey.is_uncounted { "forget_uncounted" } else { "forget_counts" };
+        let counts = self.mind.say(prompt, json!(self.survey));
         json!({ "counts": counts, "people": self.survey.people, "tools": self.survey.tools })
     }
 

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 use sayso_agent::workflow::Checkpoints;
+use sayso_pipeline::data::StateFile;
 use serde_json::Value;
 
 use crate::store::Subject;
@@ -13,6 +14,7 @@ use crate::traces::Traces;
 
 /// Empty, and as old as the last forgetting.
 const MARK: &str = "forgotten";
+const HISTORY: &str = "console-history.json";
 
 #[derive(Clone)]
 pub struct WorkingFiles {
@@ -24,8 +26,18 @@ impl WorkingFiles {
         Self { data_folder: data_folder.to_owned() }
     }
 
-    pub fn history(&self) -> PathBuf {
-        self.data_folder.join("console-history.json")
+    pub fn history(&self) -> StateFile {
+        StateFile::new(&self.data_folder, HISTORY)
+    }
+
+    /// The damaged files that were set aside, whose names start like this.
+    fn set_aside(&self, start: &str) -> Vec<PathBuf> {
+        let entries = fs::read_dir(self.data_folder.join(StateFile::SET_ASIDE)).into_iter().flatten().flatten();
+        entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(start)).map(|it| it.path()).collect()
+    }
+
+    fn histories(&self) -> Vec<PathBuf> {
+        self.set_aside(HISTORY).into_iter().chain([self.history().path()]).collect()
     }
 
     /// When any process last forgot something. A console drops the turns from before then.
@@ -42,7 +54,7 @@ impl WorkingFiles {
             let content = text.map(|text| serde_json::from_str(&text).unwrap_or(Value::String(text)));
             content.is_ok_and(|content| content["turns"] != Value::Array(Vec::new()) && traces.is_in_file(&content))
         };
-        runs.map(|entry| entry.path()).chain([self.history()]).filter(holds).collect()
+        runs.map(|entry| entry.path()).chain(self.set_aside("runs")).chain(self.histories()).filter(holds).collect()
     }
 
     /// Returns how many held something of it. The history goes whole, since a turn about someone need not name them.
@@ -52,7 +64,7 @@ impl WorkingFiles {
         }
         let holding = self.with(traces);
         fs::File::create(self.data_folder.join(MARK))?.set_modified(Timestamp::now().into())?;
-        for path in holding.iter().chain([&self.history()]) {
+        for path in holding.iter().chain(&self.histories()) {
             fs::remove_file(path)
                 .or_else(|error| if error.kind() == ErrorKind::NotFound { Ok(()) } else { Err(error) })?;
         }

@@ -20,12 +20,22 @@ pub struct Services {
     pub library: Library,
     pub prompts: Arc<Prompts>,
     objects: Mutex<HashMap<TypeId, Slot>>,
+    announcements: Mutex<Vec<String>>,
 }
 
 impl Services {
     pub fn new(session: Session, library: Library) -> Result<Self, Problems> {
         let prompts = Arc::new(Prompts::load(&library)?);
-        Ok(Self { session, library, prompts, objects: Mutex::default() })
+        Ok(Self { session, library, prompts, objects: Mutex::default(), announcements: Mutex::default() })
+    }
+
+    /// Reports trouble that was got round before the stages run. It becomes an `error` event once they do.
+    pub fn announce(&self, text: String) {
+        self.announcements.lock().unwrap_or_else(PoisonError::into_inner).push(text);
+    }
+
+    pub(crate) fn take_announcements(&self) -> Vec<String> {
+        std::mem::take(&mut self.announcements.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
     pub fn provide<T: Clone + Send + 'static>(&self, object: T) {

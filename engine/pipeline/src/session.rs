@@ -45,8 +45,8 @@ pub struct Session {
     pub wake_phrase: String,
     /// Go as far as the gate's verdict: send no input and remember nothing.
     pub dry_run: bool,
-    /// With no microphone at the start, wait for one instead of ending.
-    pub waits_for_microphone: bool,
+    /// Nobody can mend a fault or start Sayso again, so it waits for what is missing and goes on without what is broken.
+    pub is_unattended: bool,
     /// Skip ahead whenever nothing is in hand, so that time is the input's own.
     pub simulated_time: bool,
     /// The user's overrides and settings.
@@ -68,7 +68,7 @@ impl Session {
             mode: Mode::default(),
             wake_phrase: Self::DEFAULT_WAKE_PHRASE.to_owned(),
             dry_run: false,
-            waits_for_microphone: false,
+            is_unattended: false,
             simulated_time: true,
             models_folder: Self::models_folder_from_environment().unwrap_or_else(|| folder.join("models")),
             config_folder: folder.clone(),

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::io::{ErrorKind, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow};
 use jiff::Timestamp;
 use sayso_pipeline::Services;
+use sayso_pipeline::data::{StateFault, StateFile};
 use serde::{Deserialize, Serialize};
 
 const FORMAT_VERSION: u32 = 1;
@@ -83,14 +83,14 @@ impl Totals {
 /// The totals in one data folder. Several processes may use them at once. All but [`Self::add`] block on the disk.
 #[derive(Clone)]
 pub struct Costs {
-    path: PathBuf,
+    file: StateFile,
     unsaved: Arc<Mutex<Vec<(String, Usage)>>>,
     saving: Arc<Mutex<()>>,
 }
 
 impl Costs {
     pub fn in_folder(data_folder: &Path) -> Self {
-        Self { path: data_folder.join("costs.json"), unsaved: Arc::default(), saving: Arc::default() }
+        Self { file: StateFile::new(data_folder, "costs.json"), unsaved: Arc::default(), saving: Arc::default() }
     }
 
     pub fn of(services: &Services) -> Self {
@@ -107,7 +107,7 @@ impl Costs {
     pub fn flush(&self) {
         let _saving = self.saving.lock();
         let unsaved = std::mem::take(&mut *self.unsaved.lock().unwrap_or_else(PoisonError::into_inner));
-        if unsaved.is_empty() || !self.path.exists() {
+        if unsaved.is_empty() || !self.file.path().exists() {
             return;
         }
         let saved = self.update(|| {
@@ -121,16 +121,13 @@ impl Costs {
     }
 
     pub fn totals(&self) -> Result<Totals> {
-        let shown = self.path.display();
-        let bytes = match fs::read(&self.path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Totals::new(false)),
-            read => read.with_context(|| format!("cannot read {shown}"))?,
-        };
-        let damaged = || format!("{shown} is damaged; `sayso costs --reset` starts the totals again");
-        let stored: serde_json::Value = serde_json::from_slice(&bytes).with_context(damaged)?;
-        let is_newer = stored["version"].as_u64().is_some_and(|version| version > FORMAT_VERSION.into());
-        ensure!(!is_newer, "{shown} was written by a newer Sayso; upgrade, or start again with `sayso costs --reset`");
-        serde_json::from_value(stored).with_context(damaged)
+        let totals = self.file.read().map_err(|error| match error.fault {
+            StateFault::Damaged | StateFault::Newer => {
+                anyhow!("cannot use {}: {}; `sayso costs --reset` starts the totals again", error.name, error.fault)
+            }
+            _ => error.into(),
+        });
+        Ok(totals?.unwrap_or_else(|| Totals::new(false)))
     }
 
     pub fn set_counting(&self, counting: bool) -> Result<()> {
@@ -138,17 +135,19 @@ impl Costs {
     }
 
     pub fn reset(&self) -> Result<()> {
-        // A file that cannot be read was still made by turning counting on.
-        self.update(|| Ok(Totals::new(self.totals().map_or(true, |totals| totals.counting))))
+        self.update(|| match self.totals() {
+            Ok(totals) => Ok(Totals::new(totals.counting)),
+            // A file that cannot be read was still made by turning counting on.
+            Err(_) => Ok(self.file.set_aside().map(|()| Totals::new(true))?),
+        })
     }
 
     fn update(&self, changed: impl FnOnce() -> Result<Totals>) -> Result<()> {
-        let cannot_write = || format!("cannot write {}", self.path.display());
-        self.path.parent().map_or(Ok(()), fs::create_dir_all).with_context(cannot_write)?;
-        let lock = File::create(self.path.with_extension("lock")).with_context(cannot_write)?;
+        let path = self.file.path();
+        let cannot_write = || format!("cannot write {}", path.display());
+        path.parent().map_or(Ok(()), fs::create_dir_all).with_context(cannot_write)?;
+        let lock = File::create(path.with_extension("lock")).with_context(cannot_write)?;
         lock.lock().with_context(cannot_write)?;
-        let (bytes, draft) = (serde_json::to_vec_pretty(&changed()?)?, self.path.with_extension("new"));
-        let written = File::create(&draft).and_then(|mut file| file.write_all(&bytes).and_then(|()| file.sync_data()));
-        written.and_then(|()| fs::rename(&draft, &self.path)).with_context(cannot_write)
+        Ok(self.file.write(&changed()?)?)
     }
 }

@@ -1,12 +1,13 @@
 //! The record of every verdict: `audit.jsonl` in the data folder, for its owner's eyes alone.
 
 use std::fs::{File, OpenOptions};
-use std::io::{self, BufRead, BufReader, BufWriter, Write};
+use std::io::{self, BufRead, BufReader, Write};
 use std::os::unix::fs::{DirBuilderExt, FileExt, OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use sayso_pipeline::Services;
+use sayso_pipeline::data::write_atomically;
 use serde_json::{Value, json};
 
 use crate::action::add_facts;
@@ -58,22 +59,20 @@ impl Audit {
     /// Each line is JSON text. Safe beside a running Sayso. Blocks.
     pub fn forget(&self, is_forgotten: impl Fn(&str) -> bool) -> io::Result<usize> {
         let _lock = self.lock()?;
-        self.append()?;
-        let (path, draft_path) = (self.folder.join(Self::FILE), self.folder.join("audit.new"));
-        let draft = open(&draft_path)?;
-        draft.set_len(0)?;
-        let (mut kept, mut forgotten) = (BufWriter::new(&draft), 0);
-        for line in BufReader::new(File::open(&path)?).split(b'\n') {
+        // Waiting lines are not appended first, since forgetting must work on a full disk.
+        let mut unwritten = self.unwritten.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut forgotten = unwritten.extract_if(.., |line| is_forgotten(line.trim_end())).count();
+        drop(unwritten);
+        let (path, mut kept) = (self.folder.join(Self::FILE), Vec::new());
+        for line in BufReader::new(open(&path)?).split(b'\n') {
             let line = line?;
             if is_forgotten(&String::from_utf8_lossy(&line)) {
                 forgotten += 1;
             } else {
-                kept.write_all(&line).and_then(|()| kept.write_all(b"\n"))?;
+                kept.extend(line.into_iter().chain(*b"\n"));
             }
         }
-        kept.flush()?;
-        draft.sync_all()?;
-        std::fs::rename(draft_path, path)?;
+        write_atomically(&path, kept)?;
         Ok(forgotten)
     }
 

@@ -7,12 +7,12 @@ use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 use regex::Regex;
 use sayso_desktop::Clearance;
 use sayso_pipeline::Verdict;
+use sayso_pipeline::data::write_atomically;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::board::Board;
-use super::checkpoints::write_privately;
 use super::file::{self, FOLDER};
 use super::tools::unreadable;
 use crate::action::{Action, Effect, FileChange, Finding, Hands, Planning, Primitive, Refusal};
@@ -133,7 +133,7 @@ impl Action for Saving {
 
     fn perform(&self, hands: &Hands) -> Result<(), Refusal> {
         hands.proceed()?;
-        write_privately(&self.path, self.text.as_bytes(), true).map_err(|error| {
+        write_atomically(&self.path, &self.text).map_err(|error| {
             Refusal::new("workflow.cannot_write", json!({ "cause": error.to_string(), "folder": self.path.parent() }))
         })?;
         *self.last_saved.0.lock().unwrap_or_else(PoisonError::into_inner) = Some(self.newest);

@@ -74,7 +74,7 @@ impl Blueprint for WorkflowsSettings {
         let (session, catalog) = (&services.session, Catalog::shared(services)?);
         let checkpoints = (!session.dry_run).then(|| Checkpoints::at(&session.data_folder));
         let mut unfinished = Vec::new();
-        for (progress, age) in checkpoints.iter().flat_map(Checkpoints::load) {
+        for (progress, age) in checkpoints.iter().flat_map(|it| it.load(services)) {
             match Program::load(&progress.workflow, &services.library, &catalog) {
                 Ok(program) if program.fingerprint == progress.fingerprint && age < KEPT_FOR => {
                     unfinished.push((Run { program: Arc::new(program), progress }, age));

@@ -46,7 +46,7 @@ impl Blueprint for Settings {
         let prompts = Arc::clone(&services.prompts);
         Ok(match &services.session.input {
             InputChoice::Microphone => {
-                let waits = services.session.waits_for_microphone;
+                let waits = services.session.is_unattended;
                 Capture::Microphone(Microphone::new(device::of(services)?, self.device.clone(), waits, prompts))
             }
             InputChoice::Files(paths) => Capture::Files(Files::new(paths, prompts)),

@@ -92,7 +92,7 @@ async fn no_microphone_at_the_start_ends_the_run() {
 
 #[tokio::test]
 async fn at_login_a_missing_microphone_is_reported_once_and_waited_for() {
-    let session = Session { waits_for_microphone: true, ..live() };
+    let session = Session { is_unattended: true, ..live() };
     let mut bench = Bench::start_with(STAGES, session, |_, devices| devices.change(None)).await;
     bench.until(|bench| !bench.texts("error").is_empty()).await;
     bench.devices.change(Some(16_000));

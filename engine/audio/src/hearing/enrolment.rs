@@ -1,22 +1,22 @@
 //! What Sayso has learnt of how its owner speaks: the wake phrase and their pace. It keeps spellings, never sound.
 
 use std::collections::{BTreeMap, HashSet};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context as _, Result, ensure};
+use anyhow::Result;
+use sayso_pipeline::Services;
+use sayso_pipeline::data::StateFile;
 use serde::{Deserialize, Serialize};
 
 use super::plain_words;
 use super::recognition::{Clip, Cues, Moonshine, Reading, Recogniser, sounds_like};
 
-const VERSION: u32 = 1;
 /// Each spelling is one more way to wake Sayso by mistake.
 const MOST_SPELLINGS: usize = 6;
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Enrolment {
-    version: u32,
     /// For each wake phrase, what the recogniser takes it for in the owner's voice.
     spellings: BTreeMap<String, Vec<String>>,
     pace: Option<Pace>,
@@ -29,24 +29,19 @@ struct Pace {
 }
 
 impl Enrolment {
-    fn path(data_folder: &Path) -> PathBuf {
-        data_folder.join("enrolment.json")
+    fn file(data_folder: &Path) -> StateFile {
+        StateFile::new(data_folder, "enrolment.json")
     }
 
-    /// A damaged file is only warned of: the plain phrase still wakes Sayso, which beats a start that needs a hand.
+    /// A file that cannot be used is announced. The plain phrase still wakes Sayso.
+    pub fn load(services: &Services) -> Self {
+        let loaded = Self::file(&services.session.data_folder).load(services);
+        loaded.inspect_err(|error| services.announce(error.to_string())).ok().flatten().unwrap_or_default()
+    }
+
+    /// For a change: [`Self::save`] deals with a file that cannot be used.
     pub fn load_or_empty(data_folder: &Path) -> Self {
-        let (path, empty) =
-            (Self::path(data_folder), Self { version: VERSION, spellings: BTreeMap::new(), pace: None });
-        if !path.exists() {
-            return empty;
-        }
-        let read = || {
-            let enrolment: Self = serde_json::from_slice(&std::fs::read(&path)?)?;
-            ensure!(enrolment.version == VERSION, "another version of Sayso wrote it");
-            Ok(enrolment)
-        };
-        let warn = |cause: &_| log::warn!("I can't read {}: {cause}. `sayso enrol` writes it again.", path.display());
-        read().inspect_err(warn).unwrap_or(empty)
+        Self::file(data_folder).read().ok().flatten().unwrap_or_default()
     }
 
     /// The patience last asked for by voice, unless the setting has been changed since.
@@ -71,11 +66,7 @@ impl Enrolment {
     }
 
     pub fn save(&self, data_folder: &Path) -> Result<()> {
-        let (path, draft) = (Self::path(data_folder), data_folder.join("enrolment.json.new"));
-        std::fs::create_dir_all(data_folder)
-            .and_then(|()| std::fs::write(&draft, serde_json::to_vec_pretty(self)?))
-            .and_then(|()| std::fs::rename(&draft, &path))
-            .with_context(|| format!("I can't write {}. Check the folder's permissions", path.display()))
+        Ok(Self::file(data_folder).write(self)?)
     }
 }
 

@@ -18,7 +18,7 @@ use super::recognition::{Clip, Cues, Moonshine, Reading, Recogniser};
 use super::turns::{Detector, Effects, FRAME, Manner, Moment, Ticket, Turns, Waits};
 use super::{Enrolment, RATE, plain_words};
 use crate::check_range;
-use crate::models::{MOONSHINE_BASE, MOONSHINE_TINY};
+use crate::models::{MOONSHINE_BASE, MOONSHINE_TINY, Model, fetch_or_spare};
 
 const AUDIO: Input<Audio> = Input::new("audio");
 const TYPED: Input<Typed> = Input::new("typed");
@@ -80,13 +80,23 @@ impl Default for ListenSettings {
     }
 }
 
+impl Size {
+    fn model(self) -> &'static Model {
+        match self {
+            Self::MoonshineBase => &MOONSHINE_BASE,
+            Self::MoonshineTiny => &MOONSHINE_TINY,
+        }
+    }
+}
+
 impl ListenSettings {
     pub fn load_model(&self, session: &Session) -> Result<Arc<Moonshine>> {
-        let model = match self.model {
-            Size::MoonshineBase => &MOONSHINE_BASE,
-            Size::MoonshineTiny => &MOONSHINE_TINY,
-        };
-        Moonshine::load(model, &session.models_folder).map(Arc::new)
+        Moonshine::load(self.model.model(), &session.models_folder).map(Arc::new)
+    }
+
+    fn load_model_or_spare(&self, services: &Services) -> Result<Arc<Moonshine>> {
+        let size = fetch_or_spare(self.model, &[Size::MoonshineBase, Size::MoonshineTiny], Size::model, services)?;
+        Moonshine::load(size.model(), &services.session.models_folder).map(Arc::new)
     }
 
     pub fn cues(&self, wake_phrase: &str, enrolled: &[String]) -> Cues {
@@ -135,10 +145,10 @@ impl Blueprint for ListenSettings {
 
     fn build(&self, services: &Arc<Services>) -> Result<Listen> {
         let session = &services.session;
-        let (enrolment, mut recogniser) = (Enrolment::load_or_empty(&session.data_folder), None);
+        let (enrolment, mut recogniser) = (Enrolment::load(services), None);
         if !matches!(session.input, InputChoice::Typed(_)) {
             let cues = self.cues(&session.wake_phrase, enrolment.spellings(&session.wake_phrase));
-            recogniser = Some(Arc::new(Recogniser::new(services.shared(|| self.load_model(session))?, cues)));
+            recogniser = Some(Arc::new(Recogniser::new(services.shared(|| self.load_model_or_spare(services))?, cues)));
         }
         let wake_words = plain_words(&session.wake_phrase);
         let dangling_words = plain_words(&self.dangling_words.join(" "));

@@ -26,7 +26,9 @@ pub(super) fn verified(url: &str, file: &ModelFile, partial: &Path) -> Result<()
     // What an earlier run left may be the fault, so a resumed file gets a second go from the start.
     let rounds = if partial.exists() { 2 } else { 1 };
     for _ in 0..rounds {
-        complete(url, file, partial)?;
+        // What did arrive is kept to go on from.
+        let is_empty = || partial.metadata().is_ok_and(|about| about.len() == 0);
+        complete(url, file, partial).inspect_err(|_| _ = is_empty().then(|| fs::remove_file(partial)))?;
         if file.matches(partial)? {
             return Ok(());
         }
@@ -41,7 +43,7 @@ fn complete(url: &str, file: &ModelFile, partial: &Path) -> Result<()> {
     let bar = ProgressBar::new(file.size).with_style(style).with_message(file.name());
     let bar = BARS.add(bar.with_finish(ProgressFinish::AndClear));
     if BARS.is_hidden() {
-        eprintln!("Downloading {} ({:.1} MB)", file.name(), file.size as f64 / 1e6);
+        let _ = writeln!(std::io::stderr(), "Downloading {} ({:.1} MB)", file.name(), file.size as f64 / 1e6);
     }
     // An error means that a provider is installed already.
     #[expect(deprecated, reason = "ring needs no CMake, and the files are checked by their hashes")]

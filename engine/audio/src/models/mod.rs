@@ -3,6 +3,7 @@
 
 mod catalog;
 mod download;
+mod spare;
 #[cfg(test)]
 mod tests;
 
@@ -16,6 +17,7 @@ use anyhow::{Context as _, Error, Result, anyhow};
 use sha2::{Digest, Sha256};
 
 pub use catalog::*;
+pub(crate) use spare::{fetch_or_spare, lack_of};
 
 const HUGGING_FACE: &str = "https://huggingface.co";
 

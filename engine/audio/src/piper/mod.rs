@@ -3,6 +3,7 @@
 mod clauses;
 mod ipa;
 mod spoken_form;
+mod system_voice;
 #[cfg(test)]
 mod tests;
 mod vocoder;
@@ -22,6 +23,7 @@ use serde_json::json;
 
 use crate::models;
 use crate::tts::{SPEEDS, Synthesiser, Tts};
+use system_voice::SystemVoice;
 pub use voice::{Voice, VoiceName};
 
 /// Speaks replies and errors with an on-device Piper voice.
@@ -58,8 +60,14 @@ impl Blueprint for Settings {
         let session = &services.session;
         // Someone who types can read the replies.
         let is_optional = matches!(session.input, InputChoice::Typed(_)) && session.output == OutputChoice::Speaker;
-        Tts::new(services, self.speed, self.tones, || match models::fetch(self.voice.model(), &session.models_folder) {
-            Ok(_) => Ok(Some(synthesiser(self.voice, &session.models_folder))),
+        let fetch = || models::fetch_or_spare(self.voice, &VoiceName::ALL, VoiceName::model, services);
+        Tts::new(services, self.speed, self.tones, || match fetch() {
+            Ok(voice) => Ok(Some(synthesiser(voice, &session.models_folder))),
+            Err(cause) if session.is_unattended => {
+                log::error!("{cause:#}");
+                services.announce(models::lack_of(self.voice.model(), true, services));
+                Ok(Some(Box::new(SystemVoice)))
+            }
             Err(cause) if is_optional => {
                 log::warn!("{}", services.prompts.render("audio.no_voice", json!({ "cause": format!("{cause:#}") })));
                 Ok(None)

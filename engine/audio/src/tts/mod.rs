@@ -268,7 +268,9 @@ impl Stage for Tts {
         let Event::Error { text } = &record.event else { return Ok(()) };
         let is_same = |reply: &Reply| reply.turn == record.turn && reply.text.as_ref() == Some(text);
         if !self.replies.iter().any(is_same) {
-            self.say(record.turn, text.clone(), cx);
+            // A tone needs no voice, so it is still a sign that something is wrong.
+            let say = Say { reply: cx.new_reply(), text: text.clone(), tone: self.is_failing.then_some(Tone::Refused) };
+            self.accept(record.turn, say, cx);
         }
         Ok(())
     }

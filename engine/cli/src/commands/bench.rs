@@ -83,7 +83,7 @@ pub fn run(args: Args, program: &Program) -> Result<Ending> {
     args.html.iter().try_for_each(|path| write(path, &report.to_html()?))?;
     ensure!(!report.end_to_end.is_empty(), "no clip led to its action; are the benchmark's apps installed?");
     let worse = baseline.map(|baseline| regressions(&baseline, &report)).unwrap_or_default();
-    worse.iter().for_each(|how| eprintln!("worse than the baseline: {how}"));
+    worse.iter().for_each(|how| crate::output::remark(format!("worse than the baseline: {how}")));
     Ok(if worse.is_empty() { Ending::AllWentWell } else { Ending::FellShort })
 }
 

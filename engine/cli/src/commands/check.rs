@@ -6,6 +6,7 @@ use anyhow::Result;
 use sayso_agent::tool::Catalog;
 use sayso_pipeline::Ending;
 
+use crate::output;
 use crate::program::Program;
 
 #[derive(clap::Args)]
@@ -18,6 +19,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, program: &Program) -> Result<Ending> {
+    program.copies.warnings.iter().for_each(|warning| output::remark(format!("warning: {warning}")));
     let services = program.services(program.session())?;
     let drawing = program.compile(args.pipeline.as_deref(), &args.set, &services)?.drawing();
     let (stages, links, tools) =

@@ -31,7 +31,7 @@ pub fn run(args: Args, program: &Program) -> Result<Ending> {
         costs.set_counting(args.on)?;
     }
     let totals = costs.totals()?;
-    println!("{}", if args.json { serde_json::to_string(&totals)? } else { lines(&totals).join("\n") });
+    show!("{}", if args.json { serde_json::to_string(&totals)? } else { lines(&totals).join("\n") });
     Ok(Ending::AllWentWell)
 }
 

@@ -41,7 +41,7 @@ pub fn run(args: Args, program: &Program) -> Result<Ending> {
     if args.forget {
         enrolment.set(phrase, Vec::new());
         enrolment.save(&session.data_folder)?;
-        println!("Forgot how you say \"{phrase}\".");
+        show!("Forgot how you say \"{phrase}\".");
         return Ok(Ending::AllWentWell);
     }
     let model = settings.load_model(&session)?;
@@ -56,10 +56,10 @@ pub fn run(args: Args, program: &Program) -> Result<Ending> {
     let mut spellings = Vec::new();
     for (number, sample) in (1..).zip(&samples) {
         match Lesson::from_sample(&model, settings.cues(phrase, &[]), sample)? {
-            Lesson::Wakes => println!("{number}: wakes Sayso as it is"),
-            Lesson::Unlike(text) => println!("{number}: left out, since \"{text}\" is too unlike \"{phrase}\""),
+            Lesson::Wakes => show!("{number}: wakes Sayso as it is"),
+            Lesson::Unlike(text) => show!("{number}: left out, since \"{text}\" is too unlike \"{phrase}\""),
             Lesson::SoundsLike(spelling) => {
-                println!("{number}: sounds like \"{spelling}\", which will now wake Sayso too");
+                show!("{number}: sounds like \"{spelling}\", which will now wake Sayso too");
                 spellings.push(spelling);
             }
         }
@@ -73,7 +73,7 @@ pub fn run(args: Args, program: &Program) -> Result<Ending> {
         );
     }
     enrolment.save(&session.data_folder)?;
-    println!("{woken} of {} samples wake Sayso. This holds from its next start.", samples.len());
+    show!("{woken} of {} samples wake Sayso. This holds from its next start.", samples.len());
     Ok(Ending::AllWentWell)
 }
 
@@ -88,7 +88,7 @@ fn record(phrase: &str, device: Option<&str>) -> Result<Vec<f32>> {
     let (sender, buffers) = mpsc::channel();
     let hear = Box::new(move |audio| drop(sender.send(audio)));
     let _line = System.open_microphone(device, Arc::default(), hear).context(NO_SOUND)?;
-    println!("Say \"{phrase}\" {SAMPLES} times in your usual voice, with a second's pause after each.");
+    show!("Say \"{phrase}\" {SAMPLES} times in your usual voice, with a second's pause after each.");
     let (mut converter, mut recording, second) = (Converter::new(RATE), Vec::new(), RATE as usize);
     for elapsed in 1..=LONGEST_RECORDING.as_secs() as usize {
         while recording.len() < elapsed * second {

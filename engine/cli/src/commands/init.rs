@@ -8,6 +8,7 @@ use anyhow::{Context, Result};
 use sayso_pipeline::Ending;
 
 use crate::config::Config;
+use crate::copies::{SCHEMA_POINTER, stamped};
 use crate::program::Program;
 
 const STARTING_CONFIG: &str = "\
@@ -29,9 +30,7 @@ pub struct Args {
 pub fn run(args: Args, program: &Program) -> Result<Ending> {
     let folder = args.dir.unwrap_or_else(|| program.folders.config.clone());
     let schemas = super::schema::all(program);
-    for (name, (_, schema)) in &schemas {
-        write(&folder.join(format!("schemas/{name}.json")), &format!("{schema:#}\n"))?;
-    }
+    write_schemas(program, &folder)?;
     let library = &program.library;
     let shipped = library.shipped_names().filter_map(|name| Some((name, library.shipped(name)?.text)));
     let (mut written, mut kept) = (0, 0);
@@ -42,13 +41,11 @@ pub fn run(args: Args, program: &Program) -> Result<Ending> {
             continue;
         }
         let fitting = schemas.iter().filter(|(_, (files, _))| name.starts_with(files) && name.ends_with(".yaml"));
-        let pointer = fitting.max_by_key(|(_, (files, _))| files.len()).map(|(schema, _)| {
-            format!(
-                "# yaml-language-server: $schema={}schemas/{schema}.json\n",
-                "../".repeat(name.matches('/').count())
-            )
-        });
-        write(&path, &(pointer.unwrap_or_default() + &text))?;
+        let way_up = "../".repeat(name.matches('/').count());
+        let schema = fitting.max_by_key(|(_, (files, _))| files.len());
+        let pointer = schema.map(|(schema, _)| format!("{SCHEMA_POINTER}{way_up}schemas/{schema}.json\n"));
+        let pointer = pointer.unwrap_or_default();
+        write(&path, &if name == Config::FILE { pointer + &text } else { stamped(name, &pointer, &text) })?;
         written += 1;
     }
     let mut out = std::io::stdout();
@@ -56,8 +53,23 @@ pub fn run(args: Args, program: &Program) -> Result<Ending> {
     if std::path::absolute(&folder)? != program.folders.config {
         writeln!(out, "To use them, set SAYSO_HOME to that folder.")?;
     }
-    writeln!(out, "Delete the files that you do not change, so that they follow new releases.")?;
+    writeln!(out, "A file follows new releases until you edit it.")?;
     Ok(Ending::AllWentWell)
+}
+
+/// So that an editor does not hold refreshed copies to an earlier release's schemas.
+pub fn refresh_schemas(program: &Program) {
+    let folder = &program.folders.config;
+    if program.copies.has_refreshed && folder.join("schemas").is_dir() {
+        write_schemas(program, folder).unwrap_or_else(|error| log::warn!("{error:#}"));
+    }
+}
+
+fn write_schemas(program: &Program, folder: &Path) -> Result<()> {
+    for (name, (_, schema)) in super::schema::all(program) {
+        write(&folder.join(format!("schemas/{name}.json")), &format!("{schema:#}\n"))?;
+    }
+    Ok(())
 }
 
 fn write(path: &Path, text: &str) -> Result<()> {

@@ -10,6 +10,7 @@ use sayso_memory::{Cancel, Error, Format, GraphFormat, Memory, Query, Subject, S
 use sayso_pipeline::Ending;
 use sayso_pipeline::data::{DataFile, Problem};
 
+use crate::output;
 use crate::program::Program;
 
 #[derive(clap::Args)]
@@ -154,12 +155,12 @@ fn forget(memory: &Memory, what: What, yes: bool) -> Result<Ending> {
     let survey = subject.as_ref().map(|subject| memory.survey(subject)).transpose()?.unwrap_or_default();
     let Some(subject) = subject.filter(|_| !survey.is_empty()) else { return tell("There is nothing to forget.") };
     if !yes {
-        eprint!("Forget {}? This cannot be undone. [y/N] ", describe(&survey));
+        write!(std::io::stderr(), "Forget {}? This cannot be undone. [y/N] ", describe(&survey))?;
         let mut answer = String::new();
         std::io::stdin().read_line(&mut answer)?;
         if !["y", "yes"].contains(&answer.trim().to_lowercase().as_str()) {
             let hint = if std::io::stdin().is_terminal() { "" } else { " In a script, add --yes." };
-            eprintln!("\nNothing was forgotten.{hint}");
+            output::remark(format!("\nNothing was forgotten.{hint}"));
             return Ok(Ending::FellShort);
         }
     }
@@ -167,6 +168,12 @@ fn forget(memory: &Memory, what: What, yes: bool) -> Result<Ending> {
 }
 
 fn describe(survey: &Survey) -> String {
+    if survey.is_uncounted {
+        return format!(
+            "a store that could not be opened, and {} of the audit log",
+            counted(survey.audit_lines, "line")
+        );
+    }
     let people: Vec<_> = survey.people.iter().map(|name| name.replace(char::is_control, " ")).collect();
     let people = if people.is_empty() { String::new() } else { format!("{}: ", people.join(", ")) };
     format!(

@@ -73,7 +73,12 @@ pub enum Command {
 }
 
 impl Command {
+    pub fn is_unattended(&self) -> bool {
+        matches!(self, Self::Run(args) if args.wait_for_microphone)
+    }
+
     pub fn run(self, program: &Program) -> Result<Ending> {
+        init::refresh_schemas(program);
         match self {
             Self::Run(args) => run::listen(args, program),
             Self::Do(args) => run::typed(args, program),

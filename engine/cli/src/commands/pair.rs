@@ -28,9 +28,9 @@ pub fn run(args: Args, program: &Program) -> Result<Ending> {
         revoke(&pairing, &which)?;
     } else if args.list {
         let devices = pairing.read()?.devices;
-        devices.iter().for_each(|it| println!("{}\t{}\tpaired {}", it.number, it.name, it.paired.strftime("%F")));
+        devices.iter().for_each(|it| show!("{}\t{}\tpaired {}", it.number, it.name, it.paired.strftime("%F")));
         if devices.is_empty() {
-            println!("No device is paired.");
+            show!("No device is paired.");
         }
     } else {
         let graph = program.compile(None, &args.set, &program.services(program.session())?)?;
@@ -50,25 +50,23 @@ fn revoke(pairing: &Pairing, which: &str) -> Result<()> {
     let unknown = || Problem::new(format!("no paired device has the number `{which}`")).help("see `sayso pair --list`");
     let number = (which != "all").then(|| which.parse()).transpose().map_err(|_| unknown())?;
     let revoked = pairing.revoke(number)?;
-    revoked.iter().for_each(|device| println!("Revoked {} ({}).", device.number, device.name));
+    revoked.iter().for_each(|device| show!("Revoked {} ({}).", device.number, device.name));
     if revoked.is_empty() && number.is_some() { Err(unknown().into()) } else { Ok(()) }
 }
 
 fn show(invitation: &Invitation) -> Result<()> {
     // Black on white whatever the terminal's colours, since not every camera reads an inverted code.
     let (paint, reset) = if std::io::stdout().is_terminal() { ("\x1b[30;107m", "\x1b[0m") } else { ("", "") };
-    invitation.qr_code()?.lines().for_each(|line| println!("{paint}{line}{reset}"));
-    println!("\n{}\n", invitation.url);
-    println!("With `sayso run` running, scan this with a phone on the same network.");
-    println!("It works once, within {} minutes.", CODE_LASTS.as_mins());
+    invitation.qr_code()?.lines().for_each(|line| show!("{paint}{line}{reset}"));
+    show!("\n{}\n", invitation.url);
+    show!("With `sayso run` running, scan this with a phone on the same network.");
+    show!("It works once, within {} minutes.", CODE_LASTS.as_mins());
     if let Some(fingerprint) = invitation.endpoint.fingerprint() {
-        println!(
-            "\nThe first time, the phone warns that it does not know this computer. Go on to the page, which shows"
-        );
-        println!("how to trust Sayso's certificate. Trust it only if its SHA-256 fingerprint is:\n\n{fingerprint}");
+        show!("\nThe first time, the phone warns that it does not know this computer. Go on to the page, which shows");
+        show!("how to trust Sayso's certificate. Trust it only if its SHA-256 fingerprint is:\n\n{fingerprint}");
     }
     if invitation.strands_devices {
-        println!("\nThe link has a new address or certificate, so devices that were paired before must pair again.");
+        show!("\nThe link has a new address or certificate, so devices that were paired before must pair again.");
     }
     Ok(())
 }

@@ -93,7 +93,7 @@ async fn converse(phone: &mut SimulatedPhone, clip: &Audio) -> Result<bool> {
         if let Some(Down::Event { event }) =
             phone.step().await?.filter(|it| matches!(it, Down::Event { event } if event["event"] != "hearing"))
         {
-            println!("{event}");
+            show!("{event}");
             let name = event["event"].as_str().unwrap_or_default();
             is_answered = ["said", "ignored"].contains(&name);
             went_well &= !["error", "unclear"].contains(&name) && event["outcome"] != "failed";
@@ -112,8 +112,6 @@ async fn time(phone: &mut SimulatedPhone) -> Result<()> {
     }
     times.sort();
     let [median, high] = [50, 95].map(|percent| times[ROUND_TRIPS * percent / 100].as_secs_f64() * 1000.0);
-    println!(
-        "{ROUND_TRIPS} round trips into the pipeline and back: median {median:.2} ms, 95th percentile {high:.2} ms"
-    );
+    show!("{ROUND_TRIPS} round trips into the pipeline and back: median {median:.2} ms, 95th percentile {high:.2} ms");
     Ok(())
 }

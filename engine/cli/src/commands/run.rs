@@ -2,12 +2,14 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
-use sayso_pipeline::data::Problem;
+use anyhow::{Result, bail};
+use sayso_pipeline::data::{Problem, Problems};
 use sayso_pipeline::{Ending, InputChoice, Mode, OutputChoice, Scheduler, Session};
 use tokio::signal::unix::{SignalKind, signal};
 
+use crate::listener::Seat;
 use crate::program::Program;
+use crate::unattended::{self, Assembled};
 
 #[derive(clap::Args)]
 pub struct RunArgs {
@@ -22,9 +24,9 @@ pub struct RunArgs {
     /// Where speech comes from. Files are WAV or FLAC; each is a fresh scene, and the run ends after the last
     #[arg(long, value_name = "mic|phone|FILE", num_args = 1.., default_value = "mic")]
     input: Vec<PathBuf>,
-    /// With no microphone at the start, say so once and wait for one instead of exiting
+    /// Start as the service does: wait for a missing microphone, and go on without a broken file or model
     #[arg(long)]
-    wait_for_microphone: bool,
+    pub wait_for_microphone: bool,
     #[command(flatten)]
     common: Common,
 }
@@ -70,34 +72,65 @@ fn parse_output(text: &str) -> Result<OutputChoice, &'static str> {
     }
 }
 
-pub fn listen(args: RunArgs, program: &Program) -> Result<Ending> {
-    let configured = program.session();
-    let input = match &args.input[..] {
-        [only] if only.as_os_str() == "mic" => InputChoice::Microphone,
-        [only] if only.as_os_str() == "phone" => InputChoice::Phone,
-        _ => InputChoice::Files(args.input),
-    };
-    let wake_phrase = args.wake.unwrap_or_else(|| configured.wake_phrase.clone());
-    if !wake_phrase.contains(char::is_alphanumeric) {
-        return Err(Problem::new("the wake phrase has no words").help("to need none, use `--mode awake`").into());
+impl RunArgs {
+    fn assemble(&self, pipeline: Option<&str>, program: &Program) -> Result<Assembled, Problems> {
+        let configured = program.session();
+        let input = match &self.input[..] {
+            [only] if only.as_os_str() == "mic" => InputChoice::Microphone,
+            [only] if only.as_os_str() == "phone" => InputChoice::Phone,
+            files => InputChoice::Files(files.to_vec()),
+        };
+        let wake_phrase = self.wake.clone().unwrap_or_else(|| configured.wake_phrase.clone());
+        if !wake_phrase.contains(char::is_alphanumeric) {
+            return Err(Problem::new("the wake phrase has no words").help("to need none, use `--mode awake`").into());
+        }
+        let simulated_time = matches!(input, InputChoice::Files(_));
+        let (mode, is_unattended) = (self.mode.unwrap_or(configured.mode), self.wait_for_microphone);
+        let session = Session { input, simulated_time, wake_phrase, mode, is_unattended, ..configured };
+        self.common.assemble(pipeline, session, program)
     }
-    let simulated_time = matches!(input, InputChoice::Files(_));
-    let (mode, waits_for_microphone) = (args.mode.unwrap_or(configured.mode), args.wait_for_microphone);
-    let session = Session { input, simulated_time, wake_phrase, mode, waits_for_microphone, ..configured };
-    run(args.pipeline.as_deref(), session, args.common, program)
+}
+
+impl Common {
+    fn assemble(&self, pipeline: Option<&str>, session: Session, program: &Program) -> Result<Assembled, Problems> {
+        let services = program.services(Session { output: self.output.clone(), dry_run: self.dry_run, ..session })?;
+        Ok((program.compile(pipeline, &self.set, &services)?, services))
+    }
+}
+
+pub fn listen(args: RunArgs, program: &Program) -> Result<Ending> {
+    let (pipeline, is_service) =
+        (args.pipeline.as_deref(), args.wait_for_microphone && !crate::is_opened_from_finder());
+    loop {
+        let assembled = match args.wait_for_microphone {
+            true => unattended::assemble(program, pipeline, |program| args.assemble(None, program))?,
+            false => args.assemble(pipeline, program)?,
+        };
+        match is_open_ended(&assembled.1.session).then(|| Seat::claim(&assembled.0.name, is_service)).transpose() {
+            Ok(_seat) => return run(assembled, args.common.json, program),
+            // If it ended, the service would be started again every few seconds.
+            Err(taken) if is_service && taken.by.as_ref().is_none_or(|other| !other.is_service) => {
+                log::warn!("{taken}. The service takes over when that one ends.");
+                taken.wait_until_free()?;
+            }
+            Err(taken) => bail!("{taken}."),
+        }
+    }
 }
 
 pub fn typed(args: DoArgs, program: &Program) -> Result<Ending> {
     let session = Session { input: InputChoice::Typed(args.text), ..program.session() };
-    run(args.pipeline.as_deref(), session, args.common, program)
+    run(args.common.assemble(args.pipeline.as_deref(), session, program)?, args.common.json, program)
 }
 
-fn run(pipeline: Option<&str>, session: Session, options: Common, program: &Program) -> Result<Ending> {
-    let is_open_ended = matches!(session.input, InputChoice::Microphone | InputChoice::Phone);
-    let services = program.services(Session { output: options.output, dry_run: options.dry_run, ..session })?;
-    let graph = program.compile(pipeline, &options.set, &services)?;
+fn is_open_ended(session: &Session) -> bool {
+    matches!(session.input, InputChoice::Microphone | InputChoice::Phone)
+}
+
+fn run((graph, services): Assembled, as_json: bool, program: &Program) -> Result<Ending> {
+    let is_open_ended = is_open_ended(&services.session);
     program.block_on(async {
-        let report = move |record: &_| crate::report::print(record, options.json);
+        let report = move |record: &_| crate::report::print(record, as_json);
         let scheduler = Scheduler::start(graph, services, report).await?;
         let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
         let mut was_told_to_quit = false;

@@ -29,12 +29,10 @@ pub fn run(args: Args, program: &Program) -> Result<Ending> {
     let (platform, services) = (Platform::this(&program.library)?, program.services(program.session())?);
     let (os, arch) = (std::env::consts::OS, std::env::consts::ARCH);
     let kernel = std::process::Command::new("uname").arg("-r").output()?.stdout;
-    println!(
-        "Sayso {} self-test on {os} {} ({arch})",
-        env!("CARGO_PKG_VERSION"),
-        String::from_utf8_lossy(&kernel).trim()
+    show!("Sayso {} self-test on {os} {} ({arch})", env!("CARGO_PKG_VERSION"), String::from_utf8_lossy(&kernel).trim());
+    crate::output::remark(
+        "It opens an editor, a calculator and a browser. Leave the keyboard and pointer alone until it ends.",
     );
-    eprintln!("It opens an editor, a calculator and a browser. Leave the keyboard and pointer alone until it ends.");
 
     let (profile, is_root) = (tempfile::tempdir()?, rustix::process::geteuid().is_root());
     let arguments = platform.browser_arguments(profile.path(), is_root);
@@ -51,7 +49,7 @@ pub fn run(args: Args, program: &Program) -> Result<Ending> {
 
 /// `None` if no app could be driven here.
 fn check_screen(suite: &Suite) -> Option<()> {
-    println!("\nScreen");
+    show!("\nScreen");
     let desktop = suite.desktop;
     let screen = suite.check("screen_bounds: there is a screen", || {
         let screen = desktop.screen_bounds()?;

@@ -47,11 +47,11 @@ pub fn run(program: &Program) -> Result<Ending> {
     if !checks.iter().any(|check| check.can_run) {
         let variables = Vendor::ALL.map(Vendor::key_variable).join(", ");
         return Err(Problem::new("no provider has a key")
-            .help(format!("set one of {variables}, or put it in `.env`"))
+            .help(format!("set one of {variables}, or put it in {}", program.folders.key_file().display()))
             .into());
     }
     let reports = program.block_on(join_all(checks.map(perform)));
-    reports.iter().for_each(|(Ok(line) | Err(line))| println!("{line}"));
+    reports.iter().for_each(|(Ok(line) | Err(line))| show!("{line}"));
     Ok(if reports.iter().all(Result::is_ok) { Ending::AllWentWell } else { Ending::FellShort })
 }
 

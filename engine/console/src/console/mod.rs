@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use anyhow::{Context as _, Result};
 use sayso_memory::WorkingFiles;
-use sayso_pipeline::data::{Problem, Problems};
+use sayso_pipeline::data::{Problem, Problems, StateFile};
 use sayso_pipeline::frames::Typed;
 use sayso_pipeline::{
     Blueprint, ConsoleUrl, Context, Event, InputChoice, Output, Port, Record, Services, Signal, Source, Stage, Turn,
@@ -21,7 +21,7 @@ use serde::Deserialize;
 use tokio::sync::watch;
 
 use crate::capture::Workspace;
-use crate::{secret, stored, web};
+use crate::{secret, web};
 use history::History;
 
 const TYPED: Output<Typed> = Output::new("typed");
@@ -69,7 +69,7 @@ struct Site {
     listener: TcpListener,
     token: String,
     history: watch::Sender<History>,
-    saved_at: Option<PathBuf>,
+    saved_at: Option<StateFile>,
     files: WorkingFiles,
 }
 
@@ -86,7 +86,7 @@ impl Settings {
         let session = &services.session;
         let files = WorkingFiles::at(&session.data_folder);
         let saved_at = (self.save_history && !session.dry_run).then(|| files.history());
-        let history = saved_at.as_deref().map(stored::read).transpose()?.flatten().unwrap_or_default();
+        let history = saved_at.as_ref().map(|file| file.load(services)).transpose()?.flatten().unwrap_or_default();
         let token = secret::generate()?;
         services.provide(ConsoleUrl(format!("http://{}/?token={token}", listener.local_addr()?)));
         Ok(Arc::new(Site { listener, token, history: watch::Sender::new(history), saved_at, files }))
@@ -135,8 +135,8 @@ impl Site {
     }
 
     fn save(&self) {
-        let Some(path) = &self.saved_at else { return };
-        stored::write(path, &self.remembered()).unwrap_or_else(|error| log::error!("{error:#}"));
+        let Some(file) = &self.saved_at else { return };
+        file.write(&self.remembered()).unwrap_or_else(|error| log::error!("{error:#}"));
     }
 
     async fn keep_saving(self: Arc<Self>) {

@@ -2,17 +2,18 @@
 
 use std::fs::File;
 use std::net::SocketAddr;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result};
 use jiff::{SignedDuration, Timestamp};
+use sayso_pipeline::Services;
+use sayso_pipeline::data::StateFile;
 use serde::{Deserialize, Serialize};
 
 use super::Settings;
 use super::endpoint::{Endpoint, Identity, local_address};
 use super::protocol::{PairAnswer, PairRequest};
 use crate::secret::{self, Hashed};
-use crate::stored;
 
 pub const CODE_LASTS: SignedDuration = SignedDuration::from_mins(15);
 const LONGEST_NAME: usize = 60;
@@ -69,16 +70,23 @@ impl Invitation {
 /// Every method blocks on the disk.
 #[derive(Clone)]
 pub struct Pairing {
-    path: PathBuf,
+    file: StateFile,
 }
 
 impl Pairing {
     pub fn in_folder(data_folder: &Path) -> Self {
-        Self { path: data_folder.join("phones.json") }
+        Self { file: StateFile::new(data_folder, "phones.json") }
+    }
+
+    /// Sets a damaged file aside, and tells the person, so that phones can be paired again.
+    pub(super) fn check(&self, services: &Services) {
+        if let Err(error) = self.file.load::<Paired>(services) {
+            services.announce(error.to_string());
+        }
     }
 
     pub fn read(&self) -> Result<Paired> {
-        Ok(stored::read(&self.path)?.unwrap_or_default())
+        Ok(self.file.read()?.unwrap_or_default())
     }
 
     /// Makes a new code, which replaces any earlier one.
@@ -135,14 +143,15 @@ impl Pairing {
     }
 
     fn update<T>(&self, change: impl FnOnce(&mut Paired) -> Result<T>) -> Result<T> {
-        let folder = self.path.parent().unwrap_or(&self.path);
-        let lock = std::fs::create_dir_all(folder).and_then(|()| File::create(self.path.with_extension("lock")));
+        let path = self.file.path();
+        let folder = path.parent().unwrap_or(&path);
+        let lock = std::fs::create_dir_all(folder).and_then(|()| File::create(path.with_extension("lock")));
         let _lock = lock
             .and_then(|file| file.lock().map(|()| file))
             .with_context(|| format!("cannot write in {}", folder.display()))?;
-        let mut paired = self.read()?;
+        let mut paired: Paired = self.file.read_or_set_aside()?.unwrap_or_default();
         let result = change(&mut paired)?;
-        stored::write(&self.path, &paired).map(|()| result)
+        Ok(self.file.write(&paired).map(|()| result)?)
     }
 }
 
@@ -168,10 +177,10 @@ mod tests {
         assert!(pairing.read().unwrap().open_endpoint(now + CODE_LASTS).is_none());
         let answer = pairing.redeem(&request, now).unwrap().unwrap();
         assert!(pairing.redeem(&request, now).unwrap().is_none());
-        let (text, paired) = (std::fs::read_to_string(&pairing.path).unwrap(), pairing.read().unwrap());
+        let (text, paired) = (std::fs::read_to_string(pairing.file.path()).unwrap(), pairing.read().unwrap());
         assert!(!text.contains(&answer.token) && !text.contains(&request.code));
         assert_eq!(text.matches("BEGIN PRIVATE KEY").count(), 1, "the authority's key is not kept");
-        assert_eq!(pairing.path.metadata().unwrap().permissions().mode() & 0o777, 0o600);
+        assert_eq!(pairing.file.path().metadata().unwrap().permissions().mode() & 0o777, 0o600);
         assert_eq!((paired.device_with(&answer.token), paired.devices[0].name.as_str()), (Some(1), "Mine[2J"));
     }
 

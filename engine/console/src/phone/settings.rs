@@ -8,14 +8,14 @@ use std::sync::Arc;
 use anyhow::Result;
 use sayso_audio::check_range;
 use sayso_pipeline::data::{Problem, Problems};
-use sayso_pipeline::{Blueprint, Port, Rate, Services};
+use sayso_pipeline::{Blueprint, InputChoice, Port, Rate, Services};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::camera::Cameras;
 use super::endpoint::Identity;
 use super::protocol::UPLINK_RATE;
-use super::{AUDIO, Phone, SPEECH};
+use super::{AUDIO, Pairing, Phone, SPEECH};
 use crate::console::full_path;
 
 /// Paired phones. Nothing listens until `sayso pair`, and a change here takes effect at the next `sayso pair`.
@@ -79,6 +79,9 @@ impl Blueprint for Settings {
     }
 
     fn build(&self, services: &Arc<Services>) -> Result<Phone> {
+        if matches!(services.session.input, InputChoice::Microphone | InputChoice::Phone) {
+            Pairing::in_folder(&services.session.data_folder).check(services);
+        }
         let (cameras, services) = (Cameras::shared(services)?, Arc::clone(services));
         Ok(Phone { settings: self.clone(), services, cameras, handsets: HashMap::new(), has_looked: false })
     }

@@ -1,13 +1,14 @@
 //! A phone with no hardware: it speaks the link's protocol, with files for its microphone, earpiece and camera.
 
 use std::collections::VecDeque;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 use futures::{SinkExt, StreamExt};
 use reqwest::{Certificate, Client, Method, RequestBuilder, Response, Upgraded, header};
 use sayso_audio::resample::to_rate;
+use sayso_pipeline::data::StateFile;
 use sayso_pipeline::frames::Audio;
 use serde::{Deserialize, Serialize};
 use tokio::time::{Interval, interval};
@@ -17,7 +18,6 @@ use tokio_tungstenite::tungstenite::handshake::client::generate_key;
 use tokio_tungstenite::tungstenite::protocol::Role;
 
 use super::protocol::{Down, PairAnswer, PairRequest, UPLINK_RATE, Up};
-use crate::stored;
 
 const FRAME: Duration = Duration::from_millis(20);
 const FRAME_SAMPLES: usize = 320;
@@ -45,16 +45,16 @@ impl Credentials {
         Ok(Self { token: answer.token, ..unpaired })
     }
 
-    fn file(data_folder: &Path) -> PathBuf {
-        data_folder.join("simulated-phone.json")
+    fn file(data_folder: &Path) -> StateFile {
+        StateFile::new(data_folder, "simulated-phone.json")
     }
 
     pub fn load(data_folder: &Path) -> Result<Option<Self>> {
-        stored::read(&Self::file(data_folder))
+        Ok(Self::file(data_folder).read_or_set_aside()?)
     }
 
     pub fn save(&self, data_folder: &Path) -> Result<()> {
-        stored::write(&Self::file(data_folder), self)
+        Ok(Self::file(data_folder).write(self)?)
     }
 
     pub fn request(&self, method: Method, path: &str) -> Result<RequestBuilder> {

@@ -1,10 +1,11 @@
 //! The folder `memory`: `store.json` gives the format version, and names the one `graph-N` that counts.
 
 use std::fs::{DirBuilder, File, OpenOptions, TryLockError};
-use std::io::{ErrorKind, Write};
+use std::io::ErrorKind;
 use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
+use sayso_pipeline::data::write_atomically;
 use serde_json::{Value, json};
 
 use crate::error::{Error, Result};
@@ -43,8 +44,7 @@ impl Folder {
     pub fn generation(&self) -> Result<Option<u64>> {
         let damaged = || {
             Error::Unavailable(format!(
-                "the memory store's {MANIFEST} is missing or damaged; restore it, or move {} aside to start afresh",
-                self.0.display()
+                "the memory store's {MANIFEST} is missing or damaged; restore it, or erase the memory to start afresh"
             ))
         };
         let manifest: Value = match std::fs::read(self.0.join(MANIFEST)) {
@@ -63,12 +63,27 @@ impl Folder {
 
     /// Makes this generation the one that counts, in one step.
     pub fn switch_to(&self, generation: u64) -> Result<()> {
-        let draft = self.0.join("store.new");
-        let mut file = private_file(&draft)?;
-        writeln!(file, "{}", json!({ "version": FORMAT_VERSION, "generation": generation }))?;
-        file.sync_all()?;
-        std::fs::rename(draft, self.0.join(MANIFEST))?;
-        Ok(())
+        let manifest = json!({ "version": FORMAT_VERSION, "generation": generation });
+        Ok(write_atomically(&self.0.join(MANIFEST), format!("{manifest}\n"))?)
+    }
+
+    /// Whether a later release wrote it, so that this one cannot know all that belongs to it.
+    pub fn is_newer(&self) -> bool {
+        let manifest = std::fs::read(self.0.join(MANIFEST)).unwrap_or_default();
+        serde_json::from_slice::<Value>(&manifest).is_ok_and(|it| it["version"].as_u64() > Some(FORMAT_VERSION))
+    }
+
+    pub fn is_empty(&self) -> Result<bool> {
+        Ok(self.graphs()?.is_empty() && !self.0.join(MANIFEST).exists())
+    }
+
+    /// Deletes every generation and the manifest. It needs no room on the disk, and no store that opens.
+    pub fn erase(&self) -> Result<()> {
+        self.graphs()?.iter().try_for_each(std::fs::remove_dir_all)?;
+        match std::fs::remove_file(self.0.join(MANIFEST)) {
+            Err(error) if error.kind() != ErrorKind::NotFound => Err(error.into()),
+            _ => Ok(()),
+        }
     }
 
     /// Makes the generation's folder if it is not there.

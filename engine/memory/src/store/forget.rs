@@ -1,6 +1,7 @@
 //! Works out everything that must go with a name or an action, and rebuilds the store without it.
 
 use std::collections::HashSet;
+use std::sync::PoisonError;
 
 use jiff::Timestamp;
 use oxigraph::model::vocab::{rdf, xsd};
@@ -8,8 +9,8 @@ use oxigraph::model::{GraphName, GraphNameRef, Literal, NamedNode, NamedOrBlankN
 use oxigraph::store::Store;
 use serde::{Deserialize, Serialize};
 
-use super::Graph;
 use super::quads::{Description, contents, is_a, named, quads_to, subjects, text_of};
+use super::{Graph, Progress};
 use crate::error::{Error, Result};
 use crate::text::Phrase;
 use crate::vocabulary::*;
@@ -35,6 +36,9 @@ pub struct Survey {
     /// People, messages, decisions and all other nodes.
     pub others: usize,
     pub audit_lines: usize,
+    /// There is a store as well, which could not be opened to count it.
+    #[serde(default)]
+    pub is_uncounted: bool,
     /// The people who go by the name.
     pub people: Vec<String>,
     /// The name as given, and those people's full names and addresses.
@@ -46,7 +50,7 @@ pub struct Survey {
 
 impl Survey {
     pub fn is_empty(&self) -> bool {
-        self.observations + self.traits + self.others + self.audit_lines == 0
+        self.observations + self.traits + self.others + self.audit_lines == 0 && !self.is_uncounted
     }
 }
 
@@ -69,7 +73,7 @@ impl Graph {
         let mut progress = self.progress();
         if *subject == Subject::Everything {
             let survey = self.survey(subject)?;
-            return self.rebuild(&mut progress, std::iter::empty(), |_| Ok(())).map(|_| survey);
+            return self.empty_out(&mut progress).map(|()| survey);
         }
         let store = self.store();
         let doomed = Doomed::find(&store, subject)?;
@@ -77,6 +81,21 @@ impl Graph {
         // Even with nothing to remove, the files may hold text that was replaced earlier.
         self.rebuild(&mut progress, kept, |_| Ok(()))?;
         Ok(doomed.survey)
+    }
+
+    /// With no room for a new store beside the old one, the old one goes first.
+    fn empty_out(&self, progress: &mut Progress) -> Result<()> {
+        if self.rebuild(progress, std::iter::empty(), |_| Ok(())).is_ok() {
+            return Ok(());
+        }
+        *self.store.write().unwrap_or_else(PoisonError::into_inner) = Store::new()?;
+        self.folder.erase()?;
+        self.resume(progress, progress.generation)?;
+        if let Err(error) = self.rebuild(progress, std::iter::empty(), |_| Ok(())) {
+            log::error!("the memory is erased, and holds nothing new beyond this run: {error}");
+            self.folder.erase()?;
+        }
+        Ok(())
     }
 }
 

@@ -42,13 +42,15 @@ impl DataFile {
 pub struct Library {
     shipped: Arc<BTreeMap<String, Cow<'static, [u8]>>>,
     user_folder: Option<PathBuf>,
+    /// The user's files that are treated as absent.
+    left_out: BTreeSet<String>,
 }
 
 impl Library {
     pub const FOLDERS: [&str; 4] = ["pipelines", "tools", "prompts", "graph-schema"];
 
     pub fn new(shipped: impl IntoIterator<Item = (String, Cow<'static, [u8]>)>) -> Self {
-        Self { shipped: Arc::new(shipped.into_iter().collect()), user_folder: None }
+        Self { shipped: Arc::new(shipped.into_iter().collect()), ..Self::default() }
     }
 
     /// The shipped files as they stand in a checkout, for the tests of crates that do not embed them.
@@ -62,10 +64,24 @@ impl Library {
         Self { user_folder: Some(folder.into()), ..self }
     }
 
+    pub fn without(mut self, user_files: impl IntoIterator<Item = String>) -> Self {
+        self.left_out.extend(user_files);
+        self
+    }
+
+    /// The user's files in all the data folders.
+    pub fn user_names(&self) -> BTreeSet<String> {
+        Self::FOLDERS.iter().flat_map(|folder| self.user_names_under(folder)).collect()
+    }
+
+    fn user_names_under(&self, folder: &str) -> Vec<String> {
+        let names = self.user_folder.iter().flat_map(|root| files_under(root, folder));
+        names.filter(|name| !self.left_out.contains(name)).collect()
+    }
+
     /// The files directly in `folder` whose names end with `ending`, in order of name.
     pub fn list(&self, folder: &str, ending: &str) -> Vec<String> {
-        let own = self.user_folder.iter().flat_map(|root| files_under(root, folder));
-        let names: BTreeSet<String> = self.shipped.keys().cloned().chain(own).collect();
+        let names: BTreeSet<String> = self.shipped.keys().cloned().chain(self.user_names_under(folder)).collect();
         let is_wanted = |name: &String| name.rsplit_once('/').is_some_and(|(parent, _)| parent == folder);
         names.into_iter().filter(|name| is_wanted(name) && name.ends_with(ending)).collect()
     }
@@ -102,7 +118,7 @@ impl Library {
 
     /// Where the user's own version of the file is, if there is one.
     pub fn user_path(&self, name: &str) -> Option<PathBuf> {
-        Some(self.user_folder.as_ref()?.join(name)).filter(|path| path.is_file())
+        Some(self.user_folder.as_ref()?.join(name)).filter(|path| path.is_file() && !self.left_out.contains(name))
     }
 }
 

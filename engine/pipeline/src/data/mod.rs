@@ -3,8 +3,10 @@
 mod atomic;
 mod conform;
 mod library;
+mod odd_spaces;
 mod problem;
 mod prompts;
+mod state;
 mod template;
 mod yaml;
 
@@ -12,5 +14,6 @@ pub use atomic::write_atomically;
 pub use library::{DataFile, Library};
 pub use problem::{Place, Problem, Problems, nearest};
 pub use prompts::Prompts;
+pub use state::{StateError, StateFault, StateFile};
 pub use template::Template;
 pub use yaml::{Content, Entry, Node};

@@ -11,7 +11,7 @@ use serde_path_to_error::Segment;
 use serde_saphyr::{Location, Spanned};
 
 use super::conform::conform;
-use super::{Place, Problem, Problems};
+use super::{Place, Problem, Problems, odd_spaces};
 
 #[derive(Clone, Debug)]
 pub struct Node {
@@ -36,6 +36,13 @@ pub struct Entry {
 impl Node {
     pub fn parse(text: &str, file: &Arc<str>) -> Result<Self, Problem> {
         let text = text.trim_start_matches('\u{feff}');
+        match odd_spaces::find(text, file, |text| Self::parse_strictly(text, file).ok()) {
+            Some(problem) => Err(problem),
+            None => Self::parse_strictly(text, file),
+        }
+    }
+
+    fn parse_strictly(text: &str, file: &Arc<str>) -> Result<Self, Problem> {
         // "yes" and "no" are words that people say to Sayso, so they must not turn into booleans.
         let options = serde_saphyr::options! { strict_booleans: true, with_snippet: false };
         match serde_saphyr::from_str_with_options::<Spanned<Raw>>(text, options) {

@@ -55,7 +55,16 @@ impl Scheduler {
             tokio::task::spawn_blocking(move || blueprint.build(&services))
         });
         let built = futures::future::try_join_all(builds).await?;
-        let lives = built.into_iter().map(|stage| stage.map(Life::new)).collect::<Result<_>>()?;
+        let (mut lives, mut unbuilt) = (Vec::new(), Vec::new());
+        for (index, stage) in built.into_iter().enumerate() {
+            lives.push(Life::new(match stage {
+                Err(error) if services.session.is_unattended => {
+                    unbuilt.push((index, error));
+                    None
+                }
+                stage => Some(stage?),
+            }));
+        }
         let (post, letters) = mpsc::channel(MAILBOX_CAPACITY);
         let slot =
             |name: &str| Slot { name: name.into(), life: 0, deadline: None, wants_idle: false, tasks: Vec::new() };
@@ -75,6 +84,8 @@ impl Scheduler {
         let mut scheduler =
             Self { graph, services, lives, shared, letters, report: Box::new(report), announced: false };
         (0..scheduler.lives.len()).for_each(|index| scheduler.step(index, Step::Start));
+        scheduler.announce();
+        unbuilt.iter().for_each(|(index, error)| scheduler.start_later(*index, error));
         Ok(scheduler)
     }
 
@@ -207,6 +218,12 @@ impl Scheduler {
         let result = catch_unwind(AssertUnwindSafe(|| stage.step(step, &mut self.shared, index)));
         if let Err(error) = result.unwrap_or_else(|panic| Err(panic_error(panic))) {
             self.restart(index, &error);
+        }
+    }
+
+    fn announce(&mut self) {
+        for text in self.services.take_announcements() {
+            self.shared.record(Turn::default(), self.shared.clock.now(), Event::Error { text });
         }
     }
 

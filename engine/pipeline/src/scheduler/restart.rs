@@ -25,11 +25,13 @@ pub(super) struct Life {
     last_failure: Duration,
     /// Keeps the next typed turn back until the stage has returned.
     awaited: Option<Hold>,
+    /// The person was told that it did not start, and is to be told when it does.
+    is_late: bool,
 }
 
 impl Life {
-    pub fn new(stage: Box<dyn AnyStage>) -> Self {
-        Self { stage: Some(stage), failures: 0, last_failure: Duration::ZERO, awaited: None }
+    pub fn new(stage: Option<Box<dyn AnyStage>>) -> Self {
+        Self { stage, failures: 0, last_failure: Duration::ZERO, awaited: None, is_late: false }
     }
 
     pub fn is_running(&self) -> bool {
@@ -57,7 +59,7 @@ impl Scheduler {
         let was_running = self.lives[index].is_running();
         self.retire(index);
         let (now, life) = (self.shared.clock.now(), &mut self.lives[index]);
-        life.failures = if now - life.last_failure > HEALTHY_AFTER { 1 } else { life.failures + 1 };
+        life.failures = if was_running && now - life.last_failure > HEALTHY_AFTER { 1 } else { life.failures + 1 };
         life.last_failure = now;
         let announced = life.failures <= ANNOUNCED_FAILURES;
         life.awaited = announced.then(|| Hold::new(&self.shared.holds, Pace::Skipping));
@@ -72,6 +74,14 @@ impl Scheduler {
         } else {
             log::error!("the {} stage failed again: {error:#}", self.graph.stages[index].name);
         }
+    }
+
+    /// For a stage that could not be built at the start: says so once, and then tries again quietly.
+    pub(super) fn start_later(&mut self, index: usize, error: &Error) {
+        self.report_failure(index, "engine.not_started", &error.to_string());
+        self.lives[index].failures = ANNOUNCED_FAILURES;
+        self.lives[index].is_late = true;
+        self.restart(index, error);
     }
 
     pub(super) fn rebuild(&mut self, index: usize) {
@@ -91,6 +101,10 @@ impl Scheduler {
                 self.lives[index].stage = Some(stage);
                 self.lives[index].awaited = None;
                 self.step(index, Step::Start);
+                self.announce();
+                if std::mem::take(&mut self.lives[index].is_late) {
+                    self.report_failure(index, "engine.started", "");
+                }
             }
             Err(error) => self.restart(index, &error),
         }

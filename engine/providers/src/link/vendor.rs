@@ -73,6 +73,11 @@ pub fn key_needed_by(kind: &str) -> Option<KeyNeed> {
     Some(KeyNeed { vendor, always })
 }
 
+/// Whether a stage of this kind, with these settings, sends anything to a server.
+pub fn calls_a_provider(kind: &str, settings: &serde_json::Value) -> bool {
+    key_needed_by(kind).is_some() || (kind == "writer" && !settings["model"].is_null())
+}
+
 /// A secret that cannot be printed or serialised. Only the code that sets the request header can read it.
 #[derive(Clone)]
 pub struct Key(pub(super) String);

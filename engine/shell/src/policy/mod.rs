@@ -67,7 +67,8 @@ impl Policy {
     /// The run's one policy, which also counts Sayso's own keys and records as credentials.
     pub fn shared(services: &Services) -> Result<Arc<Self>, Problems> {
         let session = &services.session;
-        let records = ["audit.jsonl", "memory", "phones.json", "simulated-phone.json", "console-history.json"];
+        let records =
+            ["audit.jsonl", "memory", "phones.json", "simulated-phone.json", "console-history.json", "damaged"];
         let keys = [session.config_folder.join(".env"), ".env".into()];
         let own = records.map(|name| session.data_folder.join(name)).into_iter().chain(keys);
         services.shared(|| Ok(Arc::new(Self::load(&services.library)?.hiding(own))))

@@ -19,6 +19,7 @@ use crate::program::Program;
 /// In the order shown. A check may find several things, or nothing that applies.
 const CHECKS: &[(&str, Check)] = &[
     ("pipeline", pipeline::compiles),
+    ("copies", pipeline::copies),
     ("keys", pipeline::keys),
     ("models", pipeline::models),
     ("folders", pipeline::folders),

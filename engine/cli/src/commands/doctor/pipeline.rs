@@ -13,6 +13,10 @@ pub fn compiles(setup: &Setup) -> Vec<Finding> {
     }
 }
 
+pub fn copies(setup: &Setup) -> Vec<Finding> {
+    setup.program.copies.warnings.iter().map(|warning| Finding::Note(warning.to_string())).collect()
+}
+
 /// As each stage will look for its key. Nothing is sent: `sayso selftest --live` does that.
 pub fn keys(setup: &Setup) -> Vec<Finding> {
     let mut results = Vec::new();
@@ -29,7 +33,7 @@ pub fn keys(setup: &Setup) -> Vec<Finding> {
     if results.is_empty() && setup.graph.is_ok() {
         return vec![Finding::Fine("this pipeline needs none".into())];
     }
-    let key_file = setup.program.folders.config.join(".env");
+    let key_file = setup.program.folders.key_file();
     let failure = |fault| Finding::Failure(format!("{fault}\nKeys are read from {}", key_file.display()));
     results.into_iter().map(|result| result.map_or_else(failure, Finding::Fine)).collect()
 }

@@ -19,7 +19,7 @@ const NOT_AS_ROOT: &str = "no page came up, and many browsers refuse to start as
 const AT_REST_AFTER: Duration = Duration::from_millis(500);
 
 pub fn check(suite: &Suite, is_root: bool) -> Option<()> {
-    println!("\nBrowser");
+    show!("\nBrowser");
     let (desktop, what) = (suite.desktop, "open_url, set_number");
     let is_browser = |app: &App| app.categories.iter().any(|category| category == "WebBrowser");
     if !desktop.installed_apps().ok()?.iter().any(is_browser) {

@@ -7,7 +7,7 @@ use super::platform::Calculator;
 use super::suite::{Consent, Suite, is_called};
 
 pub fn check(suite: &Suite, calculator: &Calculator) -> Option<()> {
-    println!("\nCalculator");
+    show!("\nCalculator");
     let (desktop, window) = (suite.desktop, suite.launch(&calculator.apps)?);
     let key = |names: &[String]| {
         suite.find(&window, &names.join(" or "), |it| it.pressable && it.showing && is_called(it, names))

@@ -27,7 +27,7 @@ impl Clearance for StopAfter {
 }
 
 pub fn check(suite: &Suite, editor: &Editor) -> Option<()> {
-    println!("\nEditor");
+    show!("\nEditor");
     let mut window = suite.launch(&editor.apps)?;
     if let Some(keys) = &editor.new_document {
         window = suite.check("press_chord: a new document opens", || {

@@ -43,8 +43,8 @@ impl<'a> Suite<'a> {
         let started = Instant::now();
         let outcome = check();
         match &outcome {
-            Ok(_) => println!("  ok    {what} ({} ms)", started.elapsed().as_millis()),
-            Err(error) => println!("  FAIL  {what}\n        {}", self.explain(error)),
+            Ok(_) => show!("  ok    {what} ({} ms)", started.elapsed().as_millis()),
+            Err(error) => show!("  FAIL  {what}\n        {}", self.explain(error)),
         }
         (if outcome.is_ok() { &self.passed } else { &self.failed }).update(|count| count + 1);
         outcome.ok()
@@ -61,13 +61,13 @@ impl<'a> Suite<'a> {
     }
 
     pub fn skip(&self, what: &str, why: &str) {
-        println!("  skip  {what}: {why}");
+        show!("  skip  {what}: {why}");
         self.skipped.update(|count| count + 1);
     }
 
     /// Whether nothing failed.
     pub fn conclude(self) -> bool {
-        println!("\n{} passed, {} failed, {} skipped", self.passed.get(), self.failed.get(), self.skipped.get());
+        show!("\n{} passed, {} failed, {} skipped", self.passed.get(), self.failed.get(), self.skipped.get());
         self.failed.get() == 0
     }
 

@@ -93,10 +93,10 @@ fn install(manager: &dyn Manager, program: &Program) -> Result<String> {
 
     let mut report = format!("Sayso now starts at login, from {}.", files[0].display());
     report += &format!("\nFor its errors, see {}.", manager.where_errors_go());
-    let key_file = program.folders.config.join(".env");
+    let key_file = program.folders.key_file();
     let kept = std::fs::read_to_string(&key_file).unwrap_or_default();
     for key in Vendor::ALL.into_iter().filter(|vendor| vendor.has_key()).map(Vendor::key_variable) {
-        if !kept.lines().any(|line| line.contains(key) && !line.trim_start().starts_with('#')) {
+        if !kept.split(['\n', '\r']).any(|line| line.contains(key) && !line.trim_start().starts_with('#')) {
             report +=
                 &format!("\nIt does not see this shell's {key}. If it needs that, put it in {}.", key_file.display());
         }
