@@ -12,6 +12,8 @@ mod doctor;
 mod fuzz;
 mod hearing;
 #[cfg(target_os = "linux")]
+mod hitting;
+#[cfg(target_os = "linux")]
 mod jev;
 #[cfg(target_os = "linux")]
 mod large_windows;

@@ -16,6 +16,7 @@ pub mod reach;
 pub mod recall;
 pub mod resolve;
 pub mod run_shell;
+mod stall;
 pub mod tool;
 pub mod verifier;
 pub mod wake;

@@ -8,6 +8,7 @@ use sayso_desktop::{App, Desktop, Error, ReadLimits, Result, Screen, Sight, Wind
 use sayso_pipeline::Services;
 
 use crate::gate::risk::Risks;
+use crate::stall::Stall;
 
 /// A reading made while the person spoke serves their command; its target is checked again before any input.
 const SCREEN_STAYS_FRESH: Duration = Duration::from_secs(5);
@@ -26,11 +27,13 @@ pub struct World {
     epoch: AtomicU64,
     screen: Mutex<Option<Reading<Screen>>>,
     apps: Mutex<Option<Reading<Vec<App>>>>,
+    stall: Stall,
 }
 
 impl World {
     pub fn new(sight: Arc<dyn Sight>) -> Self {
-        Self { sight, risks: None, epoch: AtomicU64::new(0), screen: Mutex::default(), apps: Mutex::default() }
+        let (screen, apps, stall) = Default::default();
+        Self { sight, risks: None, epoch: AtomicU64::new(0), screen, apps, stall }
     }
 
     /// The run's one world, over the `Arc<dyn Desktop>` that the program provides.
@@ -57,6 +60,13 @@ impl World {
         reuse(&self.screen, epoch, is_fresh, || self.read(&window, ReadLimits::glance()))
     }
 
+    /// `None` if [`Self::screen`] takes longer than `patience`. The read goes on, and serves the next call.
+    pub fn screen_within(self: &Arc<Self>, patience: Duration) -> Option<Result<Arc<Screen>>> {
+        let (world, (finished, screen)) = (Arc::clone(self), std::sync::mpsc::sync_channel(1));
+        std::thread::spawn(move || finished.send(world.screen()).is_ok());
+        screen.recv_timeout(patience).ok()
+    }
+
     /// The front window with all that it has scrolled away, which can take seconds. It then serves as the recent reading.
     pub fn whole_screen(&self) -> Result<Arc<Screen>> {
         let (window, epoch) = (self.sight.front_window()?.ok_or(Error::NoWindow)?, self.epoch.load(Ordering::SeqCst));
@@ -64,7 +74,7 @@ impl World {
     }
 
     fn read(&self, window: &Window, limits: ReadLimits) -> Result<Screen> {
-        let screen = self.sight.read(window, limits)?;
+        let screen = self.stall.read(&self.sight, window, limits)?;
         let at_password_prompt = self.risks.as_ref().is_some_and(|it| it.is_at_password_prompt(&screen, self.sight()));
         Ok(Screen { at_password_prompt, ..screen })
     }

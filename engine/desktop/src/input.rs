@@ -6,7 +6,7 @@ use std::str::FromStr;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Point, Rect};
+use crate::{Control, Point, Rect, WindowId};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Modifiers {
@@ -152,19 +152,42 @@ pub enum Button {
     Right,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Where a button goes down or comes up. The back end sends nothing unless its hit test finds what is expected.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Spot {
+    pub point: Point,
+    pub expected: Expected,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Expected {
+    Control(Box<Control>),
+    /// This window, or none; and in it nothing to press but `controls`, which were read there, from the outside in.
+    Place {
+        window: Option<WindowId>,
+        controls: Vec<Control>,
+    },
+}
+
+impl Spot {
+    pub fn on(control: &Control, point: Point) -> Self {
+        Self { point, expected: Expected::Control(Box::new(control.clone())) }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
 pub enum Pointer {
     Move {
         to: Point,
     },
     Click {
-        at: Point,
+        at: Spot,
         button: Button,
         count: u8,
     },
     Drag {
-        from: Point,
-        to: Point,
+        from: Spot,
+        to: Spot,
     },
     /// In wheel notches; positive is down and to the right.
     Scroll {
@@ -172,6 +195,23 @@ pub enum Pointer {
         down: i32,
         right: i32,
     },
+}
+
+impl Pointer {
+    pub fn start(&self) -> Point {
+        match self {
+            Self::Move { to: point } | Self::Scroll { at: point, .. } => *point,
+            Self::Click { at: spot, .. } | Self::Drag { from: spot, .. } => spot.point,
+        }
+    }
+
+    pub fn spots(&self) -> Vec<&Spot> {
+        match self {
+            Self::Move { .. } | Self::Scroll { .. } => Vec::new(),
+            Self::Click { at, .. } => vec![at],
+            Self::Drag { from, to } => vec![from, to],
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

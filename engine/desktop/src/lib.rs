@@ -10,7 +10,7 @@ mod model;
 pub mod simulated;
 
 pub use error::{Error, Result};
-pub use input::{Arrangement, Button, Chord, Key, Modifiers, Pointer};
+pub use input::{Arrangement, Button, Chord, Expected, Key, Modifiers, Pointer, Spot};
 #[cfg(target_os = "linux")]
 pub use linux::DesktopEntry;
 pub use model::{
@@ -83,6 +83,7 @@ pub trait Desktop: Sight {
     /// Selects these characters; an empty range moves the caret.
     fn select(&self, control: &Control, range: std::ops::Range<usize>, clearance: &dyn Clearance) -> Result<()>;
 
+    /// Fails with [`Error::Covered`] or [`Error::Changed`] if a hit test does not find what a [`Spot`] expects.
     fn point(&self, action: Pointer, clearance: &dyn Clearance) -> Result<()>;
 }
 

@@ -104,6 +104,14 @@ pub struct Control {
     pub is_default: bool,
 }
 
+impl Control {
+    /// Whether two readings give it the same words. Not every reading finds a caption.
+    pub fn reads_as(&self, other: &Self) -> bool {
+        self.name == other.name
+            && (self.caption == other.caption || self.caption.is_empty() || other.caption.is_empty())
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ValueRange {
     pub current: f64,

@@ -278,6 +278,13 @@ impl Desktop for Simulated {
     }
 
     fn point(&self, action: Pointer, clearance: &dyn Clearance) -> Result<()> {
-        self.send(format!("{action:?}").to_lowercase(), clearance).map(drop)
+        let input = match action {
+            Pointer::Click { at, button, count } => {
+                format!("click {{ at: {:?}, button: {button:?}, count: {count} }}", at.point)
+            }
+            Pointer::Drag { from, to } => format!("drag {{ from: {:?}, to: {:?} }}", from.point, to.point),
+            action => format!("{action:?}"),
+        };
+        self.send(input.to_lowercase(), clearance).map(drop)
     }
 }

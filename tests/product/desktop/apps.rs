@@ -196,3 +196,17 @@ fn launched_apps_are_detached_and_an_address_reaches_no_shell() {
         assert!(matches!(seat.desktop.open_url("--help", &Go), Err(Error::Failed { .. })));
     });
 }
+
+#[test]
+fn a_control_that_a_label_renames_keeps_the_words_that_it_shows() {
+    seated(|seat| {
+        let page = Page::serve(
+            r#"<title>Shop</title><button aria-label="Submit form">Continue</button><button>Plain</button>
+            <a href=#b aria-label=Basket><div>Go <b>on</b></div></a><button aria-label=Dismiss>×</button>
+            <div style="height: 3000px"></div><button aria-label=Far>Below</button>"#,
+        );
+        let window = browse(seat, &page, "Shop");
+        let captions = ["Submit form", "Plain", "Basket", "Dismiss", "Far"].map(|it| seat.named(&window, it).caption);
+        assert_eq!(captions, ["Continue", "", "Go on", "", "Below"]);
+    });
+}

@@ -27,10 +27,14 @@ impl PrivateDesktop {
     /// The warning lets `scripts/check-macos` find a test that could not pass on a Mac.
     #[cfg_attr(not(target_os = "linux"), deprecated = "a private desktop needs Linux, so gate this test on it")]
     pub fn start() -> Self {
+        Self::of_size("1280x800")
+    }
+
+    pub fn of_size(size: &str) -> Self {
         let turn = ONE_AT_A_TIME.lock().unwrap_or_else(PoisonError::into_inner);
         let mut keeper = Command::new(checkout().join("scripts/headless-desktop"));
         keeper.args(["sh", "-c", "env -0; printf '\\0'; cat >/dev/null"]).stdin(Stdio::piped()).stdout(Stdio::piped());
-        let mut keeper = keeper.spawn().unwrap();
+        let mut keeper = keeper.env("HEADLESS_DESKTOP_SIZE", size).spawn().unwrap();
         let entries = BufReader::new(keeper.stdout.take().unwrap()).split(0).map(|entry| entry.unwrap());
         let environment: Vec<_> = entries
             .take_while(|entry| !entry.is_empty())
@@ -86,8 +90,13 @@ impl PrivateDesktop {
 
     /// Shows the page in Chromium, and waits for its title.
     pub fn browse(&self, url: &str, title: &str) -> u32 {
+        self.browse_with(&[], &[url], title)
+    }
+
+    /// Each of `variables` is `NAME=value`.
+    pub fn browse_with(&self, variables: &[&str], args: &[&str], title: &str) -> u32 {
         let line = format!("[ $(id -u) = 0 ] && set -- --no-sandbox \"$@\"; exec chromium {CHROMIUM_FLAGS} \"$@\"");
-        self.open("sh", &["-c", &line, "sh", url], title)
+        self.open("env", &[variables, &["sh", "-c", &line, "sh"], args].concat(), title)
     }
 
     pub fn front_title(&self) -> String {

@@ -18,11 +18,12 @@ use super::sentence::Sentence;
 use super::slots::{View, When};
 use crate::action::{Choice, Refusal};
 use crate::resolve::Position;
-use crate::tool::{ParameterKind, Tool};
+use crate::tool::{ParameterKind, Risk, Tool};
 use crate::world::{World, watch};
 
 /// How long the screen has to show what the next step of a chain names.
 const APPEARS_WITHIN: Duration = Duration::from_secs(2);
+const QUESTION_WAITS: Duration = Duration::from_millis(500);
 /// Room for the longest text that a tool takes, and the words around it.
 const REQUEST_LIMIT: usize = Tool::TEXT_LIMIT + 200;
 
@@ -62,7 +63,8 @@ impl Decider {
             let meaning = Err(Box::new(Doubt { why, is_begun: false, missed: None }));
             return Decision { meaning, readiness: Readiness::Unknown, is_secret: true };
         }
-        let (mut screen, all) = (self.world.screen(), Rest { text: request.text.clone(), verb: None });
+        let all = Rest { text: request.text.clone(), verb: None };
+        let mut screen = self.screen_for(request, &all);
         let mut meaning = self.interpret(request, &all, &screen);
         if request.is_final && may_be_further(&meaning) {
             screen = self.world.whole_screen().or(screen);
@@ -181,6 +183,21 @@ impl Decider {
 
     fn view<'a>(&'a self, request: &Request, screen: &'a sayso_desktop::Result<Arc<Screen>>) -> View<'a> {
         View::new(&self.grammar, &self.world, screen.as_deref().map_err(Clone::clone), request.typed)
+    }
+
+    /// A plain question, such as the time, does not wait for an app that is slow to answer.
+    fn screen_for(&self, request: &Request, all: &Rest) -> sayso_desktop::Result<Arc<Screen>> {
+        self.world.screen_within(QUESTION_WAITS).unwrap_or_else(|| {
+            let unseen = Err(sayso_desktop::Error::NoWindow);
+            match self.interpret(request, all, &unseen) {
+                Ok(Plan { first: First::Command(reading), rest: None, .. })
+                    if reading.kinds.is_empty() && reading.steps.iter().all(|it| it.tool.risk == Risk::Read) =>
+                {
+                    unseen
+                }
+                _ => self.world.screen(),
+            }
+        })
     }
 
     fn interpret(&self, request: &Request, part: &Rest, screen: &sayso_desktop::Result<Arc<Screen>>) -> Meaning {

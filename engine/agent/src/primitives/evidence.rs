@@ -25,7 +25,7 @@ pub fn still_in_front(window: &Window, world: &World) -> Result<(), Refusal> {
 pub fn still_there(control: &Control, screen: &Screen, world: &World) -> Result<Control, Refusal> {
     still_in_front(&screen.window, world)?;
     let now = world.sight().control(control.id)?;
-    let is_same = now.role == control.role && now.name == control.name && now.secure == control.secure;
+    let is_same = now.role == control.role && now.reads_as(control) && now.secure == control.secure;
     if is_same && !now.disabled { Ok(now) } else { Err(Error::Changed.into()) }
 }
 

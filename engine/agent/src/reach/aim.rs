@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use sayso_desktop::{Control, Error, Point, ReadLimits, Rect, Role, Screen, Window};
+use sayso_desktop::{Control, Error, Expected, Point, ReadLimits, Rect, Role, Screen, Spot, Window, WindowId};
 use serde_json::{Value, json};
 
 use super::board::{Board, Phase};
@@ -18,6 +18,8 @@ pub struct Aim {
     pub point: Point,
     /// The window at the point; or, outside every window, the one in front.
     pub screen: Arc<Screen>,
+    /// The window at the point, if any.
+    pub window: Option<WindowId>,
     pub is_in_front: bool,
     /// What was named, if it was not just a place.
     pub named: Option<Control>,
@@ -88,12 +90,14 @@ impl Aim {
         };
         let in_front = under(&front, point);
         let is_in_menu = in_front.iter().any(|it| it.role == Role::MenuItem);
-        let other = world.sight().window_at(point)?.filter(|it| it.id != front.window.id && !is_in_menu);
+        let there = world.sight().window_at(point)?;
+        let window = there.as_ref().map(|it| it.id);
+        let other = there.filter(|it| it.id != front.window.id && !is_in_menu);
         let Some(other) = other else {
-            return Ok(Self { point, screen: front, is_in_front: true, named: None, under: in_front });
+            return Ok(Self { point, screen: front, window, is_in_front: true, named: None, under: in_front });
         };
         let screen = Arc::new(read(other, world)?);
-        Ok(Self { point, under: under(&screen, point), screen, is_in_front: false, named: None })
+        Ok(Self { point, under: under(&screen, point), screen, window, is_in_front: false, named: None })
     }
 
     /// Where controls overlap, which is on top cannot be known, so the gate judges a press of each.
@@ -103,6 +107,15 @@ impl Aim {
         let others = self.under.iter().filter(|it| self.named.as_ref().is_none_or(|named| named.id != it.id));
         let presses: Vec<_> = self.named.iter().chain(others).map(Some).map(press).collect();
         if presses.is_empty() { vec![press(None)] } else { presses }
+    }
+
+    /// What the desktop's hit test must find at the point.
+    pub fn spot(&self) -> Spot {
+        if let Some(named) = &self.named {
+            return Spot::on(named, self.point);
+        }
+        let controls = self.screen.controls.iter().filter(|it| is_at(it, self.point)).cloned().collect();
+        Spot { point: self.point, expected: Expected::Place { window: self.window, controls } }
     }
 
     /// The name of what is there, which may be empty.
@@ -128,15 +141,18 @@ fn read(window: Window, world: &World) -> Result<Screen, Error> {
     }
 }
 
+fn is_at(control: &Control, point: Point) -> bool {
+    control.showing && control.bounds.is_some_and(|bounds| bounds.contains(point))
+}
+
 /// The controls at `point` that take a click or say something. Mere containers tell nothing of what a click would do.
 pub fn under(screen: &Screen, point: Point) -> Vec<Control> {
-    let is_there = |it: &&Control| it.showing && it.bounds.is_some_and(|bounds| bounds.contains(point));
     let is_telling = |it: &&Control| match it.role {
         Role::Label | Role::Heading | Role::Image | Role::Group | Role::Other => it.pressable || !it.name.is_empty(),
         Role::TextField | Role::Terminal | Role::Slider | Role::Cell | Role::Row | Role::ScrollBar => true,
         _ => it.pressable,
     };
-    let mut there: Vec<&Control> = screen.controls.iter().filter(is_there).filter(is_telling).collect();
+    let mut there: Vec<&Control> = screen.controls.iter().filter(|it| is_at(it, point)).filter(is_telling).collect();
     if there.iter().any(|it| it.role == Role::MenuItem) {
         there.retain(|it| it.role == Role::MenuItem);
     }

@@ -122,7 +122,7 @@ fn in_reading_order(mut controls: Vec<(&Control, Rect)>) -> Vec<Control> {
 }
 
 pub fn is_unmoved(was: &Control, now: &Control) -> bool {
-    (was.id, was.role, &was.name, was.bounds, was.showing) == (now.id, now.role, &now.name, now.bounds, now.showing)
+    (was.id, was.role, was.bounds, was.showing) == (now.id, now.role, now.bounds, now.showing) && was.reads_as(now)
 }
 
 pub fn stale() -> Refusal {

@@ -62,7 +62,7 @@ impl Primitive for Click {
             }
             target => target.aim(world)?,
         };
-        let click = |button, count| Pointer::Click { at: aim.point, button, count };
+        let click = |button, count| Pointer::Click { at: aim.spot(), button, count };
         let pointer = match args.how {
             How::Click => click(Button::Left, 1),
             How::DoubleClick => click(Button::Left, 2),
@@ -104,7 +104,7 @@ impl Primitive for Drag {
             (name, number) => aim(name, number)?,
         };
         let end = aim(&args.onto, args.to)?;
-        let pointer = Pointer::Drag { from: start.point, to: end.point };
+        let pointer = Pointer::Drag { from: start.spot(), to: end.spot() };
         Ok(Pointing::plan(pointer, vec![start, end], args.onto.is_none(), planning))
     }
 }
@@ -147,7 +147,7 @@ impl Action for Pointing {
     }
 
     fn perform(&self, hands: &Hands) -> Result<(), Refusal> {
-        Ok(hands.desktop.point(self.pointer, hands)?)
+        Ok(hands.desktop.point(self.pointer.clone(), hands)?)
     }
 
     fn verify(&self, world: &World) -> Finding {

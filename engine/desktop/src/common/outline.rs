@@ -1,6 +1,6 @@
 //! Turns a toolkit's raw tree into the controls that a person would point at.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use crate::{Control, ControlId, Role};
 
@@ -20,6 +20,19 @@ pub fn tidy_name(name: &str) -> String {
     };
     let words: Vec<_> = name.split(is_gap).filter(|word| !word.is_empty()).collect();
     clip(words.join(" "), NAME_LENGTH)
+}
+
+/// The words that a control shows, unless they are its name or are only signs.
+pub fn caption(shown: &str, name: &str) -> String {
+    let shown = tidy_name(shown);
+    let is_new = shown.contains(char::is_alphanumeric) && shown.to_lowercase() != name.to_lowercase();
+    if is_new { shown } else { String::new() }
+}
+
+/// Whether words drawn inside it are what a person calls it.
+pub fn has_caption(role: Role) -> bool {
+    use Role::*;
+    matches!(role, Button | Link | MenuItem | Tab | CheckBox | RadioButton)
 }
 
 pub fn clip_value(value: &str) -> String {
@@ -47,8 +60,10 @@ pub fn outline(mut raw: Vec<Control>) -> Vec<Control> {
     let mut kept: Vec<Control> = Vec::with_capacity(raw.len());
     let mut pending: Vec<(usize, Option<usize>)> = roots.into_iter().rev().map(|at| (at, None)).collect();
     while let Some((at, mut parent)) = pending.pop() {
-        if raw[at].name.is_empty() && is_named_by_content(raw[at].role) {
-            raw[at].name = tidy_name(&words_below(&raw, &children, at, BORROWING_DEPTH).join(", "));
+        if raw[at].name.is_empty() {
+            name_by_content(&mut raw, &children, at);
+        } else if raw[at].caption.is_empty() && has_caption(raw[at].role) {
+            raw[at].caption = caption(&labels_below(&raw, &children, at, BORROWING_DEPTH).join(" "), &raw[at].name);
         }
         let mut control = std::mem::take(&mut raw[at]);
         if is_worth_keeping(&control, parent.map(|parent| &kept[parent])) {
@@ -70,14 +85,58 @@ pub fn is_named_by_content(role: Role) -> bool {
     matches!(role, Button | Link | MenuItem | Tab | Row | Heading | CheckBox | RadioButton)
 }
 
-fn words_below<'a>(raw: &'a [Control], children: &[Vec<usize>], at: usize, depth: usize) -> Vec<&'a str> {
-    let words_of = |child: &usize| match raw[*child].name.as_str() {
-        _ if matches!(raw[*child].role, Role::Menu | Role::MenuItem) => Vec::new(),
-        "" if depth > 1 => words_below(raw, children, *child, depth - 1),
-        "" => Vec::new(),
-        name => vec![name],
+/// A box does not answer to the names of several controls within it: a click on it would hit whichever is in the middle.
+fn name_by_content(raw: &mut [Control], children: &[Vec<usize>], at: usize) {
+    let role = raw[at].role;
+    if !is_named_by_content(role) && (role != Role::Cell || !raw[at].pressable) {
+        return;
+    }
+    let mut words = words_below(raw, children, at, None, BORROWING_DEPTH);
+    let owners: HashSet<_> = words.iter().filter_map(|(owner, _)| *owner).collect();
+    let holds_several = owners.len() > 1 && role != Role::Heading;
+    let has_own_words = words.iter().any(|(owner, _)| owner.is_none());
+    words.retain(|(owner, _)| owner.is_none() || !(holds_several && has_own_words));
+    raw[at].name = tidy_name(&words.iter().map(|(_, words)| *words).collect::<Vec<_>>().join(", "));
+    if holds_several && !has_own_words {
+        raw[at].pressable = false;
+        raw[at].role = if matches!(role, Role::Row | Role::Cell) { role } else { Role::Group };
+    }
+}
+
+/// Each name, with the control that it belongs to if that can be pressed by itself. A row's cells go with the row.
+fn words_below<'a>(
+    raw: &'a [Control],
+    children: &[Vec<usize>],
+    at: usize,
+    owner: Option<usize>,
+    depth: usize,
+) -> Vec<(Option<usize>, &'a str)> {
+    let words_of = |at: &usize| {
+        let child = &raw[*at];
+        let owner = owner.or((child.pressable && child.role != Role::Cell).then_some(*at));
+        match child.name.as_str() {
+            _ if matches!(child.role, Role::Menu | Role::MenuItem) => Vec::new(),
+            "" if depth > 1 => words_below(raw, children, *at, owner, depth - 1),
+            "" => Vec::new(),
+            name => vec![(owner, name)],
+        }
     };
     children[at].iter().flat_map(words_of).collect()
+}
+
+/// The text in sight within a control, without that of other controls, such as the page under a tab.
+fn labels_below<'a>(raw: &'a [Control], children: &[Vec<usize>], at: usize, depth: usize) -> Vec<&'a str> {
+    let is_within = |child: &Control| match (child.bounds, raw[at].bounds) {
+        (Some(inner), Some(outer)) => outer.intersection(inner).is_some(),
+        _ => raw[at].role != Role::Tab,
+    };
+    let labels_of = |child: &usize| match &raw[*child] {
+        it if it.pressable || !is_within(it) => Vec::new(),
+        it if it.role == Role::Label => Vec::from_iter(it.showing.then_some(it.name.as_str())),
+        _ if depth > 1 => labels_below(raw, children, *child, depth - 1),
+        _ => Vec::new(),
+    };
+    children[at].iter().flat_map(labels_of).collect()
 }
 
 fn is_worth_keeping(control: &Control, parent: Option<&Control>) -> bool {
@@ -119,6 +178,48 @@ mod tests {
         assert_eq!(
             seen,
             [("Mail", None), ("Send", Some(1)), ("Ada, Lunch", Some(1)), ("Ada", Some(3)), ("Lunch", Some(3))]
+        );
+    }
+
+    fn pressable(id: u64, parent: u64, role: Role, name: &str) -> Control {
+        Control { pressable: true, ..node(id, parent, role, name) }
+    }
+
+    fn targets(raw: Vec<Control>) -> Vec<String> {
+        outline(raw).into_iter().filter(|it| it.pressable).map(|it| it.name).collect()
+    }
+
+    #[test]
+    fn a_box_does_not_answer_to_the_controls_within_it() {
+        let holding = |role| {
+            vec![pressable(1, 0, role, ""), pressable(2, 1, Role::Button, "Keep"), pressable(3, 1, Role::Link, "Bin")]
+        };
+        assert_eq!(targets(holding(Role::Button)), ["Keep", "Bin"]);
+        assert_eq!(targets(holding(Role::Row)), ["Keep", "Bin"]);
+        let letter = [holding(Role::Row), vec![node(4, 1, Role::Label, "Lunch")]].concat();
+        assert_eq!(targets(letter), ["Lunch", "Keep", "Bin"]);
+    }
+
+    #[test]
+    fn a_cell_that_can_be_chosen_is_named_by_its_own_words() {
+        let cells = vec![
+            pressable(1, 0, Role::Cell, ""),
+            pressable(2, 0, Role::Cell, ""),
+            node(3, 1, Role::Label, "Taxes"),
+            node(4, 2, Role::Label, "budget.ods"),
+        ];
+        assert_eq!(targets(cells), ["Taxes", "budget.ods"]);
+    }
+
+    #[test]
+    fn the_words_on_a_control_are_its_caption_where_they_are_not_its_name() {
+        let shown = |name: &str, words: &str| {
+            let label = Control { showing: true, ..node(2, 1, Role::Label, words) };
+            outline(vec![pressable(1, 0, Role::Button, name), label]).remove(0).caption
+        };
+        assert_eq!(
+            [shown("Submit form", "Continue"), shown("Send", "SEND"), shown("Close", "×")],
+            ["Continue", "", ""]
         );
     }
 

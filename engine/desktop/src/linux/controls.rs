@@ -7,9 +7,7 @@ use std::time::{Duration, Instant};
 use super::atspi::{Hit, Known, Placement, Request};
 use super::x11::Surface;
 use super::{Linux, cleared};
-use crate::{
-    Button, Chord, Clearance, Control, Error, Key, Modifiers, Point, ReadLimits, Rect, Result, Role, Screen, Window,
-};
+use crate::{Chord, Clearance, Control, Error, Key, Modifiers, Point, ReadLimits, Rect, Result, Role, Screen, Window};
 
 /// How long a control gets to scroll into view or take the focus.
 const TIME_TO_REACT: Duration = Duration::from_millis(800);
@@ -19,19 +17,26 @@ const ONE_LINE: i32 = 28;
 #[derive(Clone, Copy)]
 enum Way {
     Click(Point),
-    /// By its own action; if it turns out to have none, by a click here.
+    /// By its own action; if it turns out to have none, by a click here if that would reach it.
     Ask(Option<Point>),
 }
 
 impl Linux {
     pub(super) fn read_window(&self, window: &Window, limits: ReadLimits) -> Result<Screen> {
         let display = self.display()?;
-        let placement = Placement { content: display.content_bounds(window.id)?, popups: display.popups(window.id)? };
-        self.accessibility.read(Window { bounds: display.bounds(window.id)?, ..window.clone() }, placement, limits)
+        let placement = Placement { outlines: display.outlines(window.id)?, popups: display.popups(window.id)? };
+        self.accessibility.read(Window { bounds: placement.outlines.framed, ..window.clone() }, placement, limits)
     }
 
     pub(super) fn reread(&self, known: &Arc<Known>) -> Result<Control> {
-        self.accessibility.control(known, self.display()?.content_bounds(known.window().id)?)
+        self.accessibility.control(known, self.placement(known)?)
+    }
+
+    /// Only a popover is placed by the popups, so they are not listed for other controls.
+    pub(super) fn placement(&self, known: &Known) -> Result<Placement> {
+        let (display, window) = (self.display()?, known.window().id);
+        let popups = if known.is_in_popover() { display.popups(window)? } else { Vec::new() };
+        Ok(Placement { outlines: display.outlines(window)?, popups })
     }
 
     pub(super) fn press_control(&self, control: &Control, clearance: &dyn Clearance) -> Result<()> {
@@ -82,9 +87,9 @@ impl Linux {
             display.outwait_double_click(bounds);
         }
         match cleared(clearance, || self.way_to_press(&known, &self.confirm(&known, control)?))? {
-            Way::Click(point) => display.click(point, Button::Left, 1),
+            Way::Click(point) => self.click_on(control, point, clearance),
             Way::Ask(point) => match (self.accessibility.request(&known, Request::DefaultAction), point) {
-                (Err(Error::Unsupported), Some(point)) => display.click(point, Button::Left, 1),
+                (Err(Error::Unsupported), Some(point)) => self.click_on(control, point, clearance),
                 (outcome, _) => outcome,
             },
         }
@@ -101,15 +106,19 @@ impl Linux {
         let is_clear = |spot: &Point| display.surface_at(*spot, window) != Ok(Surface::Incidental);
         let point = spots.into_iter().find(is_clear).unwrap_or(bounds.centre());
         match display.surface_at(point, window)? {
-            Surface::Popup if known.is_in_popup() => Ok(Way::Click(point)),
+            Surface::Popup if known.is_in_popup() => match self.hit_test(known, now, point)? {
+                Hit::Target if !known.is_better_asked(now.role) => Ok(Way::Click(point)),
+                _ => Ok(Way::Ask(Some(point))),
+            },
             Surface::Popup if now.role == Role::ComboBox => Ok(Way::Ask(None)),
             Surface::Popup | Surface::OtherWindow => Err(Error::Covered),
             // A closed list shows its chosen item, where a click would only open the list.
             Surface::Intended if known.is_in_popup() && now.role == Role::MenuItem => Ok(Way::Ask(None)),
             Surface::Incidental if now.role != Role::Row && now.role != Role::Cell => Ok(Way::Ask(None)),
             Surface::Incidental => Err(Error::Covered),
-            Surface::Intended => match self.accessibility.hit_test(known, now.role, point)? {
+            Surface::Intended => match self.hit_test(known, now, point)? {
                 Hit::Covered => Err(Error::Covered),
+                Hit::Target if known.is_better_asked(now.role) => Ok(Way::Ask(Some(point))),
                 // An open popup would swallow the click.
                 Hit::Target if display.popups(window)?.is_empty() => Ok(Way::Click(point)),
                 Hit::Target | Hit::Unclear => Ok(Way::Ask(Some(point))),
@@ -128,7 +137,7 @@ impl Linux {
             // GTK 4 gives the focus only to a click, which on anything but a field would also press it.
             Err(Error::Unsupported) if matches!(control.role, Role::TextField | Role::Terminal | Role::Row) => {
                 match cleared(clearance, || self.way_to_press(&known, &self.confirm(&known, control)?))? {
-                    Way::Click(point) => self.display()?.click(point, Button::Left, 1)?,
+                    Way::Click(point) => self.click_on(control, point, clearance)?,
                     Way::Ask(_) => return Err(Error::Covered),
                 }
             }
@@ -173,12 +182,12 @@ impl Linux {
     }
 
     /// The control as it is now, if it is still the one that was chosen and nothing stands in front of its window.
-    fn confirm(&self, known: &Arc<Known>, chosen: &Control) -> Result<Control> {
+    pub(super) fn confirm(&self, known: &Arc<Known>, chosen: &Control) -> Result<Control> {
         self.require_unlocked()?;
         let now = self.reread(known)?;
         if self.display()?.front_id()? != Some(known.window().id) {
             Err(Error::Covered)
-        } else if now.role != chosen.role || now.name != chosen.name {
+        } else if now.role != chosen.role || !now.reads_as(chosen) {
             Err(Error::Changed)
         } else if now.disabled {
             Err(Error::Unsupported)
@@ -193,7 +202,7 @@ impl Linux {
 }
 
 /// Gives up quietly: whether input worked is for the caller to read.
-fn wait_until(mut has_happened: impl FnMut() -> Result<bool>) -> Result<()> {
+pub(super) fn wait_until(mut has_happened: impl FnMut() -> Result<bool>) -> Result<()> {
     let (started, mut pause) = (Instant::now(), Duration::from_millis(4));
     while !has_happened()? && started.elapsed() < TIME_TO_REACT {
         std::thread::sleep(pause);

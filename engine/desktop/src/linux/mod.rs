@@ -1,5 +1,6 @@
 //! The Linux back end: AT-SPI for reading, XTEST for input, and desktop entries for what is installed.
 
+mod aiming;
 mod apps;
 mod atspi;
 mod controls;
@@ -164,7 +165,6 @@ impl Desktop for Linux {
     }
 
     fn point(&self, action: Pointer, clearance: &dyn Clearance) -> Result<()> {
-        cleared(clearance, || self.require_unlocked())?;
-        self.display()?.point(action, clearance)
+        self.send_pointer(action, clearance)
     }
 }

@@ -1,22 +1,12 @@
 //! Pressing, focusing and sliding.
 
 use super::backend::SETTLING;
-use super::node::Node;
+use super::hit::{HIT_TEST_WAITS, Hit};
 use super::target::Target;
 use super::{Mac, System, Value};
-use crate::{Button, Clearance, Control, Error, Point, Result, Role};
+use crate::{Button, Clearance, Control, Error, Result, Role};
 
-/// Before each hit test. A web view may at first report a stale container.
-const HIT_TEST_WAITS: [u64; 4] = [25, 50, 80, 120];
 const MOST_STEPS: usize = 100;
-
-#[derive(PartialEq)]
-enum Hit {
-    Target,
-    /// Another window, sheet, dialog or menu.
-    Cover,
-    Unidentified,
-}
 
 impl<S: System> Mac<S> {
     pub(super) fn press_control(&self, chosen: &Control, clearance: &dyn Clearance) -> Result<()> {
@@ -75,25 +65,6 @@ impl<S: System> Mac<S> {
             }
         }
         if hit == Hit::Cover { Err(Error::Covered) } else { Ok(false) }
-    }
-
-    fn hit_test(&self, target: &Target<S::Element>, at: Point) -> Hit {
-        let Some(under) = self.element_under(at) else { return Hit::Unidentified };
-        let lineage = self.lineage(&under);
-        if let Some(depth) = lineage.iter().position(|node| node.element == target.node.element) {
-            // The middle of a row or tab may hold a button of its own, such as Delete.
-            let is_another_control = |node: &Node<S::Element>| {
-                let inner = node.control(None);
-                inner.pressable && (inner.role, &inner.name) != (target.control.role, &target.control.name)
-            };
-            return if lineage[..depth].iter().any(is_another_control) { Hit::Unidentified } else { Hit::Target };
-        }
-        let owner = self.system.pid(&under).ok();
-        let is_covered = match lineage.iter().find(|node| node.is_surface()) {
-            Some(surface) => !self.lineage(&target.node.element).iter().any(|node| node.element == surface.element),
-            None => owner.is_some_and(|owner| owner != target.pid()),
-        };
-        if is_covered { Hit::Cover } else { Hit::Unidentified }
     }
 
     pub(super) fn focus_control(&self, chosen: &Control, clearance: &dyn Clearance) -> Result<()> {

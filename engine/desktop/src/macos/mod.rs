@@ -5,6 +5,7 @@ mod apps;
 mod arrange;
 mod backend;
 mod controls;
+mod hit;
 mod keyboard;
 mod keys;
 #[cfg(target_os = "macos")]

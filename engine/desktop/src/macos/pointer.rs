@@ -12,19 +12,20 @@ const LINES_PER_NOTCH: i32 = 3;
 impl<S: System> Mac<S> {
     pub(super) fn send_pointer(&self, action: Pointer, clearance: &dyn Clearance) -> Result<()> {
         self.require(Permission::Accessibility)?;
-        let (Pointer::Move { to: start }
-        | Pointer::Click { at: start, .. }
-        | Pointer::Drag { from: start, .. }
-        | Pointer::Scroll { at: start, .. }) = action;
-        self.move_pointer(start, clearance)?;
+        // A refusal at this stage has sent nothing at all.
+        self.require_spots(&action.spots(), None)?;
+        self.move_pointer(action.start(), clearance)?;
         self.pause(DWELL);
         match action {
             Pointer::Move { .. } => Ok(()),
             Pointer::Click { at, button, count } => (1..=count).try_for_each(|nth| {
-                clearance.proceed()?;
-                self.click(at, button, nth)
+                self.require_spots(&[&at], Some(clearance))?;
+                self.click(at.point, button, nth)
             }),
-            Pointer::Drag { from, to } => clearance.proceed().and_then(|()| self.drag(from, to)),
+            Pointer::Drag { from, to } => {
+                self.require_spots(&[&from, &to], Some(clearance))?;
+                self.drag(from.point, to.point)
+            }
             Pointer::Scroll { at, down, right } => {
                 (0..down.unsigned_abs().max(right.unsigned_abs())).try_for_each(|notch| {
                     let lines =

@@ -125,7 +125,8 @@ impl<S: System> Mac<S> {
         let target = self.target(chosen.id)?;
         let Target { control, node, seen } = &target;
         self.require_front(&seen.origin.window, target.pid())?;
-        let is_same = (control.role, &control.name, control.secure) == (chosen.role, &chosen.name, chosen.secure)
+        let is_same = (control.role, control.secure) == (chosen.role, chosen.secure)
+            && control.reads_as(chosen)
             && node.get("AXIdentifier").text() == seen.identifier.as_deref()
             && node.get("AXParent").element() == seen.native_parent.as_ref()
             && seen

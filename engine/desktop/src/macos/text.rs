@@ -67,6 +67,13 @@ impl<S: System> Mac<S> {
         Ok(Text { content: with_plain_spaces(&content), selection: one.min(other)..one.max(other) })
     }
 
+    /// The words that a page draws within one of its elements.
+    pub(super) fn text_within(&self, element: &S::Element) -> Option<String> {
+        let span = self.system.ask(element, "AXTextMarkerRangeForUIElement", Value::Element(element.clone()));
+        let Ok(Value::Span(from, to)) = span else { return None };
+        self.text_between(element, &from, &to).ok()
+    }
+
     fn text_between(&self, page: &S::Element, from: &[u8], to: &[u8]) -> AxResult<String> {
         match self.system.ask(page, "AXStringForTextMarkerRange", Value::Span(from.into(), to.into())) {
             Ok(Value::Text(text)) => Ok(text),

@@ -10,7 +10,7 @@ use super::node::{CONTENT, IDENTITY, MENU, Node, STATE};
 use super::target::{Origin, Place, Seen};
 use super::value::overlap;
 use super::{AxError, AxResult, Mac, System};
-use crate::common::outline::VALUE_LENGTH;
+use crate::common::outline::{VALUE_LENGTH, caption, has_caption};
 use crate::{Control, ControlId, Role};
 
 /// Web pages nest far deeper than native windows do.
@@ -175,6 +175,10 @@ impl<'a, S: System> Walk<'a, S> {
                 control.role = Role::Menu;
             }
             _ => {}
+        }
+        // A page's link has its words as children. Its button has none, so the page is asked what the button spans.
+        if place.in_page && has_caption(control.role) && control.role != Role::Link && !control.name.is_empty() {
+            control.caption = caption(&mac.text_within(element).unwrap_or_default(), &control.name);
         }
         if self.origin.holds_secrets && (control.editable || control.multiline) {
             control.value = None;

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use sayso_desktop::{App, Point, Pointer, Role, Window};
+use sayso_desktop::{App, Expected, Point, Pointer, Role, Spot, Window};
 
 use super::editor::press;
 use super::suite::{Consent, Suite, eventually};
@@ -83,13 +83,16 @@ fn check_page(suite: &Suite, window: &Window) {
         Ok(())
     });
     suite.check("point: a drag and a scroll arrive", || {
-        let at = find(Role::Button, "Pad")?.bounds.context("it has no place")?.centre();
+        let pad = find(Role::Button, "Pad")?;
+        let at = pad.bounds.context("it has no place")?.centre();
         ensure!(
             desktop.front_window()?.is_some_and(|front| front.id == window.id && front.bounds.contains(at)),
             "{at:?} is outside it"
         );
         desktop.point(Pointer::Move { to: at }, &Consent)?;
-        desktop.point(Pointer::Drag { from: at, to: Point { x: at.x + 120, ..at } }, &Consent)?;
+        let beside = Expected::Place { window: Some(window.id), controls: Vec::new() };
+        let to = Spot { point: Point { x: at.x + 120, ..at }, expected: beside };
+        desktop.point(Pointer::Drag { from: Spot::on(&pad, at), to }, &Consent)?;
         find(Role::Button, "Dragged")?;
         desktop.point(Pointer::Scroll { at, down: 1, right: 0 }, &Consent)?;
         find(Role::Button, "Scrolled")

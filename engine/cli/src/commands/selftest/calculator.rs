@@ -1,7 +1,7 @@
 //! Pressing buttons by name and by place.
 
 use anyhow::{Context, ensure};
-use sayso_desktop::{Button, Control, Pointer};
+use sayso_desktop::{Button, Control, Pointer, Spot};
 
 use super::platform::Calculator;
 use super::suite::{Consent, Suite, is_called};
@@ -29,12 +29,13 @@ pub fn check(suite: &Suite, calculator: &Calculator) -> Option<()> {
         shows(&calculator.result)
     });
     suite.check("point: a key is where it is said to be", || {
-        let at = key(&["9".into(), "nine".into()])?.bounds.context("it has no place")?.centre();
+        let nine = key(&["9".into(), "nine".into()])?;
+        let at = nine.bounds.context("it has no place")?.centre();
         ensure!(
             desktop.front_window()?.is_some_and(|front| front.id == window.id && front.bounds.contains(at)),
             "{at:?} is outside it"
         );
-        desktop.point(Pointer::Click { at, button: Button::Left, count: 1 }, &Consent)?;
+        desktop.point(Pointer::Click { at: Spot::on(&nine, at), button: Button::Left, count: 1 }, &Consent)?;
         shows("9")
     });
     suite.close(&window, &[]);

@@ -7,10 +7,10 @@ use std::sync::atomic::{AtomicBool, AtomicUsize};
 use futures::future::join_all;
 
 use super::crowd;
-use super::link::{ACCESSIBLE, COMPONENT, Element, Link, SCREEN_COORDINATES};
+use super::link::{ACCESSIBLE, Element, Link};
 use super::visit::{Setting, Visitor};
 use super::vocabulary::{State, States, Toolkit, role};
-use crate::{Control, Role};
+use crate::{Control, Point, Role};
 
 /// A table with more cells than this is searched for its visible part.
 const SHORT_TABLE: i32 = 200;
@@ -40,6 +40,13 @@ const SOUGHT_OFF_SCREEN: [u32; 13] = {
         FORM,
     ]
 };
+
+/// What keeps its own use inside a page's editable area. The rest is the area's text.
+const SOUGHT_IN_EDITOR: [u32; 6] = {
+    use role::*;
+    [PUSH_BUTTON, TOGGLE_BUTTON, CHECK_BOX, SWITCH, RADIO_BUTTON, COMBO_BOX]
+};
+const SHOWING: i32 = 1 << State::Showing as u32;
 
 /// How many of the controls that a page has scrolled away one read takes in, and what it left out.
 pub struct Budget {
@@ -81,7 +88,9 @@ pub async fn of(
         Role::Label => native == role::STATIC || !link.toolkit.is_web(),
         _ => false,
     };
-    if is_whole {
+    if control.multiline && control.showing && link.toolkit.is_web() {
+        controls_within(link, element, &SOUGHT_IN_EDITOR, SHOWING, CROWD).await
+    } else if is_whole {
         Vec::new()
     } else if !states.has(State::Showing)
         && inner.document.is_some()
@@ -116,19 +125,19 @@ async fn listed(Visitor { link, budget, .. }: &Visitor<'_>, element: &Element, i
 /// Once the budget is spent, only what the branch has put in sight from afar, as a dialog can be.
 async fn out_of_sight(Visitor { link, budget, .. }: &Visitor<'_>, element: &Element) -> Vec<Element> {
     let Some(left) = budget.whole.checked_sub(budget.spent.load(Relaxed)) else {
-        return controls_within(link, element, 1 << State::Showing as u32, usize::MAX).await;
+        return controls_within(link, element, &SOUGHT_OFF_SCREEN, SHOWING, usize::MAX).await;
     };
-    let mut found = controls_within(link, element, 0, left.saturating_add(1)).await;
+    let mut found = controls_within(link, element, &SOUGHT_OFF_SCREEN, 0, left.saturating_add(1)).await;
     found.truncate(budget.whole.saturating_sub(budget.spent.fetch_add(found.len(), Relaxed)).max(FEW));
     found
 }
 
-/// One call has the app search the whole branch, for up to `most` that have all of these states.
-async fn controls_within(link: &Link, element: &Element, states: i32, most: usize) -> Vec<Element> {
+/// One call has the app search the whole branch, for up to `most` that have one of these roles and all of these states.
+async fn controls_within(link: &Link, element: &Element, sought: &[u32], states: i32, most: usize) -> Vec<Element> {
     let (all, any, in_reading_order, no_limit) = (1_i32, 2_i32, 1_u32, 0);
     let most = i32::try_from(most).unwrap_or(no_limit);
-    let mut roles = vec![0_i32; 4];
-    SOUGHT_OFF_SCREEN.iter().for_each(|role| roles[*role as usize / 32] |= 1 << (role % 32));
+    let mut roles = vec![0_i32; 5];
+    sought.iter().for_each(|role| roles[*role as usize / 32] |= 1 << (role % 32));
     let rule = (vec![states, 0], all, HashMap::<&str, &str>::new(), all, roles, any, Vec::<&str>::new(), all, false);
     link.elements(element, "org.a11y.atspi.Collection", "GetMatches", &(rule, in_reading_order, most, true))
         .await
@@ -143,8 +152,8 @@ async fn visible_cells(link: &Link, table: &Element) -> Option<Vec<Element>> {
     let area = link.extents(table).await?;
     let index_at = async |step: i32| {
         let point =
-            (area.x + area.width.min(60) / 2, area.y + area.height * (2 * step + 1) / (2 * PROBES), SCREEN_COORDINATES);
-        let cell = link.element(table, COMPONENT, "GetAccessibleAtPoint", &point).await.filter(|cell| cell != table)?;
+            Point { x: area.x + area.width.min(60) / 2, y: area.y + area.height * (2 * step + 1) / (2 * PROBES) };
+        let cell = link.child_at(table, point).await.filter(|cell| cell != table)?;
         link.call::<i32>(&cell, ACCESSIBLE, "GetIndexInParent", &()).await.ok().filter(|index| *index >= 0)
     };
     let found: BTreeSet<_> = join_all((0..PROBES).map(index_at)).await.into_iter().flatten().collect();

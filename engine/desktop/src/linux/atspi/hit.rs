@@ -1,73 +1,160 @@
-//! Asks a page what lies at a point, since its dialogs and banners are not windows.
+//! Asks an app what lies at a point, since its dialogs, banners and overlays are not all windows.
 
 use std::time::Duration;
 
 use futures::future::join_all;
 
-use super::link::{COMPONENT, Element, Link, SCREEN_COORDINATES};
-use super::vocabulary::{States, meaning, role};
+use super::link::{ACCESSIBLE, Element, Link};
+use super::vocabulary::{State, States, Toolkit, meaning, role};
 use crate::{Point, Rect, Role};
 
 /// Chromium first answers from a guess, while it asks the page.
 const RETRIES: [Duration; 4] =
     [Duration::ZERO, Duration::from_millis(15), Duration::from_millis(50), Duration::from_millis(100)];
 const DEEPEST: usize = 64;
+/// More children than this are a list, whose items do not overlap.
+const MOST_LAYERS: i32 = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Hit {
     Target,
-    /// The page cannot tell, or names only a label or decoration of the target.
+    /// The app names something else there, such as a label or a button within the target.
     Unclear,
     Covered,
 }
 
-pub async fn test(link: &Link, document: &Element, target: &Element, point: Point) -> Hit {
-    // This one only prompts Chromium to look: its guess knows nothing of what is drawn over what.
-    deepest_at(link, document, point).await;
-    let mut outcome = Hit::Unclear;
-    for pause in RETRIES {
-        tokio::time::sleep(pause).await;
-        let found = lineage(link, deepest_at(link, document, point).await, document, target).await;
-        if let Some((_, inside)) = found.split_last().filter(|(last, _)| *last == target) {
-            // A click on a button within a row would press the button.
-            let roles = join_all(inside.iter().map(|element| link.role(element))).await;
-            let takes_click =
-                |native| matches!(meaning(native, States::default()), Role::Button | Role::CheckBox | Role::Link);
-            return if roles.into_iter().flatten().any(takes_click) { Hit::Unclear } else { Hit::Target };
+/// One point, in the coordinates that the app takes for the branch under `root`.
+pub struct Probe<'a> {
+    pub link: &'a Link,
+    pub root: &'a Element,
+    pub point: Point,
+}
+
+impl Probe<'_> {
+    /// Whether a click would reach a control with this role, which is made of `parts`.
+    pub async fn test(&self, parts: &[Element], role: Role) -> Hit {
+        match self.link.toolkit {
+            Toolkit::Chromium | Toolkit::Gecko => self.test_page(parts, role).await,
+            Toolkit::Gtk4 => match self.deepest(self.root).await {
+                // It cannot name a widget that nobody has read, such as the inside of a field.
+                None => Hit::Target,
+                Some(found) => self.reaches(&self.lineage(found).await, parts, role).await.unwrap_or(Hit::Unclear),
+            },
+            Toolkit::Plain | Toolkit::Qt => {
+                let (hit, is_overlapped) = tokio::join!(self.test_siblings(parts, role), self.is_overlapped(&parts[0]));
+                if is_overlapped { Hit::Unclear } else { hit }
+            }
         }
-        let above_target = lineage(link, target.clone(), document, document).await;
-        outcome = match found.iter().rfind(|element| !above_target.contains(element)) {
-            Some(branch) if covers(link, branch, target).await => Hit::Covered,
-            _ => Hit::Unclear,
+    }
+
+    /// Asks only the control's parent, such as its menu or table. One that names no child has no objection.
+    pub async fn test_siblings(&self, parts: &[Element], role: Role) -> Hit {
+        let Some(parent) = self.link.parent(&parts[0]).await else { return Hit::Unclear };
+        let Some(found) = self.deepest(&parent).await else { return Hit::Target };
+        let line = Probe { root: &parent, ..*self }.lineage(found).await;
+        let names_sibling = line.len() > 1 && line.last() == Some(&parent);
+        self.reaches(&line, parts, role).await.unwrap_or(if names_sibling { Hit::Unclear } else { Hit::Target })
+    }
+
+    /// Whether a click would press something that is none of `seen`.
+    pub async fn finds_other_than(&self, seen: &[(Element, Role)]) -> bool {
+        let Some(found) = self.deepest(self.root).await else { return false };
+        let line = self.lineage(found).await;
+        let role_of = |element: &Element| seen.iter().find(|(it, _)| it == element).map(|(_, role)| *role);
+        let holder = line.iter().enumerate().find_map(|(depth, element)| Some((depth, role_of(element)?)));
+        let (depth, role) = holder.unwrap_or((line.len(), Role::Window));
+        self.takes_click(&line[..depth], role).await
+    }
+
+    async fn test_page(&self, parts: &[Element], role: Role) -> Hit {
+        // This one only prompts Chromium to look: its guess knows nothing of what is drawn over what.
+        self.deepest(self.root).await;
+        let mut outcome = Hit::Unclear;
+        for pause in RETRIES {
+            tokio::time::sleep(pause).await;
+            let Some(found) = self.deepest(self.root).await else { continue };
+            let found = self.lineage(found).await;
+            if let Some(hit) = self.reaches(&found, parts, role).await {
+                return hit;
+            }
+            let above_target = self.lineage(parts[0].clone()).await;
+            outcome = match found.iter().rfind(|element| !above_target.contains(element)) {
+                Some(branch) if self.covers(branch, &parts[0]).await => Hit::Covered,
+                _ => Hit::Unclear,
+            };
+        }
+        outcome
+    }
+
+    /// `None` unless `line` passes through the control.
+    async fn reaches(&self, line: &[Element], parts: &[Element], role: Role) -> Option<Hit> {
+        let depth = line.iter().position(|element| parts.contains(element))?;
+        Some(if self.takes_click(&line[..depth], role).await { Hit::Unclear } else { Hit::Target })
+    }
+
+    /// A click on a button within a row would press the button. One within a stepper or a combo box is part of it.
+    async fn takes_click(&self, inside: &[Element], holder: Role) -> bool {
+        use Role::*;
+        if !self.link.toolkit.is_web() && matches!(holder, Button | ComboBox | Slider | TextField) {
+            return false;
+        }
+        let roles = join_all(inside.iter().map(|element| self.link.role(element))).await;
+        roles.into_iter().flatten().any(|native| match meaning(native, States::default()) {
+            Link => holder != TextField,
+            role => matches!(role, Button | CheckBox | RadioButton),
+        })
+    }
+
+    /// GTK 3 and Qt name the first child that has the point, be it on top or not, so every other one is asked too.
+    async fn is_overlapped(&self, target: &Element) -> bool {
+        let (link, line) = (self.link, self.lineage(target.clone()).await);
+        let others = async |pair: &[Element]| {
+            let count = link.property(&pair[1], ACCESSIBLE, "ChildCount").await.unwrap_or(0);
+            let children = if (2..=MOST_LAYERS).contains(&count) { link.children(&pair[1]).await.ok() } else { None };
+            children.into_iter().flatten().filter(|child| *child != pair[0]).collect::<Vec<_>>()
         };
+        let others = join_all(line.windows(2).map(others).collect::<Vec<_>>()).await.concat();
+        join_all(others.iter().map(|other| self.has_control(other)).collect::<Vec<_>>()).await.contains(&true)
     }
-    outcome
-}
 
-async fn deepest_at(link: &Link, root: &Element, Point { x, y }: Point) -> Element {
-    let mut found = root.clone();
-    for _ in 0..DEEPEST {
-        match link.element(&found, COMPONENT, "GetAccessibleAtPoint", &(x, y, SCREEN_COORDINATES)).await {
-            Some(inner) if inner != found => found = inner,
-            _ => break,
+    /// Whether this branch shows something at the point that would take a click.
+    async fn has_control(&self, branch: &Element) -> bool {
+        let has_point = |it: Rect| it.intersection(Rect { x: self.point.x, y: self.point.y, width: 1, height: 1 });
+        if self.link.extents(branch).await.and_then(has_point).is_none() {
+            return false;
         }
+        let found = self.deepest(branch).await.unwrap_or_else(|| branch.clone());
+        let is_showing = self.link.states(&found).await.is_ok_and(|states| states.has(State::Showing));
+        is_showing && self.takes_click(&Probe { root: branch, ..*self }.lineage(found).await, Role::Window).await
     }
-    found
-}
 
-/// `element` and its ancestors, up to the document or the target.
-async fn lineage(link: &Link, element: Element, document: &Element, target: &Element) -> Vec<Element> {
-    let mut line = vec![element];
-    while let Some(last) = line.last().filter(|last| *last != document && *last != target && line.len() < DEEPEST) {
-        let Some(parent) = link.parent(last).await else { break };
-        line.push(parent);
+    /// `None` if `from` gives no answer.
+    async fn deepest(&self, from: &Element) -> Option<Element> {
+        let mut found = self.link.child_at(from, self.point).await?;
+        for _ in 0..DEEPEST {
+            match self.link.child_at(&found, self.point).await {
+                Some(inner) if inner != found => found = inner,
+                _ => break,
+            }
+        }
+        Some(found)
     }
-    line
-}
 
-/// Pages often draw a check box or field as a label or a small shape over the real, perhaps tiny, one.
-async fn covers(link: &Link, branch: &Element, target: &Element) -> bool {
-    let (native, over, under) = tokio::join!(link.role(branch), link.extents(branch), link.extents(target));
-    let area = |extents: Option<Rect>| extents.map_or(0, |it| i64::from(it.width) * i64::from(it.height));
-    native != Ok(role::LABEL) && area(under) > 16 && area(over) > 2 * area(under)
+    /// `element` and its ancestors, up to the root.
+    async fn lineage(&self, element: Element) -> Vec<Element> {
+        let mut line = vec![element];
+        while let Some(last) = line.last().filter(|last| *last != self.root && line.len() < DEEPEST) {
+            let Some(parent) = self.link.parent(last).await.filter(|it| *it != self.link.root) else { break };
+            line.push(parent);
+        }
+        line
+    }
+
+    /// Pages often draw a check box or field as a label or a small shape over the real, perhaps tiny, one.
+    async fn covers(&self, branch: &Element, target: &Element) -> bool {
+        let link = self.link;
+        let (native, over, under) = tokio::join!(link.role(branch), link.extents(branch), link.extents(target));
+        let area = |extents: Option<Rect>| extents.map_or(0, |it| i64::from(it.width) * i64::from(it.height));
+        native != Ok(role::LABEL) && area(under) > 16 && area(over) > 2 * area(under)
+    }
 }

@@ -13,7 +13,7 @@ use zbus::{Connection, Message};
 
 use super::vocabulary::{States, Toolkit};
 use crate::linux::held;
-use crate::{Error, Rect, Result};
+use crate::{Error, Point, Rect, Result};
 
 pub const ACCESSIBLE: &str = "org.a11y.atspi.Accessible";
 pub const ACTION: &str = "org.a11y.atspi.Action";
@@ -22,7 +22,7 @@ pub const TEXT: &str = "org.a11y.atspi.Text";
 pub const VALUE: &str = "org.a11y.atspi.Value";
 pub const PROPERTIES: &str = "org.freedesktop.DBus.Properties";
 pub const ROOT_PATH: &str = "/org/a11y/atspi/accessible/root";
-pub const SCREEN_COORDINATES: u32 = 0;
+const SCREEN_COORDINATES: u32 = 0;
 const WINDOW_COORDINATES: u32 = 1;
 const APPLICATION: &str = "org.a11y.atspi.Application";
 /// An action that opens a modal dialog is answered only when the dialog closes, if ever.
@@ -199,9 +199,17 @@ impl Link {
 
     /// In the toolkit's own units, and for GTK 4 from the corner of the window.
     pub async fn extents(&self, element: &Element) -> Option<Rect> {
-        let from = if self.toolkit == Toolkit::Gtk4 { WINDOW_COORDINATES } else { SCREEN_COORDINATES };
-        let (x, y, width, height) = self.call(element, COMPONENT, "GetExtents", &from).await.ok()?;
+        let (x, y, width, height) = self.call(element, COMPONENT, "GetExtents", &self.coordinates()).await.ok()?;
         Some(Rect { x, y, width, height })
+    }
+
+    /// `point` is in the units of [`Self::extents`], except that Chromium and Gecko take pixels.
+    pub async fn child_at(&self, element: &Element, Point { x, y }: Point) -> Option<Element> {
+        self.element(element, COMPONENT, "GetAccessibleAtPoint", &(x, y, self.coordinates())).await
+    }
+
+    fn coordinates(&self) -> u32 {
+        if self.toolkit == Toolkit::Gtk4 { WINDOW_COORDINATES } else { SCREEN_COORDINATES }
     }
 }
 

@@ -5,9 +5,11 @@ mod crowd;
 mod details;
 mod hit;
 mod link;
+mod projection;
 mod registry;
 mod scene;
 mod snapshot;
+mod space;
 mod text;
 mod visit;
 mod vocabulary;
@@ -25,11 +27,14 @@ use zbus::zvariant::Value;
 
 use self::children::Budget;
 pub use self::hit::Hit;
+use self::hit::Probe;
 use self::link::{ACTION, COMPONENT, Element, Link, PROPERTIES, VALUE};
+use self::projection::Projection;
 use self::registry::Registry;
 pub use self::scene::Placement;
 use self::scene::{Found, Scene};
 use self::snapshot::Snapshot;
+use self::space::Mapping;
 use self::text::Passage;
 use self::visit::{Facts, Setting, Visitor};
 use self::vocabulary::Toolkit;
@@ -67,6 +72,14 @@ impl Target {
             Self::Row(_) | Self::BareTerminal(_) => None,
         }
     }
+
+    fn parts(&self) -> &[Element] {
+        match self {
+            Self::Element(element) => std::slice::from_ref(element),
+            Self::Row(cells) => cells,
+            Self::BareTerminal(_) => &[],
+        }
+    }
 }
 
 /// What it takes to find a control again.
@@ -87,6 +100,10 @@ impl Known {
         self.setting.is_in_popup
     }
 
+    pub fn is_in_popover(&self) -> bool {
+        self.setting.space.is_popover()
+    }
+
     pub fn is_on_page(&self) -> bool {
         self.setting.document.is_some()
     }
@@ -100,8 +117,41 @@ impl Known {
         self.scene.toolkit == Some(Toolkit::Plain)
     }
 
+    /// Whether its own action is surer than a click, even one that the app says would reach it.
+    pub fn is_better_asked(&self, role: Role) -> bool {
+        match self.scene.toolkit {
+            // Chromium tells of a shift in the layout up to half a second late, and its action cannot miss.
+            Some(Toolkit::Chromium) => {
+                self.is_on_page() && matches!(role, Role::Button | Role::CheckBox | Role::RadioButton | Role::Link)
+            }
+            // GTK 4 gives positions for buttons that are not on show.
+            Some(Toolkit::Gtk4) => role == Role::Button,
+            _ => false,
+        }
+    }
+
     fn element(&self) -> Result<&Element> {
         self.target.element().ok_or(Error::Unsupported)
+    }
+
+    fn frame(&self) -> Result<&Element> {
+        self.scene.frame.as_ref().ok_or(Error::Unsupported)
+    }
+
+    async fn measure(&self, link: &Link, Placement { outlines, popups }: Placement) -> Result<Mapping> {
+        let frame = link.extents(self.frame()?).await.ok_or(Error::Gone)?;
+        Ok(Mapping { window: Projection::measure(frame, outlines, link.toolkit), popups })
+    }
+
+    /// For a point on the screen, in the part of the window that holds this control.
+    async fn probe<'a>(&'a self, link: &'a Link, placement: Placement, point: Point) -> Result<Probe<'a>> {
+        let Setting { space, document, .. } = &self.setting;
+        if link.toolkit.is_web() {
+            return Ok(Probe { link, root: document.as_ref().unwrap_or(self.frame()?), point });
+        }
+        let now = self.measure(link, placement).await?;
+        let projection = space.renewed(link, &now).await.ok_or(Error::Changed)?.projection(&now);
+        Ok(Probe { link, root: space.root().unwrap_or(self.frame()?), point: projection.to_native(point) })
     }
 }
 
@@ -143,17 +193,16 @@ impl Accessibility {
             let ((), snapshot) = tokio::join!(scene::wake(&found.link, &found.frame), snapshot);
             Ok(Some((found, snapshot)))
         };
-        let (content, generation) = (placement.content, registry.generation);
-        let scene = |frame, toolkit, projection| {
-            Arc::new(Scene { window: window.clone(), content, frame, toolkit, generation, projection })
-        };
+        let (content, generation) = (placement.outlines.content, registry.generation);
+        let scene = |frame, toolkit| Arc::new(Scene { window: window.clone(), content, frame, toolkit, generation });
         let Some((Found { link, frame, projection, popups }, snapshot)) = answered(window, locate).await? else {
-            return self.bare_terminal(scene(None, None, Default::default())).map(|screen| (screen, true));
+            return self.bare_terminal(scene(None, None)).map(|screen| (screen, true));
         };
 
-        let scene = scene(Some(frame.clone()), Some(link.toolkit), projection);
+        let scene = scene(Some(frame.clone()), Some(link.toolkit));
+        let mapping = Mapping { window: projection, popups: placement.popups.clone() };
         let budget = Budget::new(limits.out_of_sight);
-        let visitor = Visitor { accessibility: self, link: &link, scene: &scene, content, snapshot, budget };
+        let visitor = Visitor { accessibility: self, link: &link, scene: &scene, mapping, snapshot, budget };
         let mut roots = vec![(frame, Setting { clip: Some(window.bounds), ..Setting::default() })];
         roots.extend(
             popups
@@ -169,7 +218,7 @@ impl Accessibility {
             Some(document) => answered(window, async { Ok(address_of(&link, document).await) }).await?,
             None => None,
         };
-        walk.gather_rows();
+        walk.gather_rows(link.toolkit);
         let controls = walk.finish(&visitor);
         // Chromium, just woken, has its toolbar at once and only a stand-in for its page.
         let is_stand_in = |it: &Control| it.role == Role::Document && !it.showing && it.name.is_empty();
@@ -195,30 +244,29 @@ impl Accessibility {
         held(&self.ids).get(id).map(|(_, known)| known).ok_or(Error::Gone)
     }
 
-    /// `content` is where its window is now.
-    pub fn control(self: &Arc<Self>, known: &Arc<Known>, content: Rect) -> Result<Control> {
+    pub fn control(self: &Arc<Self>, known: &Arc<Known>, placement: Placement) -> Result<Control> {
         let id = held(&self.ids).find(&(known.scene.generation, known.target.clone())).ok_or(Error::Gone)?;
-        let elements = match &known.target {
-            Target::Element(element) => vec![element.clone()],
-            Target::Row(cells) => cells.clone(),
-            Target::BareTerminal(_) => return Ok(Control { id, ..terminal_filling(content) }),
-        };
+        let content = placement.outlines.content;
+        if known.target.parts().is_empty() {
+            return Ok(Control { id, ..terminal_filling(content) });
+        }
         let this = Arc::clone(self);
         self.with_link(known, async move |link, known| {
             let visitor = Visitor {
                 accessibility: &this,
                 link: &link,
                 scene: &known.scene,
-                content,
+                mapping: known.measure(&link, placement).await?,
                 snapshot: Snapshot::default(),
                 budget: Budget::new(ONE_CONTROL.out_of_sight),
             };
             let clip = known.setting.clip.map(|clip| if content == known.scene.content { clip } else { content });
-            let roots =
-                elements.into_iter().map(|element| (element, Setting { clip, ..known.setting.clone() })).collect();
+            let space = known.setting.space.renewed(&link, &visitor.mapping).await.unwrap_or_default();
+            let setting = Setting { clip, space, ..known.setting.clone() };
+            let roots = known.target.parts().iter().map(|element| (element.clone(), setting.clone())).collect();
             let mut walk = Walk::from(&visitor, roots, Reach::Roots, ONE_CONTROL).await?;
             if known.target.element().is_none() {
-                walk.gather_rows();
+                walk.gather_rows(link.toolkit);
             }
             let control = walk.outline().into_iter().next().ok_or(Error::Gone)?;
             Ok(Control { id, parent: known.parent, ..control })
@@ -251,22 +299,44 @@ impl Accessibility {
     }
 
     /// Whether a click at `point` would reach the control, as far as the app itself decides that.
-    pub fn hit_test(self: &Arc<Self>, known: &Arc<Known>, role: Role, point: Point) -> Result<Hit> {
+    pub fn hit_test(
+        self: &Arc<Self>,
+        known: &Arc<Known>,
+        role: Role,
+        placement: Placement,
+        point: Point,
+        is_in_popup: bool,
+    ) -> Result<Hit> {
+        if known.target.parts().is_empty() {
+            return Ok(Hit::Target);
+        }
         self.with_link(known, async move |link, known| {
-            Ok(match (&known.setting.document, known.target.element()) {
-                (Some(page), Some(target)) if link.toolkit.is_web() && !known.is_in_popup() => {
-                    // Chromium tells of a shift in the layout up to half a second late, and its action cannot miss.
-                    let is_asked = link.toolkit == Toolkit::Chromium
-                        && matches!(role, Role::Button | Role::CheckBox | Role::RadioButton | Role::Link);
-                    match hit::test(&link, page, target, known.scene.projection.to_native(point)).await {
-                        Hit::Target if is_asked => Hit::Unclear,
-                        hit => hit,
-                    }
-                }
-                // GTK 4 gives positions for buttons that are not on show, and wrong ones inside popovers.
-                _ if link.toolkit == Toolkit::Gtk4 && role == Role::Button => Hit::Unclear,
-                _ => Hit::Target,
+            let (probe, parts) = (known.probe(&link, placement, point).await?, known.target.parts());
+            Ok(match link.toolkit {
+                Toolkit::Gtk4 if is_in_popup != known.is_in_popover() => Hit::Unclear,
+                toolkit if is_in_popup && toolkit != Toolkit::Gtk4 => probe.test_siblings(parts, role).await,
+                _ => probe.test(parts, role).await,
             })
+        })
+    }
+
+    /// Whether a click at `point`, which is in `innermost`, would press anything but `controls`.
+    pub fn finds_other_than(
+        self: &Arc<Self>,
+        innermost: &Arc<Known>,
+        controls: &[Control],
+        placement: Placement,
+        point: Point,
+    ) -> Result<bool> {
+        let mut seen = Vec::new();
+        for control in controls {
+            seen.extend(self.recall(control.id)?.target.parts().iter().map(|part| (part.clone(), control.role)));
+        }
+        if seen.is_empty() {
+            return Ok(false);
+        }
+        self.with_link(innermost, async move |link, known| {
+            Ok(known.probe(&link, placement, point).await?.finds_other_than(&seen).await)
         })
     }
 

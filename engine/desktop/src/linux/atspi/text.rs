@@ -1,17 +1,20 @@
 //! An object's text as one string, with the text of embedded objects in their place.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use futures::FutureExt;
 use futures::future::{BoxFuture, join_all};
 
-use super::link::{Element, Link, TEXT};
+use super::link::{ACCESSIBLE, Element, Link, TEXT};
 use super::vocabulary::{Toolkit, role};
 use crate::common::outline::{EMBEDDED_OBJECT, clip_value};
 use crate::{Error, Result, Text};
 
 const HYPERTEXT: &str = "org.a11y.atspi.Hypertext";
 const DEEPEST: usize = 32;
+/// How far into a button or link its words are sought.
+const CAPTION_DEPTH: usize = 4;
 const MOST_INLINE_OBJECTS: usize = 24;
 /// Gecko follows each character beyond U+FFFF with this, to keep its UTF-16 offsets right.
 const PADDING: char = '\u{feff}';
@@ -37,6 +40,18 @@ pub async fn prose(link: &Link, element: &Element) -> Option<String> {
         _ => words,
     };
     Some(clip_value(words.trim()))
+}
+
+/// The words that a page draws on a control.
+pub async fn shown_on(link: &Link, element: &Element) -> Option<String> {
+    let words: String = link.call(element, TEXT, "GetText", &(0, -1)).await.ok()?;
+    if !words.contains(EMBEDDED_OBJECT) {
+        return Some(words);
+    }
+    // Nested boxes cost several calls each, and say nothing new unless a label has replaced their words.
+    let attributes: HashMap<String, String> = link.call(element, ACCESSIBLE, "GetAttributes", &()).await.ok()?;
+    attributes.get("explicit-name").filter(|it| *it == "true")?;
+    Some(Passage::read_nested(link, element.clone(), CAPTION_DEPTH).await.ok()?.into_text().content)
 }
 
 /// Where one character lives: in which object, and at which of that object's offsets.

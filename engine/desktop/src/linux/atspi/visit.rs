@@ -9,6 +9,7 @@ use super::details::Details;
 use super::link::{ACCESSIBLE, ACTION, Element, Link, Reference};
 use super::scene::Scene;
 use super::snapshot::Snapshot;
+use super::space::{Mapping, Space};
 use super::vocabulary::{State, States, Toolkit, meaning, role};
 use super::{Accessibility, Known, children, wording};
 use crate::common::outline::{clip_value, tidy_name};
@@ -21,6 +22,7 @@ const LABELLED_BY: u32 = 2;
 pub struct Setting {
     /// Outside this it is scrolled out of sight. Menus have none.
     pub clip: Option<Rect>,
+    pub space: Space,
     /// The nearest page around it.
     pub document: Option<Element>,
     /// How many menus or combo boxes it is inside.
@@ -55,8 +57,7 @@ pub struct Visitor<'a> {
     pub accessibility: &'a Accessibility,
     pub link: &'a Link,
     pub scene: &'a Arc<Scene>,
-    /// Where the window is now.
-    pub content: Rect,
+    pub mapping: Mapping,
     pub snapshot: Snapshot,
     pub budget: children::Budget,
 }
@@ -114,8 +115,14 @@ impl Visitor<'_> {
         }
 
         let known = known.filter(|known| known.facts.name == name && known.facts.role == native);
+        let own_setting = setting.space.starting_at(link, element, native, &self.mapping).await.map(|space| {
+            let (clip, is_in_popup) =
+                if space.is_popover() { (None, true) } else { (setting.clip, setting.is_in_popup) };
+            Setting { space, clip, is_in_popup, ..setting.clone() }
+        });
+        let setting = own_setting.as_ref().unwrap_or(setting);
         let (bounds, ()) = tokio::join!(
-            self.bounds(element, native, showing && has_place(&control, native)),
+            self.bounds(element, &setting.space, native, showing && has_place(&control, native)),
             self.name(element, &mut control)
         );
         if let Some(bounds) = bounds {
@@ -213,11 +220,11 @@ impl Visitor<'_> {
         }
     }
 
-    async fn bounds(&self, element: &Element, native: u32, is_wanted: bool) -> Option<Rect> {
+    async fn bounds(&self, element: &Element, space: &Space, native: u32, is_wanted: bool) -> Option<Rect> {
         // Whether a GTK 4 page is the one on show can only be told from its size.
         let is_wanted = is_wanted || self.link.toolkit == Toolkit::Gtk4 && native == role::PANEL;
         let extents = if is_wanted { self.link.extents(element).await? } else { return None };
-        Some(self.scene.projection.to_screen(extents, self.content))
+        Some(space.projection(&self.mapping).to_screen(extents))
     }
 
     /// Completes the name from a label, a tooltip or a placeholder.

@@ -31,6 +31,7 @@ pub mod role {
     pub const PUSH_BUTTON: u32 = 43;
     pub const RADIO_BUTTON: u32 = 44;
     pub const RADIO_MENU_ITEM: u32 = 45;
+    pub const ROOT_PANE: u32 = 46;
     pub const ROW_HEADER: u32 = 47;
     pub const SCROLL_BAR: u32 = 48;
     pub const SCROLL_PANE: u32 = 49;
@@ -60,6 +61,7 @@ pub mod role {
     pub const TABLE_ROW: u32 = 90;
     pub const TREE_ITEM: u32 = 91;
     pub const DOCUMENT_SPREADSHEET: u32 = 92;
+    pub const DOCUMENT_WEB: u32 = 95;
     pub const DOCUMENT_EMAIL: u32 = 96;
     pub const LIST_BOX: u32 = 98;
     pub const GROUPING: u32 = 99;

@@ -10,6 +10,7 @@ use tokio::time::{Instant, timeout_at};
 use super::details::could_be_button;
 use super::link::Element;
 use super::visit::{Facts, Setting, Visitor};
+use super::vocabulary::Toolkit;
 use super::{Known, Target};
 use crate::common::outline::{is_named_by_content, outline};
 use crate::linux::PATIENCE;
@@ -100,7 +101,7 @@ impl Walk {
                 control,
                 target: Target::Element(step.element),
                 facts: visit.facts,
-                setting: step.setting,
+                setting: Setting { space: visit.inner.space, ..step.setting },
                 rank: step.rank,
             });
             if Instant::now() > deadline {
@@ -123,8 +124,9 @@ impl Walk {
         self.nodes.iter().filter(|node| node.control.role == Role::Document).rev().max_by_key(area)?.target.element()
     }
 
-    /// GTK and Qt list a table's cells with no rows between. Cells at one height make a row.
-    pub fn gather_rows(&mut self) {
+    /// GTK 3 and Qt list a table's cells with no rows between. Cells at one height make a row.
+    /// GTK 4 has rows of its own, so its loose cells are the items of a grid, and each stands alone.
+    pub fn gather_rows(&mut self, toolkit: Toolkit) {
         let mut rows: HashMap<_, Vec<usize>> = HashMap::new();
         for (at, Node { control, .. }) in
             self.nodes.iter().enumerate().filter(|(_, node)| node.control.role == Role::Cell)
@@ -133,7 +135,7 @@ impl Walk {
                 .parent
                 .is_none_or(|it| matches!(self.nodes[it.0 as usize].control.role, Role::Table | Role::List));
             if let Some(bounds) = control.bounds.filter(|_| is_loose) {
-                rows.entry((control.parent, bounds.y)).or_default().push(at);
+                rows.entry((control.parent, bounds.y, (toolkit == Toolkit::Gtk4).then_some(at))).or_default().push(at);
             }
         }
         for mut cells in rows.into_values() {

@@ -51,6 +51,7 @@ impl<'a> Keyboard<'a> {
             None => Pacer::open().map(|opened| display.pacer.get_or_init(|| Mutex::new(opened)))?,
         };
         require_unlocked()?;
+        display.take_back_abandoned_keys()?;
         let mut keyboard = Self {
             pacer: held(pacer),
             keymap: Keymap::read(display, state(display)?.group.into())?,
@@ -222,7 +223,8 @@ impl<'a> Keyboard<'a> {
         }
         self.lent.retain(|symbol, key| !lent.contains_key(symbol) && !lent.values().any(|taken| taken == key));
         self.lent.extend(&lent);
-        lent.into_iter().try_for_each(|(symbol, key)| self.assign(key, symbol))?;
+        self.display.note_loans(&self.lent)?;
+        lent.into_iter().try_for_each(|(symbol, key)| self.display.assign(key, symbol))?;
         self.catch_up()
     }
 
@@ -232,14 +234,8 @@ impl<'a> Keyboard<'a> {
         }
         self.linger(PATIENCE);
         self.lent.clear();
-        self.keymap.spare.iter().try_for_each(|key| self.assign(*key, x11rb::NO_SYMBOL))?;
-        self.display.sync()
-    }
-
-    /// On both levels: given alone, a capital would be taken as the shifted form of its small letter.
-    fn assign(&self, key: Keycode, symbol: Keysym) -> Result<()> {
-        self.display.x.change_keyboard_mapping(1, key, 2, &[symbol, symbol])?;
-        Ok(())
+        self.keymap.spare.iter().try_for_each(|key| self.display.assign(*key, x11rb::NO_SYMBOL))?;
+        self.display.clear_loans()
     }
 }
 

@@ -3,6 +3,7 @@
 mod chord_watch;
 mod keyboard;
 mod keymap;
+mod loans;
 mod pacer;
 mod pointer;
 mod screen;
@@ -24,6 +25,7 @@ use x11rb::rust_connection::RustConnection;
 pub use self::chord_watch::watch_chord;
 pub use self::keyboard::Keyboard;
 pub use self::screen::Surface;
+pub use self::windows::Outlines;
 use crate::{Error, Point, Result};
 
 /// In 32-bit units: room for any title, and for the ids of thousands of windows.
@@ -53,6 +55,7 @@ x11rb::atom_manager! {
         _NET_WM_WINDOW_TYPE_DOCK,
         _NET_WM_WINDOW_TYPE_NOTIFICATION,
         _NET_WM_WINDOW_TYPE_TOOLTIP,
+        _SAYSO_LENT_KEYS,
     }
 }
 
@@ -105,7 +108,9 @@ impl Display {
         let devices = x.xinput_xi_query_device(0_u16)?.reply()?.infos;
         let synthetic = devices.iter().find(|device| device.name.ends_with(b"XTEST keyboard"));
         let synthetic_keyboard = synthetic.map_or(xkb::ID::USE_CORE_KBD.into(), |device| device.deviceid);
-        Ok(Self { x, root, atoms, synthetic_keyboard, pacer: OnceLock::new(), last_click: Mutex::default() })
+        let display = Self { x, root, atoms, synthetic_keyboard, pacer: OnceLock::new(), last_click: Mutex::default() };
+        display.take_back_abandoned_keys()?;
+        Ok(display)
     }
 
     /// Also discards the notices that the server sends to every client, which would otherwise pile up.

@@ -67,7 +67,7 @@ impl Pacer {
                 Some(_) => {}
                 None if Instant::now() > deadline => return Ok(false),
                 None if poll(&mut [PollFd::new(self.x.stream(), PollFlags::IN)], Some(&LOOK_AGAIN)) == Ok(0) => {
-                    display.content_bounds(window.id)?;
+                    display.bounds(window.id)?;
                 }
                 None => {}
             }

@@ -23,14 +23,13 @@ const WHEEL_UP: u8 = 4;
 const WHEEL_LEFT: u8 = 6;
 
 impl Display {
-    /// The caller has just been given clearance for the first event.
+    /// The pointer is at the start, and the caller has just been given clearance for the first event.
     pub fn point(&self, action: Pointer, clearance: &dyn Clearance) -> Result<()> {
         match action {
-            Pointer::Move { to } => self.move_to(to)?,
-            Pointer::Click { at, button, count } => self.click(at, button, count)?,
-            Pointer::Drag { from, to } => self.drag(from, to)?,
-            Pointer::Scroll { at, down, right } => {
-                self.move_to(at)?;
+            Pointer::Move { .. } => {}
+            Pointer::Click { at, button, count } => self.click(at.point, button, count)?,
+            Pointer::Drag { from, to } => self.drag(from.point, to.point)?,
+            Pointer::Scroll { down, right, .. } => {
                 for (notches, back) in [(down, WHEEL_UP), (right, WHEEL_LEFT)] {
                     for _ in 0..notches.unsigned_abs() {
                         clearance.proceed()?;
@@ -44,7 +43,7 @@ impl Display {
         self.sync()
     }
 
-    pub fn click(&self, at: Point, button: Button, count: u8) -> Result<()> {
+    fn click(&self, at: Point, button: Button, count: u8) -> Result<()> {
         let button = match button {
             Button::Left => LEFT,
             Button::Middle => 2,
@@ -75,16 +74,15 @@ impl Display {
         self.fake(BUTTON_PRESS_EVENT, LEFT)?;
         let moved = (0..=DRAG_STEPS + 4).map(|step| step.min(DRAG_STEPS)).try_for_each(|step| {
             let between = |from: i32, to: i32| from + (to - from) * step / DRAG_STEPS;
-            self.move_to(Point { x: between(from.x, to.x), y: between(from.y, to.y) })?;
-            self.sync().map(|()| sleep(DRAG_STEP_TIME))
+            self.move_to(Point { x: between(from.x, to.x), y: between(from.y, to.y) }).map(|()| sleep(DRAG_STEP_TIME))
         });
         self.fake(BUTTON_RELEASE_EVENT, LEFT).and(moved)
     }
 
-    fn move_to(&self, to: Point) -> Result<()> {
+    pub fn move_to(&self, to: Point) -> Result<()> {
         self.require_on_screen(to)?;
         self.x.xtest_fake_input(MOTION_NOTIFY_EVENT, 0, x11rb::CURRENT_TIME, self.root, to.x as i16, to.y as i16, 0)?;
-        Ok(())
+        self.sync()
     }
 
     /// The server would move a point beyond the edge onto it, and so onto something else.

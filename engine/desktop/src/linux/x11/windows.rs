@@ -25,6 +25,23 @@ fn grown(area: Rect, [left, right, top, bottom]: [i32; 4]) -> Rect {
     Rect { x: area.x - left, y: area.y - top, width: area.width + left + right, height: area.height + top + bottom }
 }
 
+/// Where a window is. Toolkits differ in which of these they take for it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Outlines {
+    /// What the app shows.
+    pub content: Rect,
+    /// With the shadow that the app draws.
+    pub drawn: Rect,
+    /// With the window manager's title bar and border.
+    pub framed: Rect,
+}
+
+impl Outlines {
+    pub fn all(self) -> [Rect; 3] {
+        [self.content, self.drawn, self.framed]
+    }
+}
+
 impl Display {
     pub fn windows(&self, apps: &Catalogue) -> Result<Vec<Window>> {
         let furniture = [self.atoms._NET_WM_WINDOW_TYPE_DESKTOP, self.atoms._NET_WM_WINDOW_TYPE_DOCK];
@@ -76,22 +93,22 @@ impl Display {
 
     /// What a person sees as the window: with its title bar, without its shadow.
     pub fn bounds(&self, id: WindowId) -> Result<Rect> {
-        let frame = self.property(native(id), self.atoms._NET_FRAME_EXTENTS)?;
-        Ok(grown(self.content_bounds(id)?, margins(frame.numbers()?)))
+        Ok(self.outlines(id)?.framed)
     }
 
-    /// The part that the app draws.
-    pub fn content_bounds(&self, id: WindowId) -> Result<Rect> {
+    pub fn outlines(&self, id: WindowId) -> Result<Outlines> {
+        let frame = self.property(native(id), self.atoms._NET_FRAME_EXTENTS)?;
         let shadow = self.property(native(id), self.atoms._GTK_FRAME_EXTENTS)?;
         let origin = self.x.translate_coordinates(native(id), self.root, 0, 0)?;
         let (size, origin) = (self.x.get_geometry(native(id))?.reply()?, origin.reply()?);
-        let whole = Rect {
+        let drawn = Rect {
             x: origin.dst_x.into(),
             y: origin.dst_y.into(),
             width: size.width.into(),
             height: size.height.into(),
         };
-        Ok(grown(whole, margins(shadow.numbers()?).map(|margin| -margin)))
+        let content = grown(drawn, margins(shadow.numbers()?).map(|margin| -margin));
+        Ok(Outlines { content, drawn, framed: grown(content, margins(frame.numbers()?)) })
     }
 
     pub fn arrange(&self, id: WindowId, how: Arrangement) -> Result<()> {

@@ -62,6 +62,10 @@ impl Element {
         (object.type_of() == unsafe { ax::AXUIElementGetTypeID() }).then(|| Self(object.clone()))
     }
 
+    pub fn to_object(&self) -> CFType {
+        self.0.clone()
+    }
+
     pub fn system_wide() -> Self {
         SYSTEM_WIDE.clone()
     }

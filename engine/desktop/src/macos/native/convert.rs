@@ -126,6 +126,7 @@ pub fn to_object(value: &Value) -> Option<CFType> {
             let range = CFRange::init(range.start.try_into().ok()?, range.len().try_into().ok()?);
             encode(ax::kAXValueTypeCFRange, ptr::from_ref(&range).cast())
         }
+        Value::Element(element) => Some(element.to_object()),
         Value::Marker(bytes) => markers::marker(bytes),
         Value::Span(start, end) => markers::span(start, end),
         _ => None,

@@ -269,6 +269,7 @@ impl System for Fake {
             ("AXStringForTextMarkerRange", Value::Span(from, to)) if from != to => {
                 Ok(Value::Text(String::from_utf16_lossy(&units[from[0].into()..to[0].into()])))
             }
+            ("AXTextMarkerRangeForUIElement", Value::Element(_)) => Ok(Value::Span(vec![0], vec![units.len() as u8])),
             ("AXTextMarkerForIndex", Value::Number(index)) => {
                 Ok(Value::Marker(vec![(index - state.get(*element, "Drift").number().unwrap_or(0.0)) as u8]))
             }

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use super::fake::{APP, Fake, GO, PID, Permit, SYSTEM, State, Value, WINDOW, area, mac, text};
 use crate::macos::keys::{COMMAND, CONTROL, OPTION, SHIFT};
 use crate::macos::{AxError, Event, Mac, MouseAction, Observed};
-use crate::{Button, Desktop, Error, Point, Pointer, Sight, Text};
+use crate::{Button, Desktop, Error, Expected, Point, Pointer, Sight, Spot, Text};
 
 fn with_button() -> (Mac<Fake>, usize) {
     let mac = mac();
@@ -227,12 +227,42 @@ fn a_slider_that_ignores_writes_is_stepped() {
 }
 
 #[test]
+fn no_button_goes_down_unless_the_hit_test_finds_what_was_judged() {
+    let (mac, send) = with_button();
+    let other = mac.add(WINDOW, "AXButton", "Delete all");
+    let (judged, point) = (mac.named("Send"), Point { x: 140, y: 110 });
+    let named = Spot::on(&judged, point);
+    let place = Spot { point, expected: Expected::Place { window: Some(mac.front().id), controls: vec![judged] } };
+    let is_down = |event: &Event| matches!(event, Event::Mouse { action: MouseAction::Down(_), .. });
+    for spot in [named, place] {
+        let click = Pointer::Click { at: spot.clone(), button: Button::Right, count: 1 };
+        for action in [click, Pointer::Drag { from: spot.clone(), to: spot }] {
+            for under in [other, send] {
+                mac.state().hits = vec![under];
+                assert_eq!(mac.point(action.clone(), &GO).is_ok(), under == send, "{action:?}");
+                assert_eq!(std::mem::take(&mut mac.state().events).iter().any(is_down), under == send);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_pages_button_has_the_words_that_it_shows_as_its_caption() {
+    let mac = mac();
+    let button = mac.add(mac.add(WINDOW, "AXWebArea", "Shop"), "AXButton", "Submit form");
+    mac.put(button, "PageText", text("Continue"));
+    assert_eq!(mac.named("Submit form").caption, "Continue");
+}
+
+#[test]
 fn pointer_actions_count_clicks_release_the_button_and_scroll_the_right_way() {
     let (mac, at, to) = (mac(), Point { x: 5, y: 5 }, Point { x: 65, y: 5 });
     let events = |action| mac.point(action, &GO).map(|()| std::mem::take(&mut mac.state().events)).unwrap();
     let up = |at, clicks| Some(Event::Mouse { action: MouseAction::Up(Button::Left), at, clicks });
-    assert_eq!(events(Pointer::Click { at, button: Button::Left, count: 2 }).pop(), up(at, 2));
-    assert_eq!(events(Pointer::Drag { from: at, to }).pop(), up(to, 1));
+    let window = mac.window_at(at).unwrap().map(|it| it.id);
+    let place = |point| Spot { point, expected: Expected::Place { window, controls: Vec::new() } };
+    assert_eq!(events(Pointer::Click { at: place(at), button: Button::Left, count: 2 }).pop(), up(at, 2));
+    assert_eq!(events(Pointer::Drag { from: place(at), to: place(to) }).pop(), up(to, 1));
     let wheel = [Event::Wheel { at, up: -3, left: 3 }, Event::Wheel { at, up: -3, left: 0 }];
     assert_eq!(events(Pointer::Scroll { at, down: 2, right: -1 })[1..], wheel);
 }

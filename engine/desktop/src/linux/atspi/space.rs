@@ -1,0 +1,109 @@
+//! Branches of a window that have coordinates of their own, measured against what holds them.
+
+use std::collections::HashMap;
+
+use super::link::{ACCESSIBLE, Element, Link};
+use super::projection::{Projection, ROUNDING, distance};
+use super::vocabulary::{Toolkit, role};
+use crate::{Point, Rect};
+
+/// A window at this moment.
+pub struct Mapping {
+    pub window: Projection,
+    /// In pixels.
+    pub popups: Vec<Rect>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub enum Space {
+    #[default]
+    Window,
+    /// Chromium's pages are in pixels, whatever the scale of the window around them.
+    Pixels,
+    /// LibreOffice's own controls, which do not allow for the menu bar above their pane.
+    Pane { root: Element, projection: Projection },
+    /// A GTK widget within such a pane, which does.
+    Widget { root: Element },
+    /// GTK 4 places a popover at the corner of its parent, wherever it has popped up.
+    Popover { root: Element, projection: Projection },
+}
+
+impl Space {
+    /// The space that starts at `element`, if one does. Its parent is in this one.
+    pub async fn starting_at(&self, link: &Link, element: &Element, native: u32, now: &Mapping) -> Option<Self> {
+        match (self, native) {
+            (Self::Window, role::DOCUMENT_WEB) if now.window.scale != 1.0 => of_page(link, element, now).await,
+            (Self::Window, role::ROOT_PANE) => of_pane(link, element, now).await,
+            (Self::Pane { .. }, role::PANEL) => of_widget(link, element).await,
+            (_, role::MENU | role::FILLER | role::PANEL | role::DIALOG) if link.toolkit == Toolkit::Gtk4 => {
+                of_popover(link, element, now).await
+            }
+            _ => None,
+        }
+    }
+
+    /// Measured again, since the window or the branch may have moved. `None` if that can no longer be done.
+    pub async fn renewed(&self, link: &Link, now: &Mapping) -> Option<Self> {
+        match self {
+            Self::Pane { root, .. } => of_pane(link, root, now).await,
+            Self::Popover { root, .. } => of_popover(link, root, now).await,
+            _ => Some(self.clone()),
+        }
+    }
+
+    pub fn root(&self) -> Option<&Element> {
+        match self {
+            Self::Window | Self::Pixels => None,
+            Self::Pane { root, .. } | Self::Widget { root } | Self::Popover { root, .. } => Some(root),
+        }
+    }
+
+    pub fn is_popover(&self) -> bool {
+        matches!(self, Self::Popover { .. })
+    }
+
+    pub fn projection(&self, now: &Mapping) -> Projection {
+        match self {
+            Self::Window | Self::Widget { .. } => now.window,
+            Self::Pixels => Projection::PIXELS,
+            Self::Pane { projection, .. } | Self::Popover { projection, .. } => *projection,
+        }
+    }
+}
+
+/// A page fills its parent.
+async fn of_page(link: &Link, page: &Element, now: &Mapping) -> Option<Space> {
+    let (own, parent) = with_parent(link, page).await?;
+    let parent = now.window.to_screen(parent);
+    (distance(own, parent) < distance(now.window.to_screen(own), parent)).then_some(Space::Pixels)
+}
+
+/// A pane with the size of its parent is where that is.
+async fn of_pane(link: &Link, pane: &Element, now: &Mapping) -> Option<Space> {
+    let (own, parent) = with_parent(link, pane).await?;
+    let shift = Point { x: parent.x.saturating_sub(own.x), y: parent.y.saturating_sub(own.y) };
+    is_sized_as(own, parent).then(|| Space::Pane { root: pane.clone(), projection: now.window.shifted(shift) })
+}
+
+async fn of_widget(link: &Link, panel: &Element) -> Option<Space> {
+    let attributes: HashMap<String, String> = link.call(panel, ACCESSIBLE, "GetAttributes", &()).await.ok()?;
+    attributes.contains_key("toolkit").then(|| Space::Widget { root: panel.clone() })
+}
+
+/// A popover is the one popup of its size.
+async fn of_popover(link: &Link, element: &Element, now: &Mapping) -> Option<Space> {
+    let own = if now.popups.is_empty() { return None } else { link.extents(element).await? };
+    let mut fitting = now.popups.iter().filter(|popup| is_sized_as(now.window.to_screen(own), **popup));
+    let popup = fitting.next().filter(|_| fitting.next().is_none())?;
+    Some(Space::Popover { root: element.clone(), projection: Projection::centring(own, *popup, now.window.scale) })
+}
+
+fn is_sized_as(one: Rect, other: Rect) -> bool {
+    distance(Rect { x: other.x, y: other.y, ..one }, other) as f64 <= ROUNDING
+}
+
+/// The extents of `element` and of its parent, if both have any.
+async fn with_parent(link: &Link, element: &Element) -> Option<(Rect, Rect)> {
+    let (own, parent) = tokio::join!(link.extents(element), async { link.extents(&link.parent(element).await?).await });
+    own.zip(parent).filter(|(own, parent)| !own.is_empty() && !parent.is_empty())
+}
