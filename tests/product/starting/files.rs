@@ -38,7 +38,7 @@ fn a_no_break_space_is_named_where_it_stands_and_is_left_alone_in_a_text() {
     let home = Home::new();
     for (text, place) in [
         ("pipeline:\u{a0}local\nmode: awake\n", "config.yaml:1:10:"),
-        ("mode\u{a0}: awake\n", "config.yaml:1:5:"),
+        ("wake: Computer\rmode\u{a0}: awake\r", "config.yaml:2:5:"),
         ("set:\n\u{a0}\u{a0}tts.speed: 1.2\n", "config.yaml:2:1:"),
     ] {
         home.write("config.yaml", text);
@@ -48,6 +48,19 @@ fn a_no_break_space_is_named_where_it_stands_and_is_left_alone_in_a_text() {
     home.write("config.yaml", "");
     home.write("prompts/verifier.yaml", "done: \"Fini\u{a0}:\u{a0}oui.\"\n");
     home.run(&["check"]).expect_code(0);
+}
+
+#[test]
+fn pasted_and_hand_typed_files_are_read_or_their_slip_is_named() {
+    let home = Home::new();
+    home.write("tools/fenced.yaml", "```yaml\ntools: {}\n```\n");
+    home.write("tools/MINE.YAML", "tools:\n  wave:\n    description:\n    does: { adjust: { name: repeat } }\n");
+    home.write(".env", "MINE_API_KEY=\nMINE_API_KEY=one\nMINE_API_KEY=two\n");
+    let stderr = home.run(&["check"]).expect_code(2).stderr;
+    for words in ["lines of backticks", "MINE.YAML:3:", "give it a value", ".env:3: MINE_API_KEY is set twice"] {
+        assert!(stderr.contains(words), "{words} is not in:\n{stderr}");
+    }
+    assert!(!stderr.contains(".env:2"), "{stderr}");
 }
 
 #[cfg(target_os = "linux")]

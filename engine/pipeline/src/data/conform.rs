@@ -191,6 +191,7 @@ fn wrong_type(node: &Node, wanted: &[&str]) -> Problem {
     };
     let problem = node.place.problem(format!("expected {}, found {found}", wanted.join(" or ")));
     match wanted.first() {
+        _ if type_of(node) == "null" => problem.help("give it a value, or remove it"),
         Some(&"a list") => problem.help("write it in square brackets, or start each line with `- `"),
         Some(&"text") => problem.help("put the text in quotes"),
         _ => problem,

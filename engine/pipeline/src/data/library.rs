@@ -79,11 +79,11 @@ impl Library {
         names.filter(|name| !self.left_out.contains(name)).collect()
     }
 
-    /// The files directly in `folder` whose names end with `ending`, in order of name.
+    /// The files directly in `folder` whose names end with `ending` in either case, in order of name.
     pub fn list(&self, folder: &str, ending: &str) -> Vec<String> {
         let names: BTreeSet<String> = self.shipped.keys().cloned().chain(self.user_names_under(folder)).collect();
         let is_wanted = |name: &String| name.rsplit_once('/').is_some_and(|(parent, _)| parent == folder);
-        names.into_iter().filter(|name| is_wanted(name) && name.ends_with(ending)).collect()
+        names.into_iter().filter(|name| is_wanted(name) && name.to_lowercase().ends_with(ending)).collect()
     }
 
     /// [`Self::list`] for YAML under either of its usual endings.

@@ -10,7 +10,7 @@ fn is_odd(character: char) -> bool {
 
 /// The problem, if such a space stands where YAML needs a plain one. One within a text is left alone.
 pub(super) fn find(text: &str, file: &Arc<str>, parse: impl Fn(&str) -> Option<Node>) -> Option<Problem> {
-    let (place, space) = (1..).zip(text.lines()).find_map(|(line, text)| {
+    let (place, space) = (1..).zip(text.replace("\r\n", "\n").split(['\n', '\r'])).find_map(|(line, text)| {
         let is_syntax = |before: &str| before.trim_end().ends_with([':', '-', ',', '{']) || before.trim().is_empty();
         let is_beside_syntax = |at: usize| is_syntax(&text[..at]) || text[at..].trim_start().starts_with([':', '#']);
         let mut characters = (1..).zip(text.char_indices());

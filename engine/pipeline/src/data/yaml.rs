@@ -51,7 +51,12 @@ impl Node {
                 let place = error.location().map_or_else(|| Place::whole(Arc::clone(file)), |at| place(file, at));
                 let message = error.render_with_formatter(&serde_saphyr::UserMessageFormatter);
                 let message = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
-                let help = "indent with spaces, close each bracket, and put quotes around text that holds `: ` or `{`";
+                let help = match text.trim_start().starts_with("```") {
+                    true => "remove the lines of backticks, which came with the pasted text",
+                    false => {
+                        "indent with spaces, close each bracket, and put quotes around text that holds `: ` or `{`"
+                    }
+                };
                 Err(place.problem(format!("this is not valid YAML: {message}")).help(help))
             }
         }
