@@ -34,6 +34,10 @@ settings: >-
 unknown: >-
   I can't tell what {{ label or keys or 'that' }} does in {{ window }}. Press it anyway?
 password: "I didn't hear you say that text yourself. Put it into the password field in {{ window }}?"
+guess: >-
+  Did you mean to {% if text %}type “{{ text }}”{% if control %} in {{ control }}{% endif %}
+  {%- elif value %}replace the text of {{ control or 'this field' }} with “{{ value }}”
+  {%- else %}empty {{ control or 'this field' }}{% endif %}?
 tool: >-
   {% if doubted %}This may have come from text on the screen. {% endif %}{{ tool | capitalize }}
   {%- for arg in args %}, {{ arg[0] }} {{ arg[1] }}{% endfor %}?

@@ -9,6 +9,7 @@ too_many_times: "I can repeat a command up to {{ limit }} times."
 too_many_commands: "That is more than {{ limit }} commands at once. Give them to me in parts."
 too_long: "That is over my limit of {{ limit }} characters. Give it to me in parts."
 too_many_waiting: "I'm still busy, so I dropped that. Say it again in a moment."
+unexplained: "I don't know what to do with “{{ words }}”, so I did nothing. Take it a step at a time."
 rest_unclear: "I did the first part, but I didn't understand the rest."
 
 # When a name fits nothing, or too much.

@@ -10,6 +10,7 @@ mod desktop;
 mod dictation;
 mod doctor;
 mod fuzz;
+mod guesses;
 mod hearing;
 #[cfg(target_os = "linux")]
 mod hitting;

@@ -77,7 +77,7 @@ scenarios:
   - name: the answer to a tie keeps its verb
     steps:
       - say: Harness, show numbers
-      - say: right click edit
+      - say: Harness, right click edit
       - expect: [{ event: asked }]
       - wait: 15
       - say: two

@@ -36,9 +36,11 @@ rewordings:
   "(search [on] (web|internet)|search online|do web search) for {text}": open the browser then new tab then type {text} then press enter
   "(search for|look up) {text} (online|on (web|internet))": open the browser then new tab then type {text} then press enter
   "(delete|erase|remove) (everything|all [of] text)": delete the document
+  # A `{name}` may not hold any of `speech.not_in_names`, unless it is quoted.
   "save [<this>] [<document>] (as|under [name]|with name) {name}": save as then set name in the dialog to {name} then click save
   "dragged {what}": drag {what}
   "(<open>|<go>) {address} in new tab": new tab then visit {address}
+  "(<open>|<go>|<click>) {link} in new tab": middle click {link}
   "(add|insert|put [in]) (full stop|period)": press period
   "(add|insert|put [in]) comma": press comma
   "(drop down|pull (up|down)|<open>|<show>) {name} menu": click the {name} menu
@@ -84,6 +86,10 @@ speech:
     [write a, write an, write me, write my, write to, write back, write up, write some, write something, write about,
      write email, write mail, write new, write message, write tweet, write reply, write comment, write complaint,
      enter a, enter an, enter my, enter new, enter event, enter into, input a, input an, dictate a, dictate an]
+  vague_verbs: [enter, input, put, insert, move, turn, switch, adjust]
+  not_in_names:
+    [in, into, inside, under, onto, as, to my, on my, to the desktop, on the desktop, to desktop, to documents, to downloads,
+     folder, directory]
   again: [again, once more, repeat the last command, repeat last command, repeat the last action]
   again_padding: [do it, do that, do, repeat, repeat it, try, try it, try that, same, the same, same thing]
   times: [times, more times, time, more time]
@@ -178,6 +184,8 @@ controls:
   called: [called, named, labelled, labeled, marked, that says, which says, saying, number, digit, letter]
   within: [in, from, under, "on", inside]
   window: [screen, page, window, this page, this window, this screen, keypad, here]
+  whole: [document, doc, file, editor, app, tab, view, this, that, it, whole, entire, current, active, open, web, main]
+  fields: [field, text box, textbox, text area]
   last: [last, final]
   run_ends: [equals, equal, "=", equals sign]
 

@@ -39,11 +39,20 @@ pub struct Call {
     pub narration: Narration,
     /// A model proposed it after reading text that anyone could have written, so the gate asks whatever its effect.
     pub doubted: bool,
+    /// The person's words may have meant something else, so the gate asks whatever its effect.
+    pub is_guess: bool,
 }
 
 impl Call {
     pub fn new(tool: impl Into<String>, args: Map<String, Value>) -> Self {
-        Self { id: CallId::next(), tool: tool.into(), args, narration: Narration::default(), doubted: false }
+        Self {
+            id: CallId::next(),
+            tool: tool.into(),
+            args,
+            narration: Narration::default(),
+            doubted: false,
+            is_guess: false,
+        }
     }
 }
 

@@ -8,7 +8,6 @@ pub mod dispatcher;
 pub mod gate;
 pub mod help;
 pub mod journal;
-pub mod mask;
 pub mod phrases;
 pub mod preferences;
 pub mod primitives;
@@ -23,6 +22,7 @@ pub mod wake;
 pub mod workflow;
 pub mod world;
 
+pub use sayso_language::mask;
 use sayso_pipeline::Assembly;
 
 /// Adds this crate's stages, primitives and schemas.

@@ -7,12 +7,14 @@ use anyhow::Result;
 use sayso_desktop::Window;
 use sayso_pipeline::data::Prompts;
 use sayso_pipeline::frames::{Say, Tone};
-use sayso_pipeline::{Blueprint, Context, Event, Frame, Input, Output, Port, Services, Signal, Stage, Turn, Verdict};
+use sayso_pipeline::{
+    Blueprint, Context, Event, Frame, Input, Offer, Output, Port, Services, Signal, Stage, Turn, Verdict,
+};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use crate::action::{Effect, Finding, add_facts};
+use crate::action::{Choice, Effect, Finding, add_facts};
 use crate::actuator::Performed;
 use crate::call::{Narration, Outcome, Refused, Status};
 use crate::journal::{Deed, Journal};
@@ -88,7 +90,12 @@ impl Verifier {
         let mut facts = Map::new();
         why.into_iter().for_each(|why| add_facts(&mut facts, why.values));
         match status {
-            Status::Tie => cx.emit(turn, Event::Asked { tool: call.tool.clone(), text: text.clone() }),
+            Status::Tie => {
+                let choices = facts.get("choices").and_then(|choices| Vec::<Choice>::deserialize(choices).ok());
+                let labels = choices.into_iter().flatten().map(|choice| choice.label).collect();
+                cx.signal(Signal::Offered { turn, offer: Offer::Choices(labels) });
+                cx.emit(turn, Event::Asked { tool: call.tool.clone(), text: text.clone() });
+            }
             // The `error` event is spoken like any other, so it needs no reply of its own.
             Status::Refused => cx.fail(turn, text.clone()),
             _ => {}

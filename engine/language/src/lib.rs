@@ -1,6 +1,7 @@
 //! English as people speak it: words, sounds, numbers and phrase templates.
 
 pub mod dictation;
+pub mod mask;
 pub mod names;
 pub mod numbers;
 mod phrase_set;

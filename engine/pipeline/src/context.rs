@@ -57,7 +57,7 @@ pub(crate) struct Shared {
 impl Shared {
     pub fn record(&mut self, turn: Turn, at: Duration, event: Event) {
         self.fell_short |= event.falls_short();
-        self.notices.push_back(Notice::Record(Record { event, turn, at, file: self.file.clone() }));
+        self.notices.push_back(Notice::Record(Record { event: event.masked(), turn, at, file: self.file.clone() }));
     }
 }
 

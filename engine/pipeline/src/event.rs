@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use sayso_language::mask::{mask, mask_json, mask_keys};
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::Value;
 
@@ -86,6 +87,25 @@ impl Event {
     /// Whether it belongs in the printed stream.
     pub fn is_public(&self) -> bool {
         !matches!(self, Self::Hearing { .. } | Self::Hop { .. })
+    }
+
+    /// Every event passes through here, so that no output, page or history is given a secret.
+    pub(crate) fn masked(mut self) -> Self {
+        match &mut self {
+            Self::Heard { text } | Self::Hearing { text } | Self::Unclear { why: text } => *text = mask(text),
+            Self::Asked { text, .. } | Self::Said { text } | Self::Error { text } => *text = mask_keys(text),
+            Self::Proposed { args, .. } | Self::Allowed { args, .. } | Self::Denied { args, .. } => {
+                *args = mask_json(args);
+            }
+            Self::Ready { .. }
+            | Self::Woke
+            | Self::Ignored { .. }
+            | Self::Acted { .. }
+            | Self::Verified { .. }
+            | Self::Mode { .. }
+            | Self::Hop { .. } => {}
+        }
+        self
     }
 
     /// Whether it makes the run end with exit code 1.

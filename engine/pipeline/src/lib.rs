@@ -24,5 +24,5 @@ pub use rig::Rig;
 pub use scheduler::{Ending, Scheduler};
 pub use services::{ConsoleUrl, Services};
 pub use session::{InputChoice, Mode, OutputChoice, Session};
-pub use signal::{Expectation, Readiness, Signal};
+pub use signal::{Expectation, Offer, Readiness, Signal};
 pub use stage::{Blueprint, Registry, Stage};

@@ -24,12 +24,20 @@ pub enum Readiness {
 pub enum Expectation {
     /// A yes or no, which the gate alone reads.
     Consent,
-    /// The answer to a question from a stage that decides; it arrives as a request.
+    /// A mark, or the answer to what was [`Signal::Offered`]. Words that fit arrive as a request.
     Answer,
     /// The answer to a workflow's question, which `wake` takes straight to it.
     WorkflowAnswer,
     /// Dictated text, for as long as it takes.
     Dictation,
+}
+
+/// What answers a question.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Offer {
+    /// One of these labels, by its words or its number.
+    Choices(Vec<String>),
+    FreeText,
 }
 
 #[derive(Clone, Debug)]
@@ -56,6 +64,8 @@ pub enum Signal {
     Stop(Turn),
     /// From the stage that decides, about a request that is not final.
     Assessed { turn: Turn, revision: u32, readiness: Readiness },
+    /// The person was asked a question that takes these answers.
+    Offered { turn: Turn, offer: Offer },
     /// Sayso began to wait for this from the turn's source.
     Expecting { turn: Turn, what: Expectation },
     /// That wait is over.

@@ -2,6 +2,7 @@
 
 #[cfg(test)]
 mod tests;
+mod unverified;
 
 use std::collections::{HashSet, VecDeque};
 use std::sync::Arc;
@@ -18,9 +19,11 @@ use serde_json::{Value, json};
 use crate::action::{Effect, Planning, Primitives, Refusal, add_facts};
 use crate::call::{Call, CallId, Outcome, Proposal, Refused, Status, VoidTurns};
 use crate::mask;
+pub use crate::mask::MASK;
 use crate::phrases::may_be_secret;
 use crate::tool::{Catalog, ParameterKind, Risk, Tool, fill, for_platform};
 use crate::world::World;
+use unverified::Unverified;
 
 const CALL: Input<Call> = Input::new("call");
 const OUTCOME: Input<Outcome> = Input::new("outcome");
@@ -29,8 +32,6 @@ const REFUSED: Output<Refused> = Output::new("refused");
 
 /// Calls that may wait their turn. One more is refused.
 const WAITING_LIMIT: usize = 64;
-/// Stands in for text that is meant for a password field.
-pub const MASK: &str = "[hidden]";
 
 /// Checks calls against the tools in `tools/`, and finds their targets on the screen.
 #[derive(Deserialize, JsonSchema)]
@@ -63,6 +64,7 @@ impl Blueprint for DispatcherSettings {
             gate_is_asking: false,
             void: VoidTurns::default(),
             unfinished: HashSet::new(),
+            unverified: None,
         })
     }
 }
@@ -134,6 +136,8 @@ struct Open {
     id: CallId,
     turn: Turn,
     withdrawn: bool,
+    /// Once it is planned.
+    effects: Vec<Effect>,
 }
 
 pub struct Dispatcher {
@@ -144,6 +148,7 @@ pub struct Dispatcher {
     void: VoidTurns,
     /// Turns that are still being spoken. Their calls wait, whatever the stage that decides thinks.
     unfinished: HashSet<Turn>,
+    unverified: Option<Unverified>,
 }
 
 pub enum Work {
@@ -165,7 +170,7 @@ impl Dispatcher {
         let next =
             next.filter(|index| self.waiting.get(*index).is_some_and(|(turn, _)| !self.unfinished.contains(turn)));
         if let Some((turn, call)) = next.and_then(|index| self.waiting.remove(index)) {
-            self.open.push(Open { id: call.id, turn, withdrawn: false });
+            self.open.push(Open { id: call.id, turn, withdrawn: false, effects: Vec::new() });
             let planner = Arc::clone(&self.planner);
             cx.spawn_blocking(move || Work::Planned(turn, planner.plan(turn, call)));
         }
@@ -202,7 +207,8 @@ impl Stage for Dispatcher {
         } else if let Some(outcome) = OUTCOME.read(frame)
             && let Some(index) = self.open.iter().position(|open| open.id == outcome.call.id)
         {
-            self.open.remove(index);
+            let Open { turn, effects, .. } = self.open.remove(index);
+            Unverified::note(&mut self.unverified, turn, effects, outcome);
             if !outcome.status.lets_work_go_on() {
                 // The later steps of a request count on the earlier ones.
                 self.drop_waiting(|turn| turn == frame.turn, cx);
@@ -252,8 +258,19 @@ impl Stage for Dispatcher {
         let Work::Planned(turn, planned) = work else { return Ok(()) };
         let call = planned.as_ref().map_or_else(|refused| &refused.0, |proposal| &proposal.call).clone();
         cx.emit(turn, Event::Proposed { tool: call.tool.clone(), args: Value::Object(call.args.clone()) });
-        let is_wanted = self.open.iter().any(|open| open.id == call.id && !open.withdrawn);
-        match planned.map_err(|refused| refused.1) {
+        let open = self.open.iter_mut().find(|open| open.id == call.id && !open.withdrawn);
+        let is_wanted = open.is_some();
+        let mut planned = planned.map_err(|refused| refused.1);
+        // A workflow's own steps each check the window that they expect.
+        if let (Some(open), Ok(proposal)) = (open, &planned)
+            && !proposal.tool.internal
+        {
+            open.effects.clone_from(&proposal.effects);
+            if let Some(why) = self.unverified.as_ref().and_then(|earlier| earlier.bars(turn, &open.effects)) {
+                planned = Err(why);
+            }
+        }
+        match planned {
             _ if !is_wanted => cx.send(&REFUSED, turn, Refused { call, status: Status::Interrupted, why: None }),
             Ok(proposal) => cx.send(&PROPOSAL, turn, proposal),
             Err(why) => cx.send(&REFUSED, turn, Refused { call, status: why.status, why: Some(why) }),

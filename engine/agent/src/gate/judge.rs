@@ -76,10 +76,14 @@ impl Judge {
         }
         let is_irreversible = proposal.tool.risk == Risk::Irreversible;
         let rule = match asks.first() {
-            Some((prompt, _)) => prompt.trim_start_matches("gate."),
+            Some((prompt, _)) => &prompt.trim_start_matches("gate.").to_owned(),
             None if is_irreversible => "irreversible",
             None if proposal.effects.is_empty() => "undeclared",
             None if proposal.call.doubted => "doubted",
+            None if proposal.call.is_guess => {
+                asks.push(("gate.guess".to_owned(), Wording::of_guess(proposal)));
+                "guess"
+            }
             None => return Ruling::Allow,
         };
         let prompts = &self.services.prompts;

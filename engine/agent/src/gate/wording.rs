@@ -61,6 +61,11 @@ impl<'a> Wording<'a> {
         })
     }
 
+    pub fn of_guess(proposal: &Proposal) -> Value {
+        let fact = |name: &str| proposal.facts.get(name).and_then(Value::as_str).map(short);
+        json!({ "control": fact("control"), "text": fact("text"), "value": fact("value") })
+    }
+
     pub fn of_call(proposal: &Proposal) -> Value {
         let text = |value: &Value| mask(&value.as_str().map_or_else(|| value.to_string(), str::to_owned));
         let args: Vec<_> =

@@ -9,9 +9,11 @@ use sayso_pipeline::data::{Library, Place, Problem, Problems};
 use serde_json::{Map, Value};
 
 use super::rewording::Rewording;
+use crate::action::Primitive;
 use crate::dictation::Scribe;
+use crate::primitives::TypeText;
 use crate::reach::Board;
-use crate::resolve::{Resolver, Wording};
+use crate::resolve::{Resolver, Want, Wording};
 use crate::tool::{Catalog, ParameterKind, Phrase, Tool};
 
 /// One phrase of one tool.
@@ -31,6 +33,16 @@ impl Rule {
 
     pub fn kind(&self, slot: &str) -> ParameterKind {
         self.tool.parameters[slot].kind
+    }
+
+    /// What the control in this slot is wanted for, if it holds one.
+    pub fn want(&self, slot: &str) -> Option<Want> {
+        match self.kind(slot) {
+            ParameterKind::Control => Some(Want::Press),
+            ParameterKind::Field if self.tool.does.contains_key(TypeText::NAME) => Some(Want::Caret),
+            ParameterKind::Field => Some(Want::Field),
+            _ => None,
+        }
     }
 }
 

@@ -107,7 +107,7 @@ impl<'a> Interpreter<'a> {
             is_suspect.then(|| self.mender.mend(&sentence, when)).flatten().map_or(plan, Plan::from)
         };
         self.as_heard(text, verb, when).map(mend_chain).or_else(|doubt| {
-            if doubt.why.prompt == "phrases.negated" {
+            if matches!(&*doubt.why.prompt, "phrases.negated" | "phrases.unexplained") {
                 return Err(doubt);
             }
             let mended = self.mender.mend(&sentence, when).map(Plan::from);
@@ -165,9 +165,35 @@ impl<'a> Interpreter<'a> {
         // Each false start goes one call deeper.
         let restarted = || (sentence.words.len() <= LONGEST_CHAIN).then(|| self.restarted(sentence, when))?;
         let plan = whole.best.clone().map(Plan::from).or_else(restarted);
+        if plan.is_none()
+            && let Some(words) = self.unexplained(sentence)
+        {
+            let why = Refusal::new("phrases.unexplained", json!({ "words": words }));
+            return Err(Box::new(Doubt { why, is_begun: false, missed: None }));
+        }
         plan.map_or_else(|| self.reworded(sentence, when), Ok).map_err(|is_begun| {
             Box::new(self.doubt(sentence, Readings { is_begun: whole.is_begun || is_begun, ..whole }))
         })
+    }
+
+    /// The end of a name that is a place or a format, which the rewording that takes the name has no use for.
+    fn unexplained<'s>(&self, sentence: &Sentence<'s>) -> Option<&'s str> {
+        let wording = &self.view.resolver.wording;
+        let rewordings = self.view.grammar.rewordings.iter().filter(|_| sentence.words.len() <= LONGEST_CHAIN);
+        let name = rewordings.flat_map(|rewording| rewording.apply(sentence).0).find_map(|way| way.name)?;
+        // In a rewording of a menu or a dialog, the name is looked for on the screen.
+        if name.end < sentence.core().end {
+            return None;
+        }
+        let is_format = match wording.names.articles.trim_start(&sentence.words[name.clone()]) {
+            [only] => wording.file_endings.contains(&only.text),
+            _ => false,
+        };
+        let starts_place = |at: &usize| {
+            wording.speech.not_in_names.at_start(&sentence.words[*at..name.end]).is_some() && !sentence.is_quoted(*at)
+        };
+        let start = if is_format { name.start } else { (name.start + 1..name.end).find(starts_place)? };
+        Some(sentence.written(start..name.end))
     }
 
     /// By the first rewording that leads to a command. Otherwise, whether the words are the start of one.
@@ -252,6 +278,7 @@ impl<'a> Interpreter<'a> {
         (start + 1..sentence.words.len().min(start + SHORT)).find_map(|at| {
             let head = &sentence.words[start..at];
             let is_repeated = sentence.words[at].text.starts_with(&head[0].text)
+                && sentence.words.len() - at >= head.len()
                 && (head.len() == 1 || sentence.words[at].text == head[0].text);
             let is_broken_off = || {
                 (sentence.has_break_before(at) || hesitations.at_end(head).is_some()) && {
@@ -279,7 +306,11 @@ impl<'a> Interpreter<'a> {
             let is_sum = |it: &Reading| it.literals == 0 && it.steps.len() > 1 && !joint.is_then;
             // "Click auto save" is one name, not the start of Auto Indent and then a second command.
             let splits_name = |it: &Reading| !joint.is_marked && !it.has_free_text() && it.cost >= cost::PART;
-            if reading.is_some_and(|it| is_sum(it) || splits_name(it)) {
+            // In "close the browser tab", the last word says more about the name and is no second command.
+            let ends_name = |it: &Reading| {
+                !joint.is_marked && !it.kinds.is_empty() && joint.words.end + 1 == sentence.core().end
+            };
+            if reading.is_some_and(|it| is_sum(it) || splits_name(it) || ends_name(it)) {
                 return None;
             }
             let verb = reading.and_then(|it| it.verb.clone()).filter(|_| joint.is_marked);
@@ -290,7 +321,10 @@ impl<'a> Interpreter<'a> {
                 _ => self.as_heard(rest, verb.as_ref(), When::Later).or_else(|doubt| if joint.is_marked { self.as_heard(rest, None, when) } else { Err(doubt) }).ok()?,
             };
             let is_spelt_out = |plan: &Plan| matches!(&plan.first, First::Command(it) if it.literals > 0 && it.cost < 1.0 || it.has_free_text());
-            (joint.is_marked || (is_spelt_out(&first) && is_spelt_out(&later))).then(|| Plan {
+            // With nothing to mark the joint, a name that is not there yet is trusted only after a step that may show it.
+            let may_show_more = reading.is_some_and(|it| !it.kinds.is_empty());
+            let is_there = || may_show_more || self.as_heard(rest, None, when).is_ok();
+            (joint.is_marked || (is_spelt_out(&first) && is_spelt_out(&later) && is_there())).then(|| Plan {
                 rest: Some(Rest { text: rest.to_owned(), verb }),
                 may_grow: later.may_grow || mending,
                 has_free_text: first.has_free_text || later.has_free_text,
@@ -343,13 +377,17 @@ impl<'a> Interpreter<'a> {
 
     fn joints(&self, sentence: &Sentence) -> Vec<Joint> {
         let (speech, core) = (&self.view.resolver.wording.speech, sentence.core());
+        let articles = &self.view.resolver.wording.names.articles;
         let (mut joints, mut at) = (Vec::new(), core.start + 1);
         while at < core.end {
             let rest = &sentence.words[at..];
             let then = speech.then.at_start(rest);
             let length = then.or_else(|| speech.and.at_start(rest)).unwrap_or(0);
             let is_marked = length > 0 || sentence.has_break_before(at);
-            let starts_phrase = at <= core.start + SHORT && self.view.grammar.starts_a_phrase(&rest[0].text);
+            // After an article, "display" and "tab" are nouns.
+            let starts_phrase = at <= core.start + SHORT
+                && self.view.grammar.starts_a_phrase(&rest[0].text)
+                && !articles.occurs_in(&sentence.words[at - 1..=at]);
             if (is_marked || starts_phrase)
                 && at + length < core.end.max(sentence.words.len())
                 && !sentence.is_quoted(at)

@@ -6,8 +6,10 @@
 //! and `remainder` joins a sentence that a breath cut in two.
 
 mod absent;
+mod answer;
 mod decider;
 mod grammar;
+mod guess;
 mod heard;
 mod job;
 mod meaning;

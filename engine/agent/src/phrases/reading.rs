@@ -12,6 +12,7 @@ use super::grammar::{Rule, is_free};
 use super::sentence::Sentence;
 use super::slots::{Filled, View, When};
 use crate::action::Refusal;
+use crate::call::Call;
 use crate::tool::{ParameterKind, Tool};
 
 /// Each word that is taken for politeness costs this, so that a name which holds it wins.
@@ -27,6 +28,14 @@ const OF_THE_MOMENT: f32 = -0.1;
 pub struct Step {
     pub tool: Arc<Tool>,
     pub args: Map<String, Value>,
+    /// The words may have meant something else, and it would change text that is there.
+    pub is_guess: bool,
+}
+
+impl Step {
+    pub fn call(&self) -> Call {
+        Call { is_guess: self.is_guess, ..Call::new(&self.tool.name, self.args.clone()) }
+    }
 }
 
 impl PartialEq for Step {
@@ -141,7 +150,7 @@ impl View<'_> {
         // A "please" ends a name or a phrase, though not free text.
         let is_closed = self.resolver.wording.speech.closings_after_text.at_end(&sentence.words).is_some();
         let mut reading = Reading {
-            steps: vec![Step { tool: Arc::clone(&rule.tool), args: rule.preset.clone() }],
+            steps: vec![Step { tool: Arc::clone(&rule.tool), args: rule.preset.clone(), is_guess: false }],
             cost: SET_ASIDE * (sentence.words.len() - fit.literals - in_slots) as f32
                 + rule.tool.only_while.map_or(0.0, |_| OF_THE_MOMENT),
             literals: fit.literals,
@@ -181,12 +190,13 @@ impl View<'_> {
             reading.stops_short = filled.stops_short && span.end == sentence.words.len();
             reading.miss = reading.miss.or(filled.miss);
         }
-        if let (Some(field), [step]) = (field, &mut reading.steps[..]) {
+        if let (Some(field), [step]) = (&field, &mut reading.steps[..]) {
             for (name, value) in step.args.iter_mut().filter(|(name, _)| rule.kind(name) == ParameterKind::Text) {
-                *value = self.value_for(&field, value.as_str()?, rule.preset.contains_key(name))?.into();
+                *value = self.value_for(field, value.as_str()?, rule.preset.contains_key(name))?.into();
             }
         }
         for step in &mut reading.steps {
+            step.is_guess = when == When::Now && self.is_guess(rule, fit, sentence, field.as_ref(), &step.args);
             let position = |name: &String| rule.tool.parameters.get_index_of(name);
             let mut args: Vec<_> = std::mem::take(&mut step.args).into_iter().collect();
             args.sort_by_key(|(name, _)| position(name));

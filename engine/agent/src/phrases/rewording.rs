@@ -1,5 +1,7 @@
 //! Other ways of putting a request, from `rewordings` in `wording.yaml`: "multiply six by seven".
 
+use std::ops::Range;
+
 use sayso_language::template::{Fit, Pattern};
 
 use super::sentence::Sentence;
@@ -15,6 +17,8 @@ pub struct Reworded {
     pub text: String,
     /// Its last words filled a slot, so more may follow.
     pub is_open: bool,
+    /// The words in its slot `{name}`.
+    pub name: Option<Range<usize>>,
 }
 
 impl Rewording {
@@ -36,7 +40,8 @@ impl Rewording {
                     span.map_or("", |span| sentence.verbatim(span).trim_end_matches([',', '.', '?']))
                 }
             });
-            Reworded { text: filled.collect(), is_open: ends_in_slot(fit) }
+            let name = fit.slots.iter().find(|(slot, _)| *slot == "name").map(|(_, span)| span.clone());
+            Reworded { text: filled.collect(), is_open: ends_in_slot(fit), name }
         };
         (whole.iter().map(reworded).collect(), partial.iter().any(|fit| fit.literals > 0 && !ends_in_slot(fit)))
     }

@@ -68,7 +68,7 @@ pub struct View<'a> {
     apps: OnceCell<sayso_desktop::Result<Arc<Vec<App>>>>,
     controls: OnceCell<Option<Controls<'a>>>,
     /// Many phrases put the same words in the same kind of slot.
-    named: RefCell<HashMap<(u8, String), Filled>>,
+    named: RefCell<HashMap<(Option<Want>, String), Filled>>,
 }
 
 impl<'a> View<'a> {
@@ -140,11 +140,12 @@ impl<'a> View<'a> {
                         ..Filled::default()
                     });
                 }
+                let want = rule.want(slot);
                 let framed =
-                    rule.frames(slot).map(|frame| self.named(kind, frame.replace(&format!("{{{slot}}}"), written)));
+                    rule.frames(slot).map(|frame| self.named(want, frame.replace(&format!("{{{slot}}}"), written)));
                 let filled = { framed }
                     .find(|filled| filled.miss.is_none())
-                    .unwrap_or_else(|| self.named(kind, written.to_owned()));
+                    .unwrap_or_else(|| self.named(want, written.to_owned()));
                 let may_grow = filled.may_grow
                     || (rule.preset.contains_key(slot)
                         && self.resolver.wording.controls.run_ends.at_end(words).is_none());
@@ -190,16 +191,13 @@ impl<'a> View<'a> {
         ))
     }
 
-    fn named(&self, kind: ParameterKind, text: String) -> Filled {
-        let look_up = |(_, text): &(u8, String)| {
-            let found = match kind {
-                ParameterKind::App => self.app(text),
-                ParameterKind::Field => self.control(text, Want::Field),
-                _ => self.control(text, Want::Press),
-            };
+    /// With no `want`, an app.
+    fn named(&self, want: Option<Want>, text: String) -> Filled {
+        let look_up = |(_, text): &(Option<Want>, String)| {
+            let found = want.map_or_else(|| self.app(text), |want| self.control(text, want));
             found.unwrap_or_else(|error| Filled { miss: Some(error.into()), ..Filled::new(text.as_str(), 0.0, false) })
         };
-        self.named.borrow_mut().entry((kind as u8, text)).or_insert_with_key(look_up).clone()
+        self.named.borrow_mut().entry((want, text)).or_insert_with_key(look_up).clone()
     }
 
     fn app(&self, text: &str) -> sayso_desktop::Result<Filled> {

@@ -302,7 +302,10 @@ impl Phrases {
                 self.decider.grammar.catalog.get(&outcome.call.tool).filter(|_| outcome.status.lets_work_go_on())
             {
                 let is_withheld = outcome.call.doubted || outcome.call.args.values().any(|value| value == MASK);
-                self.remember(vec![Step { tool: Arc::clone(tool), args: outcome.call.args.clone() }], is_withheld);
+                self.remember(
+                    vec![Step { tool: Arc::clone(tool), args: outcome.call.args.clone(), is_guess: false }],
+                    is_withheld,
+                );
             }
             return;
         };

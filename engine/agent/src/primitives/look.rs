@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 use super::evidence::takes_text;
 use crate::action::{Action, Effect, Finding, Hands, Planning, Primitive, Refusal};
 use crate::journal::{Deed, Journal};
+use crate::mask::mask;
 use crate::recall;
 use crate::world::World;
 
@@ -55,14 +56,15 @@ impl Primitive for ReadScreen {
         let mut passages: Vec<String> =
             shown.iter().filter_map(|control| passage(control, &screen, planning)).collect();
         passages.dedup();
-        let joined = passages.join(" ");
+        // Masked before it is cut, since half a key is no longer known for one.
+        let joined = mask(&passages.join(" "));
         let (text, is_cut) = clip(&joined);
         let mut names: Vec<_> =
-            shown.iter().filter(|it| it.pressable && !it.name.is_empty()).map(|it| &it.name).collect();
+            shown.iter().filter(|it| it.pressable && !it.name.is_empty()).map(|it| mask(&it.name)).collect();
         names.dedup();
         Ok(Box::new(Answer(json!({
             "app": screen.window.app.name,
-            "title": screen.window.title,
+            "title": mask(&screen.window.title),
             "text": text,
             "is_cut": is_cut,
             "buttons": names[..names.len().min(SPOKEN_CONTROLS)],

@@ -21,8 +21,9 @@ pub use look::{Answer, NoArgs};
 pub use loss::Removal;
 pub use note::Note;
 pub use press::Press;
-pub use typing::{Edit, check_typable, field_for_typing};
+pub use typing::{Edit, TypeText, check_typable, field_for_typing};
 pub use undo::Undo;
+pub use values::SetValue;
 
 pub fn register(assembly: &mut Assembly) {
     assembly

@@ -51,7 +51,7 @@ impl Primitive for TypeText {
         };
         let field = match &args.field {
             // A terminal's password prompt is no control that could be named.
-            Some(name) if !screen.at_password_prompt => Ok(resolve::control(name, Want::Field, &screen, planning)?),
+            Some(name) if !screen.at_password_prompt => Ok(resolve::control(name, Want::Caret, &screen, planning)?),
             _ => field_for_typing(&screen),
         };
         match field {

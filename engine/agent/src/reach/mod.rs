@@ -16,9 +16,13 @@ mod windows;
 
 use sayso_pipeline::Assembly;
 
-use crate::action::Primitives;
+use crate::action::{Primitive, Primitives};
 pub use board::{Board, Condition, Drawing, Overlay, Picture};
 pub use marks::grid_cell;
+
+/// The primitives that put marks up, read them out or take them down.
+pub const MANAGE_MARKS: [&str; 4] =
+    [showing::ShowNumbers::NAME, showing::ReadNumbers::NAME, showing::ShowGrid::NAME, showing::HideMarks::NAME];
 
 pub fn register(assembly: &mut Assembly) {
     assembly

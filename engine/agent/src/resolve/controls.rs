@@ -29,6 +29,7 @@ const MOST_OF_A_NAME: f32 = 0.5;
 pub(super) struct Entry<'a> {
     pub control: &'a Control,
     pub names: Arc<[Name]>,
+    captions: Arc<[Name]>,
     descriptions: Arc<[Name]>,
 }
 
@@ -45,6 +46,7 @@ impl<'a> Controls<'a> {
         let entry = |control: &'a Control| Entry {
             control,
             names: resolver.names(&control.name),
+            captions: resolver.names(&control.caption),
             descriptions: resolver.names(&control.description),
         };
         Self {
@@ -60,6 +62,7 @@ impl<'a> Controls<'a> {
         let queries = self.resolver.queries(text);
         let (cost, found) = match self.by_id(text) {
             Some(control) => (Some(0.0), vec![control]),
+            None if want == Want::Field && self.is_whole_window(text) => self.by_own_name(&queries),
             None => self.by_words(&queries, want),
         };
         let whole: Vec<_> = queries.iter().filter(|it| it.within.is_empty() && !it.name.words().is_empty()).collect();
@@ -83,7 +86,7 @@ impl<'a> Controls<'a> {
             found.iter().any(|control| whole.iter().any(|it| self.resolver.is_first_word_of(&it.name, &control.name)));
         let found = match found[..] {
             [] => {
-                let (is_field, is_partial) = (want == Want::Field, self.screen.truncated);
+                let (is_field, is_partial) = (want != Want::Press, self.screen.truncated);
                 // A menu may not say that an item is a switch until it is on.
                 let is_item = |it: &Entry| {
                     it.control.role == Role::MenuItem
@@ -134,7 +137,7 @@ impl<'a> Controls<'a> {
             let said = starts.filter(|start| start.last().is_some_and(is_content)).chain([name.words()]);
             self.resolver.thesaurus.synonyms(name).cloned().chain(said.map(words::join)).collect::<Vec<_>>()
         };
-        wanted.filter_map(|entry| entry.names.last()).flat_map(ways).collect()
+        wanted.flat_map(|entry| entry.names.last().into_iter().chain(entry.captions.last())).flat_map(ways).collect()
     }
 
     /// From the parent outwards.
@@ -149,6 +152,37 @@ impl<'a> Controls<'a> {
         let control = self.entries[*self.positions.get(&ControlId(id.trim().parse().ok()?))?].control;
         let is_a_label = || self.screen.controls.iter().any(|other| other.name == text);
         (name.trim() == control.name.trim() || !is_a_label()).then_some(control)
+    }
+
+    /// Whether the words stand for all that the window shows, as "the whole document" and "it" do.
+    fn is_whole_window(&self, text: &str) -> bool {
+        let (wording, said) = (&self.resolver.wording, words::plain(text));
+        let is_noun = |word: &String| wording.controls.window.has(word) || wording.controls.whole.has(word);
+        !said.is_empty() && said.iter().all(|word| is_noun(word) || wording.names.articles.has(word))
+    }
+
+    /// Only a control that bears the very name and is no text area, such as a viewer's "Page" box.
+    fn by_own_name(&self, queries: &[Query]) -> (Option<f32>, Vec<&'a Control>) {
+        let (cost, mut found) = self.by_words(queries, Want::Field);
+        let is_named = |name: &Name| queries.iter().any(|it| self.resolver.thesaurus.fit(&it.name, name).is_some());
+        found.retain(|control| {
+            !control.multiline
+                && control.role != Role::Terminal
+                && self.resolver.names(&control.name).iter().any(is_named)
+        });
+        (cost.filter(|_| !found.is_empty()), found)
+    }
+
+    /// Whether the words call `control` by its name, by the noun that ends its name, or "the field".
+    pub fn is_plainly_named(&self, text: &str, control: &Control) -> bool {
+        let (thesaurus, names) = (&self.resolver.thesaurus, self.resolver.names(&control.name));
+        let is_name = |said: &Name, name: &Name| {
+            thesaurus.fit(said, name).is_some()
+                || (thesaurus.share(said, name).is_some() && said.words().last() == name.words().last())
+        };
+        let is_called_a_field = self.resolver.wording.controls.fields.at_end(&words::plain(text)).is_some();
+        is_called_a_field
+            || self.resolver.queries(text).iter().any(|it| names.iter().any(|name| is_name(&it.name, name)))
     }
 
     fn by_words(&self, queries: &[Query], want: Want) -> (Option<f32>, Vec<&'a Control>) {
@@ -167,7 +201,7 @@ impl<'a> Controls<'a> {
         let fit = |entry: &Entry<'a>| Some((self.fit(query, entry, want, loosely)? + query.cost, entry.control));
         let (cost, found) = best(self.entries.iter().filter_map(fit).collect());
         let mut found = self.distinct(found);
-        if want == Want::Field
+        if want != Want::Press
             && query.name.words().is_empty()
             && found.iter().any(|control| control.focused)
             && query.position.is_none()
@@ -188,7 +222,7 @@ impl<'a> Controls<'a> {
         let control = entry.control;
         let is_plain_text = !is_wanted(control, want);
         if is_plain_text
-            && (want == Want::Field || !control.showing || control.bounds.is_none() || is_container(control.role))
+            && (want != Want::Press || !control.showing || control.bounds.is_none() || is_container(control.role))
         {
             return None;
         }
@@ -196,7 +230,7 @@ impl<'a> Controls<'a> {
         let by_name = if query.name.words().is_empty() {
             (has_role && query.role.is_some() && control.showing && !control.disabled && !is_plain_text)
                 .then_some(BY_ROLE_ALONE)
-        } else if want == Want::Field && control.focused && self.is_window(query) {
+        } else if want == Want::Caret && control.focused && self.is_window(query) {
             Some(BY_ROLE_ALONE)
         } else if control.secure && self.resolver.wording.speech.secrets.is(query.name.words()) {
             // It is "the password field" whatever its label says.
@@ -235,8 +269,8 @@ impl<'a> Controls<'a> {
                 || thesaurus.share(said, entry.names.last()?).filter(|share| *share >= least_share).map(|_| cost::PART);
             thesaurus.fit_by_sound(said, name).or_else(part)
         };
-        let named =
-            entry.names.iter().filter_map(|name| thesaurus.fit(said, name).or_else(|| loosely.then(|| loose(name))?));
+        let labels = entry.names.iter().chain(&*entry.captions);
+        let named = labels.filter_map(|name| thesaurus.fit(said, name).or_else(|| loosely.then(|| loose(name))?));
         let described = entry.descriptions.iter().filter_map(|name| Some(thesaurus.fit(said, name)? + BY_DESCRIPTION));
         named.chain(described).min_by(f32::total_cmp)
     }
@@ -288,7 +322,7 @@ pub(super) fn is_wanted(control: &Control, want: Want) -> bool {
         || control.checked.is_some()
         || matches!(control.role, TextField | Terminal | ComboBox | Slider);
     match want {
-        Want::Field => holds_value || control.role == List,
+        Want::Field | Want::Caret => holds_value || control.role == List,
         Want::Press => {
             holds_value || control.pressable || matches!(control.role, Button | Link | Menu | MenuItem | Tab)
         }

@@ -31,11 +31,13 @@ const CHOICES_LIMIT: usize = 9;
 const NAMES_KEPT: usize = 50_000;
 
 /// What the control is wanted for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Want {
     Press,
     /// Something that holds a value: a text field, slider, check box or combo box.
     Field,
+    /// A place to add text. Only here may the window stand for its focused field, since nothing is replaced.
+    Caret,
 }
 
 /// What some words turned out to name.

@@ -73,7 +73,9 @@ impl Resolver {
             let at = (1..it.name.len())
                 .rev()
                 .find(|at| may_be_within && known.within.at_start(&it.name[*at..]).is_some())?;
-            Some(Split { name: &it.name[..at], within: known.within.trim_start(&it.name[at..]), ..it })
+            // With no place after it, the "in" would be left unexplained.
+            let within = known.within.trim_start(&it.name[at..]);
+            Some(Split { name: &it.name[..at], within, ..it }).filter(|_| !articles.trim_start(within).is_empty())
         });
         widen(&mut splits, |it| {
             let (position, length) = self.position(it.name)?;

@@ -61,6 +61,10 @@ pub struct Speech {
     pub questions: PhraseSet,
     /// A request that opens with one of these asks for something to be composed, so its words are not typed.
     pub not_dictation: PhraseSet,
+    /// Verbs that are as often about something else as about text. They ask before they change a field that holds some.
+    pub vague_verbs: PhraseSet,
+    /// What starts a place or a format. Inside a rewording's `{name}` it would be left unexplained.
+    pub not_in_names: PhraseSet,
     /// Repeats the last command.
     pub again: PhraseSet,
     /// What may come before `again` or a count.
@@ -92,6 +96,10 @@ pub struct ControlWords {
     pub within: PhraseSet,
     /// Names for the whole window.
     pub window: PhraseSet,
+    /// More words for all that a window shows. Alone or with those, they never name a text to be replaced.
+    pub whole: PhraseSet,
+    /// Words that can only mean a place for text.
+    pub fields: PhraseSet,
     pub last: PhraseSet,
     /// What ends a run of keypad buttons.
     pub run_ends: PhraseSet,

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use sayso_pipeline::frames::ReplyId;
-use sayso_pipeline::{Expectation, Mode, Turn};
+use sayso_pipeline::{Expectation, Mode, Offer, Turn};
 
 use super::orders::Order;
 
@@ -33,6 +33,8 @@ pub struct Attention {
     /// Between the steps of a task nothing acts or talks, but there is still something to stop.
     pub working_until: Option<Duration>,
     pub expected: Vec<Expectation>,
+    /// The answers to the last question, until a call follows it.
+    pub offer: Option<Offer>,
     pub reconsidering: bool,
     pub speaking: Option<ReplyId>,
 }
@@ -49,6 +51,7 @@ impl Attention {
             last_request: None,
             working_until: None,
             expected: Vec::new(),
+            offer: None,
             reconsidering: false,
             speaking: None,
         }
@@ -57,6 +60,21 @@ impl Attention {
     pub fn expects(&self, what: Expectation) -> bool {
         self.expected.contains(&what)
             || (what == Expectation::Answer && self.expected.contains(&Expectation::WorkflowAnswer))
+    }
+
+    /// Whether Sayso waits for one of a few answers, and would otherwise need its wake phrase.
+    pub fn is_choosing(&self) -> bool {
+        let takes_any_words = self.mode == Mode::Awake
+            || self.expected.contains(&Expectation::WorkflowAnswer)
+            || self.offer == Some(Offer::FreeText);
+        self.expected.contains(&Expectation::Answer) && !takes_any_words
+    }
+
+    pub fn labels(&self) -> Vec<String> {
+        match &self.offer {
+            Some(Offer::Choices(labels)) => labels.clone(),
+            _ => Vec::new(),
+        }
     }
 
     pub fn is_invited(&self, now: Duration) -> bool {

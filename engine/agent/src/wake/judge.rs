@@ -17,6 +17,10 @@ pub struct Setting {
     pub reconsidering: bool,
     /// Sayso was taking dictation, and had asked nothing.
     pub dictating: bool,
+    /// Only an open question or the marks let speech in with no wake phrase, so it must fit them.
+    pub choosing: bool,
+    /// The words so far do not.
+    pub off_grammar: bool,
     /// Sayso was acting or talking, or began to during the turn.
     pub busy: bool,
     /// Sayso was lately given a task, or made a call.
@@ -55,7 +59,7 @@ impl Judge {
         let is_called = is_deliberate || (heard.woke && (heeds_wake_phrase || order == Some(Order::Wake)));
         let is_addressed = is_called
             || match setting.opening {
-                Some(Opening::Standing) => !(heard.doubtful && setting.over_reply),
+                Some(Opening::Standing) => !setting.off_grammar && !(heard.doubtful && setting.over_reply),
                 Some(Opening::FollowUp) => !heard.doubtful,
                 _ => false,
             };

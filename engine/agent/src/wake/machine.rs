@@ -114,6 +114,7 @@ impl Machine {
                 self.open.values_mut().for_each(|open| open.setting.busy |= is_acting);
             }
             Signal::Expecting { turn, what } => self.attention(turn.source).expected.push(what),
+            Signal::Offered { turn, ref offer } => self.attention(turn.source).offer = Some(offer.clone()),
             Signal::Settled { turn, what } => self.attention(turn.source).expected.retain(|it| *it != what),
             Signal::Reconsidering { source, open } => self.attention(source).reconsidering = open,
             Signal::Speaking { turn, reply, text: Some(_) } => {
@@ -156,6 +157,7 @@ impl Machine {
     pub fn proposed(&mut self, turn: Turn, now: Duration) {
         let (same_breath, attention) = (SAME_BREATH.min(self.windows.follow_up), self.attention(turn.source));
         attention.working_until = Some(now + TASK_LASTS);
+        attention.offer = None;
         if attention.last_request == Some(turn) && attention.earns_follow_up.replace(turn).is_none() {
             attention.follow_up_until = Some(now + same_breath);
         }
@@ -169,7 +171,10 @@ impl Machine {
         let working = attention.working_until.is_some_and(|until| now < until);
         let dictating = attention.expects(Expectation::Dictation) && !attention.expects(Expectation::Answer);
         let busy = is_acting || over_reply;
-        let setting = Setting { opening, dictating, working, questioned, reconsidering, over_reply, busy };
+        let choosing = opening == Some(Opening::Standing) && attention.is_choosing();
+        let off_grammar = false;
+        let setting =
+            Setting { opening, dictating, working, questioned, reconsidering, over_reply, busy, choosing, off_grammar };
         let mut open = Open { setting, ..Open::default() };
         match opening {
             Some(Opening::Invited) => open.tell(turn, true, &mut self.effects),
@@ -177,6 +182,28 @@ impl Machine {
             _ => open.dismiss_at = Some(now + DISMISS_AFTER),
         }
         self.open.insert(turn, open);
+    }
+
+    /// The labels on offer, if these words count only when they fit the open question or the marks.
+    pub fn must_fit(&mut self, turn: Turn, heard: &Heard, now: Duration) -> Option<Vec<String>> {
+        if !self.open.contains_key(&turn) {
+            self.begin(turn, now);
+        }
+        let is_called = heard.typed || (heard.woke && self.attention(turn.source).mode != Mode::PushToTalk);
+        (self.open[&turn].setting.choosing && !is_called).then(|| self.attention(turn.source).labels())
+    }
+
+    /// Whether the turn's next words fit. Those that do not are still dictated, if dictation is on.
+    pub fn note_fit(&mut self, turn: Turn, fits: bool) {
+        let is_dictating = self.attention(turn.source).expects(Expectation::Dictation);
+        if let Some(Open { setting, .. }) = self.open.get_mut(&turn) {
+            setting.dictating = !fits && is_dictating;
+            setting.off_grammar = !fits && !is_dictating;
+        }
+    }
+
+    pub fn is_order(&self, text: &str) -> bool {
+        self.judge.orders.find(text).is_some()
     }
 
     pub fn heard(&mut self, turn: Turn, heard: &Heard, now: Duration) {

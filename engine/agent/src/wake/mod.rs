@@ -27,8 +27,8 @@ use serde_json::json;
 
 use crate::dispatcher::MASK;
 use crate::gate::consent::Consent;
-use crate::mask::{announces_secret, mask};
-use crate::phrases::may_be_secret;
+use crate::mask::announces_secret;
+use crate::phrases::{Decider, may_be_secret};
 use crate::workflow::Board;
 use crate::world::World;
 use judge::Judge;
@@ -45,6 +45,9 @@ const DICTATION: Output<Request> = Output::new("dictation");
 const CLAIMED: Output<Request> = Output::new("claimed");
 const ADDRESSED_AUDIO: Output<Audio> = Output::new("audio");
 const SAY: Output<Say> = Output::new("say");
+
+/// In words. Anything longer is neither a mark nor a choice.
+const LONGEST_ANSWER: usize = 16;
 
 pub fn register(assembly: &mut Assembly) {
     assembly.stage::<WakeSettings>().schema::<orders::ListeningFile>("listening", "tools/rules/listening");
@@ -103,6 +106,8 @@ impl Blueprint for WakeSettings {
             taps: HashMap::new(),
             workflows: Board::shared(services)?,
             woke: false,
+            holds_sound: false,
+            being_fitted: HashMap::new(),
             to_show: HashMap::new(),
             chord: (self.chord.clone(), self.modifiers().map_err(Problems::from)?),
             services: Arc::clone(services),
@@ -116,6 +121,9 @@ pub struct Wake {
     workflows: Arc<Board>,
     /// The words in hand opened with the wake phrase.
     woke: bool,
+    holds_sound: bool,
+    /// The latest words of each turn that a worker is testing against the open question.
+    being_fitted: HashMap<Turn, Arc<Heard>>,
     /// The latest words of each open turn.
     to_show: HashMap<Turn, String>,
     chord: (String, Modifiers),
@@ -124,6 +132,7 @@ pub struct Wake {
 }
 
 pub enum News {
+    Fitted { turn: Turn, heard: Arc<Heard>, fits: bool },
     KeysTapped,
     KeysUnwatchable(sayso_desktop::Error),
     Checked { turn: Turn, text: String, is_secret: bool },
@@ -155,6 +164,40 @@ impl Wake {
         });
     }
 
+    /// Words that must fit an open question are first tested on a worker, since that reads the screen.
+    fn hear(&mut self, turn: Turn, heard: Arc<Heard>, cx: &mut Context<Self>) -> Result<()> {
+        self.being_fitted.remove(&turn);
+        let Some(labels) = self.machine.must_fit(turn, &heard, cx.now()) else {
+            return self.judge(turn, &heard, false, cx);
+        };
+        // "Stop" waits for nothing.
+        if self.machine.is_order(&heard.text) || heard.text.split_whitespace().count() > LONGEST_ANSWER {
+            self.machine.note_fit(turn, false);
+            return self.judge(turn, &heard, true, cx);
+        }
+        let decider = Decider::new(&self.services)?;
+        self.being_fitted.insert(turn, Arc::clone(&heard));
+        cx.spawn_blocking(move || {
+            let request =
+                Request { text: heard.text.clone(), acoustics: heard.acoustics.clone(), ..Request::default() };
+            News::Fitted { turn, fits: decider.fits_open_question(&request, &labels), heard }
+        });
+        Ok(())
+    }
+
+    fn judge(&mut self, turn: Turn, heard: &Heard, must_fit: bool, cx: &mut Context<Self>) -> Result<()> {
+        self.woke = heard.woke;
+        // Talk may start like an answer, so its sound stays here until all of it is known to be one.
+        self.holds_sound = must_fit && !heard.is_final;
+        self.machine.heard(turn, heard, cx.now());
+        self.carry_out(cx)?;
+        if heard.is_final {
+            self.tap(turn).end(turn);
+            self.to_show.remove(&turn);
+        }
+        Ok(())
+    }
+
     fn carry_out(&mut self, cx: &mut Context<Self>) -> Result<()> {
         for effect in std::mem::take(&mut self.machine.effects) {
             match effect {
@@ -165,7 +208,6 @@ impl Wake {
                     cx.signal(signal);
                 }
                 Effect::Emit(turn, Event::Hearing { text }) => self.show_unless_secret(turn, text, cx),
-                Effect::Emit(turn, Event::Heard { text }) => cx.emit(turn, Event::Heard { text: mask(&text) }),
                 Effect::Emit(turn, event) => cx.emit(turn, event),
                 Effect::Request(turn, request, route)
                     if self.workflows.takes(turn.source, &request, self.woke, matches!(route, Route::Dictation)) =>
@@ -176,7 +218,9 @@ impl Wake {
                     cx.send(&DICTATION, turn, request)
                 }
                 Effect::Request(turn, request, _) => {
-                    if let Some(audio) = self.tap(turn).open(turn).filter(|_| !request.typed) {
+                    if !self.holds_sound
+                        && let Some(audio) = self.tap(turn).open(turn).filter(|_| !request.typed)
+                    {
                         cx.send(&ADDRESSED_AUDIO, turn, audio);
                     }
                     cx.send(&REQUEST, turn, request);
@@ -211,14 +255,8 @@ impl Stage for Wake {
     }
 
     fn frame(&mut self, frame: &Frame, cx: &mut Context<Self>) -> Result<()> {
-        if let Some(heard) = HEARD.read(frame) {
-            self.woke = heard.woke;
-            self.machine.heard(frame.turn, heard, cx.now());
-            self.carry_out(cx)?;
-            if heard.is_final {
-                self.tap(frame.turn).end(frame.turn);
-                self.to_show.remove(&frame.turn);
-            }
+        if let Some(heard) = HEARD.share(frame) {
+            self.hear(frame.turn, heard, cx)?;
         } else if let Some(audio) = AUDIO.share(frame).filter(|_| cx.is_connected(&ADDRESSED_AUDIO))
             && let Some(turn) = self.tap(frame.turn).pour(&audio)
         {
@@ -230,7 +268,10 @@ impl Stage for Wake {
     fn signal(&mut self, signal: &Signal, cx: &mut Context<Self>) -> Result<()> {
         match signal {
             Signal::SpeechStarted(turn) => self.tap(*turn).begin(*turn),
-            Signal::NewScene => self.taps.clear(),
+            Signal::NewScene => {
+                self.taps.clear();
+                self.being_fitted.clear();
+            }
             _ => {}
         }
         self.machine.signal(signal, cx.now());
@@ -249,6 +290,13 @@ impl Stage for Wake {
             News::Checked { turn, text, is_secret } => {
                 if self.to_show.get(&turn) == Some(&text) {
                     cx.emit(turn, Event::Hearing { text: if is_secret { MASK.to_owned() } else { text } });
+                }
+            }
+            News::Fitted { turn, heard, fits } => {
+                if self.being_fitted.get(&turn).is_some_and(|latest| Arc::ptr_eq(latest, &heard)) {
+                    self.being_fitted.remove(&turn);
+                    self.machine.note_fit(turn, fits);
+                    self.judge(turn, &heard, true, cx)?;
                 }
             }
             News::KeysTapped => self.machine.tap(Source::Desk, cx.now()),

@@ -24,7 +24,6 @@ use super::run::{Progress, Run};
 use super::{file, tools};
 use crate::action::add_facts;
 use crate::call::{Call, Outcome, Status, VoidTurns};
-use crate::mask::mask;
 use crate::recall::{self, Recall};
 use crate::tool::{Catalog, Risk};
 
@@ -134,7 +133,7 @@ impl Workflows {
         if !request.is_final {
             return self.machine.prolong(cx.now());
         }
-        cx.emit(turn, Event::Heard { text: mask(&request.text) });
+        cx.emit(turn, Event::Heard { text: request.text.clone() });
         let again = self.board.wording.asks_again(&request.text).then_some(Steering::Resume);
         match again.or(self.board.wording.steering(&request.text)) {
             Some(how) => self.obey(turn, Some(Order::Steer(how)), cx),

@@ -30,7 +30,8 @@ impl Style {
                 .or_else(|| self.mark_at(rest).map(|(mark, length)| (mark.write.clone(), length)))
                 .or_else(|| numbers::leading(rest))
                 .or_else(|| is_letters.then(|| (written.to_lowercase(), 1)))
-                .or_else(|| Some((self.letter_like(&first.text)?, 1)))
+                // Only among other letters is a word likely to be one misheard.
+                .or_else(|| Some((self.letter_like(&first.text).filter(|_| all.len() > 1)?, 1)))
                 .ok_or_else(|| written.to_owned())?;
             let letters = letters.repeat(std::mem::replace(&mut times, 1));
             spelt += &match (all_capitals, std::mem::take(&mut is_capital)) {

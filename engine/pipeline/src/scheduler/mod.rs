@@ -50,6 +50,8 @@ impl Scheduler {
     ) -> Result<Self> {
         let clock = Clock::new(services.session.simulated_time);
         services.provide(graph.drawing());
+        // Compiles the patterns now, so that the first turn does not wait for them.
+        std::thread::spawn(|| sayso_language::mask::mask(""));
         let builds = graph.stages.iter().map(|stage| {
             let (blueprint, services) = (Arc::clone(&stage.blueprint), Arc::clone(&services));
             tokio::task::spawn_blocking(move || blueprint.build(&services))

@@ -20,7 +20,6 @@ use super::conductor::{Conductor, Job, JobId, Limits, Order, Thought};
 use super::passage::Passage;
 use super::thinker::{Thinker, Wording};
 use crate::link::Fault;
-use crate::mask::mask;
 use crate::toolbox::Toolbox;
 
 pub const REQUEST: Input<Request> = Input::new("request");
@@ -177,8 +176,8 @@ impl Stage for SystemOne {
         match message {
             Message::Masked { stops, words, heard } if stops == self.stops => {
                 let Some((turn, request)) = self.unmasked.pop_front() else { return Ok(()) };
-                if let Some(Event::Heard { text }) = heard {
-                    cx.emit(turn, Event::Heard { text: mask(&text) });
+                if let Some(heard) = heard {
+                    cx.emit(turn, heard);
                 }
                 self.conductor.hear(turn, words, request.is_final);
                 self.mask_next(cx);

@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use sayso_agent::call::Call;
 use sayso_desktop::Screen;
-use sayso_pipeline::{Expectation, Signal, Turn};
+use sayso_pipeline::{Expectation, Offer, Signal, Turn};
 use serde_json::{Value, json};
 
 use super::passage::Passage;
@@ -20,6 +20,8 @@ use crate::link::Fault;
 
 /// How long an answer needs no wake phrase.
 const ANSWER_WINDOW: Duration = Duration::from_secs(20);
+/// What takes up paused work with no wake phrase.
+const WAYS_TO_GO_ON: [&str; 4] = ["continue", "carry on", "go on", "resume"];
 /// How long paused work can be taken up again.
 const PAUSE_LIMIT: Duration = Duration::from_secs(120);
 
@@ -204,6 +206,12 @@ impl Conductor {
     fn expect_answer(&mut self, turn: Turn, now: Duration) {
         self.stop_expecting();
         self.expecting = Some((turn, now + ANSWER_WINDOW));
+        let offer = match self.pause.as_ref().and_then(|pause| pause.query.as_ref()) {
+            Some(query) if query.candidates.is_empty() => Offer::FreeText,
+            Some(query) => Offer::Choices(query.candidates.iter().map(|candidate| candidate.label.clone()).collect()),
+            None => Offer::Choices(WAYS_TO_GO_ON.map(str::to_owned).into()),
+        };
+        self.orders.push(Order::Signal(Signal::Offered { turn, offer }));
         self.orders.push(Order::Signal(Signal::Expecting { turn, what: Expectation::Answer }));
     }
 
