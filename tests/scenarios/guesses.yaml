@@ -79,6 +79,8 @@ scenarios:
       - say: Harness, show numbers
       - say: next
       - expect: [{ event: ignored }]
+      - say: click next
+      - expect: [{ event: ignored }]
       - say: Type up the minutes by Friday please
       - expect: [{ event: ignored }]
       - say: one and then type hello

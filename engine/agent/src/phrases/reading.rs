@@ -13,6 +13,7 @@ use super::sentence::Sentence;
 use super::slots::{Filled, View, When};
 use crate::action::Refusal;
 use crate::call::Call;
+use crate::resolve::Want;
 use crate::tool::{ParameterKind, Tool};
 
 /// Each word that is taken for politeness costs this, so that a name which holds it wins.
@@ -147,6 +148,11 @@ impl View<'_> {
 
     fn reading(&self, rule: &Rule, fit: &Fit, sentence: &Sentence, when: When) -> Option<Reading> {
         let in_slots: usize = fit.slots.iter().map(|(_, span)| span.len()).sum();
+        // While marks are up, "click next" is still the Next button, and not a bare "click" with a closing word.
+        let leaves_words = fit.literals + in_slots < sentence.words.len();
+        if rule.tool.only_while.is_some() && fit.slots.is_empty() && leaves_words && self.closing_is_a_name(sentence) {
+            return None;
+        }
         // A "please" ends a name or a phrase, though not free text.
         let is_closed = self.resolver.wording.speech.closings_after_text.at_end(&sentence.words).is_some();
         let mut reading = Reading {
@@ -210,6 +216,12 @@ impl View<'_> {
             slots: fit.slots.len(),
         });
         Some(reading)
+    }
+
+    fn closing_is_a_name(&self, sentence: &Sentence) -> bool {
+        let closing = sentence.from(sentence.core().end);
+        let cost = self.controls().filter(|_| !closing.is_empty()).and_then(|it| it.search(closing, Want::Press).cost);
+        cost.is_some_and(|cost| cost < cost::SOUND)
     }
 
     fn cost_with_no_verb(&self, kind: ParameterKind, filled: &Filled, sentence: &Sentence) -> Option<f32> {

@@ -49,6 +49,7 @@ impl Bench {
             Order::Signal(Signal::Resume(turn)) => format!("Resume {}", turn.number),
             Order::Signal(Signal::Withdraw(turn)) => format!("Withdraw {}", turn.number),
             Order::Signal(Signal::Expecting { .. }) => "listen".into(),
+            Order::Signal(Signal::Offered { .. }) => "offer".into(),
             Order::Signal(_) => "settled".into(),
             Order::Say(_, prompt, _) | Order::GiveUp(_, prompt, _) => prompt.into(),
             Order::Ask(..) => "ask".into(),
@@ -144,7 +145,10 @@ fn no_call_is_made_while_new_words_are_being_understood() {
 fn old_work_is_withdrawn_before_input_resumes() {
     assert_eq!(Bench::acting().interrupt(2, "d", Relation::Replace), "Withdraw 1, Resume 2, plan d");
     assert_eq!(Bench::acting().interrupt(2, "no", Relation::Cancel), "Withdraw 1, cancelled, Resume 2");
-    assert_eq!(Bench::acting().interrupt(2, "eh", Relation::Unclear), "ask_relation, Withdraw 1, listen, Resume 2");
+    assert_eq!(
+        Bench::acting().interrupt(2, "eh", Relation::Unclear),
+        "ask_relation, Withdraw 1, offer, listen, Resume 2"
+    );
     let mut bench = Bench::acting();
     bench.hear(2, "no", true);
     assert_eq!(bench.thought(Err(Fault::Silent)), "Withdraw 1, fail, Resume 2");
@@ -188,7 +192,7 @@ fn an_action_that_was_cut_off_is_settled_by_looking_and_never_sent_again() {
     bench.interrupt(2, "eh", Relation::Unclear);
     assert_eq!(bench.ended(Status::Interrupted, Some(Verdict::Unknown)), "");
     assert_eq!(bench.interrupt(3, "continue", Relation::Resume), "Resume 3, judge");
-    assert_eq!(bench.judged(Judgement::Unsure), "in_doubt, listen");
+    assert_eq!(bench.judged(Judgement::Unsure), "in_doubt, offer, listen");
     assert_eq!(bench.interrupt(4, "continue", Relation::Resume), "Resume 4, plan b c");
 }
 
@@ -220,7 +224,7 @@ fn a_question_is_answered_or_lapses() {
     let asked = || {
         let mut bench = Bench::new();
         bench.hear(1, "a", true);
-        assert_eq!(bench.planned(Next::Ask(query.clone())), "Resume 1, ask, listen");
+        assert_eq!(bench.planned(Next::Ask(query.clone())), "Resume 1, ask, offer, listen");
         bench
     };
     let mut bench = asked();
