@@ -4,7 +4,8 @@ page: |
 
   `sayso phrases` prints this page from the files in `tools/`, with any tools of your own. Start with the wake phrase:
   "Harness, open the calculator". Each row gives the plainest wordings, and most take others too. A word in *italics* stands
-  for your own words. The rows marked • need no wake phrase during [dictation](dictation.md).
+  for your own words. During [dictation](dictation.md) a command needs no wake phrase, but one that takes any words may be
+  taken for text, unless its row is marked •.
 
   ## Listening
 

@@ -1,6 +1,9 @@
 //! Dictation, correction, help and spoken settings. Their finer points are in `tests/scenarios/dictation.yaml`.
 
+mod kept;
+mod orders;
 mod speaker;
+mod vocabulary;
 mod working_day;
 
 use serde_json::json;
@@ -33,6 +36,8 @@ fn dictation_works_under_every_pipeline_and_reaches_no_provider_or_memory() {
             .with_env("TYPESAFE_BASE_URL", jev.url())
             .with_env("TYPESAFE_API_KEY", "stand-in-typesafe-key");
         let turns = ["start dictation", "hello comma zebra period", "replace zebra with walrus", "read that back"];
+        let orders = ["select walrus", "copy that", "bold that", "go to the end of the document"];
+        let turns = [turns, orders].concat();
         let run =
             home.typed(&[&["--pipeline", pipeline], &turns[..], &["stop dictation", "I wonder what is new"]].concat());
         let wanted = vec!["Hello, walrus."; index + 1].join(" ");

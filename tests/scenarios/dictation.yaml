@@ -42,7 +42,7 @@ scenarios:
       - inputs: [type  Spell checking is hard.]
       - say: Literally, stop dictation.
       - inputs: [type  Stop dictation.]
-      - say: Click save.
+      - say: Literally, click save.
       - inputs: [type  Click save.]
       - say: Harness, click save.
       - inputs: [press Save]

@@ -1,5 +1,6 @@
-# How dictation is written down, and which phrases are commands while it is on.
+# How dictation is written down, and how it takes commands.
 types_with: dictate_text
+# Every tool's phrases work in dictation. These tools are done in silence, and their phrases count whatever words they take.
 commands:
   [start_dictation, stop_dictation, scratch_that, replace_text, correct_text, select_text, delete_text, move_caret,
    move_caret_by_line, change_case, read_that_back, spell_text, type_kept_text, change_vocabulary, what_can_i_say,
@@ -9,11 +10,11 @@ by_sound:
   [stop dictation, stop dictating, end dictation, scratch that, correct that, capitalise that, read that back,
    add that to my vocabulary, type what you kept]
 marks_by_sound: [comma, period, semicolon]
-padding: [the, a]
+padding: [the, a, an, my]
 
 style:
   marks:
-    - { write: ",", say: [comma, comer, commer, kama, kamma, komma], joins: left }
+    - { write: ",", say: [comma], joins: left }
     - { write: ".", say: [period, full stop, fullstop], joins: left }
     - { write: "?", say: [question mark], joins: left }
     - { write: "!", say: [exclamation mark, exclamation point], joins: left }

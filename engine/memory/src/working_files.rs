@@ -1,10 +1,11 @@
-//! Files beside the store that hold people's words for a while: paused workflows, and the console's saved history.
+//! Files beside the store that hold people's words for a while: paused workflows, kept dictation and the console's history.
 
 use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
+use sayso_agent::dictation::KEPT_FILE;
 use sayso_agent::workflow::Checkpoints;
 use sayso_pipeline::data::StateFile;
 use serde_json::Value;
@@ -54,7 +55,9 @@ impl WorkingFiles {
             let content = text.map(|text| serde_json::from_str(&text).unwrap_or(Value::String(text)));
             content.is_ok_and(|content| content["turns"] != Value::Array(Vec::new()) && traces.is_in_file(&content))
         };
-        runs.map(|entry| entry.path()).chain(self.set_aside("runs")).chain(self.histories()).filter(holds).collect()
+        let kept_words = self.set_aside(KEPT_FILE).into_iter().chain([self.data_folder.join(KEPT_FILE)]);
+        let runs = runs.map(|entry| entry.path()).chain(self.set_aside("runs"));
+        runs.chain(self.histories()).chain(kept_words).filter(holds).collect()
     }
 
     /// Returns how many held something of it. The history goes whole, since a turn about someone need not name them.

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use sayso_agent::phrases::Decider;
 use sayso_desktop::Chord;
 use sayso_language::dictation::units::{self, Unit, Which};
-use sayso_language::dictation::{Manner, Style, Surface, Surroundings, Vocabulary};
+use sayso_language::dictation::{Manner, Style, Surface, Surroundings, Term, Vocabulary};
 use sayso_language::template::{self, Fit, Pattern, Words};
 use sayso_language::{numbers, words};
 use sayso_pipeline::frames::Request;
@@ -120,7 +120,7 @@ pub const DICTATION: Target = Target {
     },
     check: |input| {
         let [said, before, replaced, after, terms] = texts(input);
-        let (vocabulary, way) = (Vocabulary::parse(&terms), input.len());
+        let (vocabulary, way) = (Vocabulary::of(terms.lines().filter_map(Term::parse)), input.len());
         let surface = [Surface::Prose, Surface::Line, Surface::Terminal][way % 3];
         let [follows_guess, is_heard, is_excerpt, says_marks] = [3, 6, 12, 24].map(|period| way / period % 2 == 0);
         let around = Surroundings { before: &before, replaced: &replaced, after: &after, surface, follows_guess };

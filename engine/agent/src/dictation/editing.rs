@@ -80,13 +80,13 @@ impl Primitive for EditText {
         // "The document" may as well mean the file, or the window.
         let is_all = args.words.is_none() && args.unit == Some(Unit::Document);
         let removes = matches!(args.action, Operation::Delete | Operation::Replace);
-        let removal = if is_all && removes { Removal::Unnamed } else { Removal::Named };
+        let removal = || if is_all && removes { Removal::Unnamed } else { Removal::Named };
         let rewrite = |span: Range<usize>, new: String| -> Result<Box<dyn Action>, Refusal> {
             if new == field.content[span.clone()] {
                 return Err(refusal("no_change"));
             }
             Ok(Box::new(
-                Rewrite::new(&field, span, new, Purpose::Correction, &scribe, planning.world).removing(removal),
+                Rewrite::new(&field, span, new, Purpose::Correction, &scribe, planning.world).removing(removal()),
             ))
         };
         let span = match args.action {
@@ -108,11 +108,11 @@ impl Primitive for EditText {
         };
         let Some(said) = &args.text else { return Ok(Box::new(Select { field, span })) };
         let manner = Manner { is_heard: is_heard(planning.turn), is_excerpt: true, says_marks: true };
-        let fitted = scribe.rules.style.compose(said, &scribe.vocabulary()?, field.around(&span), manner);
+        let fitted = scribe.rules.style.compose(said, &scribe.vocabulary(), field.around(&span), manner);
         if fitted.text == field.content[span.clone()] {
             return Err(Refusal::new("dictation.same_words", json!({ "words": fitted.text })));
         }
-        Ok(Box::new(write(&field, span, fitted, Purpose::Correction, &scribe, planning)?.removing(removal)))
+        Ok(Box::new(write(&field, span, fitted, Purpose::Correction, &scribe, planning)?.removing(removal())))
     }
 }
 
@@ -125,9 +125,9 @@ impl Primitive for Scratch {
 
     fn plan(&self, args: NoArgs, planning: &Planning) -> Result<Box<dyn Action>, Refusal> {
         let scribe = Scribe::of(planning)?;
-        if scribe.notebook().is_keeping() {
+        if scribe.keep().is_keeping() {
             let make = move || {
-                scribe.notebook().drop_last_kept();
+                scribe.keep().drop_last_phrase();
                 Ok(())
             };
             return Ok(Box::new(Note { setting: "dictation".into(), facts: json!({}), make }));

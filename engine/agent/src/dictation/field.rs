@@ -1,7 +1,7 @@
 //! The field that is being written in, and the actions that change its text or move its caret.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use sayso_desktop::{Control, Error, Role, Screen, Text};
@@ -10,15 +10,19 @@ use sayso_language::dictation::{Surface, Surroundings};
 use sayso_pipeline::Verdict;
 use serde_json::{Value, json};
 
-use super::notebook::{Kept, Written};
+use super::keep::{Cut, Kept};
+use super::notebook::Written;
 use super::scribe::{Scribe, refusal};
 use crate::action::{Action, Effect, Finding, Hands, Planning, Refusal};
 use crate::journal::Journal;
+use crate::phrases::may_be_secret;
 use crate::primitives::evidence::still_there;
 use crate::primitives::{Edit, Removal, field_for_typing};
 use crate::world::{World, watch};
 
 const SHOWS_WITHIN: Duration = Duration::from_secs(2);
+/// How long a field must stay the same before no more late keys are expected.
+const SETTLED_AFTER: Duration = Duration::from_millis(60);
 
 /// Positions here are in bytes, where the desktop counts characters.
 #[derive(Clone)]
@@ -41,7 +45,10 @@ impl Field {
         if control.secure {
             return Err(refusal("password"));
         }
-        let text = world.sight().text(control.id).ok();
+        let text = match world.sight().text(control.id) {
+            Err(error @ Error::Hung { .. }) => return Err(error.into()),
+            text => text.ok(),
+        };
         let is_editable = text.is_some() && control.role != Role::Terminal;
         let Text { content, selection } = text.unwrap_or_default();
         let byte = |position| content.char_indices().nth(position).map_or(content.len(), |(at, _)| at);
@@ -52,6 +59,19 @@ impl Field {
             (false, false) => content.len()..content.len(),
         };
         Ok(Self { screen, control, content, selection, is_editable })
+    }
+
+    /// Opens it once any keys that an app took in late have arrived.
+    pub fn settled(scribe: &Scribe, world: &World) -> Result<Self, Refusal> {
+        let (mut field, expects_keys) = (Self::open(world)?, scribe.keep().expects_keys());
+        if expects_keys {
+            watch(SHOWS_WITHIN, || {
+                std::thread::sleep(SETTLED_AFTER);
+                let earlier = std::mem::replace(&mut field, Self::open(world).ok()?);
+                (earlier.content == field.content).then_some(())
+            });
+        }
+        Ok(field)
     }
 
     pub fn readable(world: &World) -> Result<Self, Refusal> {
@@ -72,7 +92,7 @@ impl Field {
     pub fn find(&self, words: &str, scribe: &Scribe) -> Result<Range<usize>, Refusal> {
         let find = |words: &str| scribe.rules.style.find(words, &self.content, &self.selection);
         find(words)
-            .or_else(|| find(&scribe.vocabulary().ok()?.apply(words)))
+            .or_else(|| find(&scribe.vocabulary().apply(words)))
             .ok_or_else(|| Refusal::new("dictation.not_found", json!({ "words": words })))
     }
 
@@ -157,6 +177,8 @@ pub struct Rewrite {
     result: Field,
     caret_before: usize,
     purpose: Purpose,
+    /// Why typing stopped before the end.
+    stopped: OnceLock<Refusal>,
     pub written: Written,
 }
 
@@ -174,10 +196,10 @@ impl Rewrite {
             true => Edit::replacing(screen, control, field.text(), field.in_characters(&span), text.clone()),
             false => Edit::at_caret(screen, control, text.clone(), world),
         };
-        let edit = edit.removing(match purpose {
-            Purpose::Dictation | Purpose::KeptText => Removal::Selected,
-            Purpose::Correction | Purpose::Undo => Removal::Named,
-        });
+        let edit = match purpose {
+            Purpose::Dictation | Purpose::KeptText => edit.over_selection(world),
+            Purpose::Correction | Purpose::Undo => edit.removing(Removal::Named),
+        };
         let (mut result, caret_before) = (field.clone(), field.selection.end);
         result.content.replace_range(span.clone(), &text);
         let caret =
@@ -185,12 +207,16 @@ impl Rewrite {
         (result.selection, result.control.focused) = (caret..caret, true);
         let replaced = field.content[span.clone()].to_owned();
         let written = Written { field: field.control.id, start: span.start, text, replaced, ..Written::default() };
-        Self { scribe: Arc::clone(scribe), edit, result, caret_before, purpose, written }
+        Self { scribe: Arc::clone(scribe), edit, result, caret_before, purpose, stopped: OnceLock::new(), written }
     }
 
     /// For a correction whose words did not name the text that it removes.
     pub fn removing(self, removal: Removal) -> Self {
         Self { edit: self.edit.removing(removal), ..self }
+    }
+
+    pub fn over_selection(self, world: &World) -> Self {
+        Self { edit: self.edit.over_selection(world), ..self }
     }
 
     fn inverse(&self, world: &World) -> Self {
@@ -200,11 +226,21 @@ impl Rewrite {
         inverse
     }
 
-    /// What did not arrive, if the field holds exactly a start of the text.
-    fn missing(&self, now: &str) -> Option<&str> {
+    /// The text, if some of it may not have arrived. `now` is what the field holds.
+    fn cut(&self, verdict: Verdict, now: &Result<String, Error>) -> Option<Cut> {
         let (span, content) = (self.written.span(), &self.result.content);
-        let arrived = now.strip_prefix(&content[..span.start])?.strip_suffix(&content[span.end..])?;
-        self.written.text.strip_prefix(arrived).filter(|rest| !rest.is_empty() && !arrived.is_empty())
+        let (before, after) = (content[..span.start].chars().count(), content[span.end..].chars().count());
+        let mut cut = Cut { text: self.written.text.clone(), arrived: 0, before, after };
+        now.iter().for_each(|now| cut.compare(now, ""));
+        let is_in_doubt = match (verdict, self.stopped.get()) {
+            (Verdict::Done, _) => false,
+            (Verdict::Failed, why) => why.is_some_and(is_hang),
+            (Verdict::Unknown, Some(_)) => true,
+            (Verdict::Unknown, None) if matches!(now, Err(Error::Hung { .. })) => true,
+            // What follows a line break may be in the next paragraph, which can be a field of its own.
+            (Verdict::Unknown, None) => cut.arrived > 0 && !cut.rest().starts_with('\n'),
+        };
+        (is_in_doubt && !cut.rest().is_empty()).then_some(cut)
     }
 }
 
@@ -222,7 +258,7 @@ impl Action for Rewrite {
     }
 
     fn perform(&self, hands: &Hands) -> Result<(), Refusal> {
-        self.edit.perform(hands)?;
+        self.edit.perform(hands).inspect_err(|why| _ = self.stopped.set(why.clone()))?;
         let Field { control, content, selection, is_editable, .. } = &self.result;
         // Keys that are still on their way would land at the new caret.
         let has_arrived = || hands.desktop.text(control.id).ok().filter(|now| now.content == *content);
@@ -234,25 +270,32 @@ impl Action for Rewrite {
 
     fn verify(&self, world: &World) -> Finding {
         let mut finding = self.edit.verify(world);
-        let now = world.sight().text(self.written.field).ok().filter(|_| self.result.is_editable).map(|it| it.content);
-        if now.as_ref() == Some(&self.result.content) && finding.undo.is_some() {
+        let now = match self.result.is_editable {
+            true => world.sight().text(self.written.field).map(|it| it.content),
+            false => Err(Error::Unsupported),
+        };
+        if now.as_ref() == Ok(&self.result.content) && finding.undo.is_some() {
             finding.undo = Some(Box::new(self.inverse(world)));
         }
-        if finding.verdict == Verdict::Failed || self.purpose == Purpose::Undo {
+        let is_dictated = matches!(self.purpose, Purpose::Dictation | Purpose::KeptText);
+        let cut = self.cut(finding.verdict, &now).filter(|_| is_dictated);
+        if (finding.verdict == Verdict::Failed && cut.is_none()) || self.purpose == Purpose::Undo {
             return finding;
         }
-        let mut notebook = self.scribe.notebook();
+        self.scribe.notebook().note(self.written.clone());
+        let mut keep = self.scribe.keep();
         if self.purpose == Purpose::KeptText {
-            notebook.drop_kept();
+            keep.drop_latest();
         }
-        notebook.note(self.written.clone());
-        if let Some(rest) =
-            now.as_deref().and_then(|now| self.missing(now)).filter(|_| self.purpose != Purpose::Correction)
-        {
-            // A tab that did not arrive would not arrive the next time either.
-            notebook.keep(Kept::Rest(rest.replacen('\t', " ", usize::from(rest.starts_with('\t')))));
-            finding.facts = json!({ "kept_rest": true });
+        keep.end_run();
+        if let Some(cut) = cut {
+            let is_kept = !may_be_secret(&self.result.screen) && keep.add(Kept::Cut(cut));
+            finding.facts = json!({ "kept_rest": is_kept });
         }
         finding
     }
+}
+
+pub fn is_hang(refusal: &Refusal) -> bool {
+    refusal.prompt == "desktop.hung"
 }

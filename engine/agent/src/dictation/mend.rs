@@ -1,8 +1,11 @@
 //! Puts right the commands and marks that a recogniser, which favours common words, has misheard.
 
+use sayso_language::dictation::starts_with_capital;
+use sayso_language::words::Word;
 use sayso_language::{PhraseSet, sounds, words};
 use sayso_pipeline::frames::Request;
 
+use super::english::English;
 use super::scribe::Rules;
 
 /// How far apart two wordings sound, for each sound: enough by itself, and enough to ask the recording.
@@ -39,19 +42,30 @@ impl Rules {
         (apart <= NEAR || is_borne_out(request, std::slice::from_ref(&phrase), COMMAND_WITHIN)).then_some(phrase)
     }
 
+    /// Whether the sentence needs a word at `at`. "Comer" and "comma" are too alike for the sound alone to decide.
+    fn needs_word(&self, text: &str, all: &[Word], at: usize, english: &English) -> bool {
+        let (before, span) = (&all[..at], &all[at].span);
+        let is_set_off = text[..span.start].trim_end().ends_with(',') || text[span.end..].starts_with(',');
+        let follows_adjective = at > 1 && self.style.before_nouns.at_end(&all[..at - 1]).is_some();
+        let runs_on = english.prepositions.at_end(before).is_some()
+            || english.prepositions.at_start(&all[at + 1..]).is_some()
+            || (follows_adjective && !starts_with_capital(&text[span.clone()]));
+        self.style.before_nouns.at_end(before).is_some() || (runs_on && !is_set_off)
+    }
+
     /// The words of `request`, with "comma" where it was heard as "calmer" or "common".
-    pub(super) fn with_marks_mended(&self, request: &Request) -> String {
+    pub(super) fn with_marks_mended(&self, request: &Request, english: &English) -> String {
         let (text, mut mended) = (&request.text, request.text.clone());
         let all = words::split(text);
         if request.typed || self.style.literally.at_start(&all).is_some() {
             return mended;
         }
         for (at, word) in all.iter().enumerate().rev() {
-            let is_noun = || self.style.before_nouns.at_end(&all[..at]).is_some();
+            let is_noun = || self.needs_word(text, &all, at, english);
             let near = nearest(&self.marks_by_sound, &[word]).filter(|(_, name)| *name != word.text && !is_noun());
             let Some((_, name)) = near else { continue };
             let (before, after) = (&text[..word.span.start], &text[word.span.end..]);
-            let (bare_before, bare_after) = (before.trim_end_matches([' ', ',']), after.trim_start_matches(','));
+            let (bare_before, bare_after) = (before.trim_end_matches([' ', ',', '-']), after.trim_start_matches(','));
             let wordings = [format!("{before}{name}{after}"), format!("{bare_before}, {name},{bare_after}")];
             let is_made_up = !sounds::is_known(&word.text) && !word.text.contains(|it: char| !it.is_alphabetic());
             if (is_made_up && text[word.span.clone()] == word.text) || is_borne_out(request, &wordings, MARK_WITHIN) {

@@ -36,17 +36,6 @@ impl Written {
     }
 }
 
-/// Words that could not be typed.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Kept {
-    Phrase {
-        said: String,
-        is_heard: bool,
-    },
-    /// The end of a phrase whose typing was cut short.
-    Rest(String),
-}
-
 #[derive(Default)]
 pub struct Notebook {
     pub dictating: HashSet<Source>,
@@ -59,9 +48,6 @@ pub struct Notebook {
     pub offer: Option<Arc<Offer>>,
     /// The newest first.
     written: VecDeque<Written>,
-    /// Each run is what was said between two phrases that were typed. The newest is last.
-    kept: Vec<Vec<Kept>>,
-    is_keeping: bool,
 }
 
 impl Notebook {
@@ -73,7 +59,6 @@ impl Notebook {
             Some(last) => Written { text: last.text.clone() + &written.text, ..last.clone() },
             None => written,
         };
-        self.is_keeping = false;
         self.written.truncate(DEPTH - 1);
         self.written.push_front(written);
         self.written.iter_mut().filter(|it| it.request.is_some()).skip(RECORDINGS).for_each(|it| it.request = None);
@@ -88,34 +73,6 @@ impl Notebook {
     /// For a field that cannot be read.
     pub fn last_text_in(&self, field: ControlId) -> Option<String> {
         self.written.front().filter(|it| it.field == field).map(|it| it.text.clone())
-    }
-
-    pub fn keep(&mut self, words: Kept) {
-        match self.kept.last_mut() {
-            Some(run) if self.is_keeping => run.push(words),
-            _ => self.kept.push(vec![words]),
-        }
-        self.is_keeping = true;
-    }
-
-    pub fn kept(&self) -> Option<&[Kept]> {
-        self.kept.last().map(Vec::as_slice)
-    }
-
-    pub fn drop_kept(&mut self) {
-        self.kept.pop();
-        self.is_keeping = false;
-    }
-
-    /// Whether the last thing dictated was kept instead of typed.
-    pub fn is_keeping(&self) -> bool {
-        self.is_keeping
-    }
-
-    pub fn drop_last_kept(&mut self) {
-        if self.kept.last_mut().is_some_and(|run| run.pop().is_none() || run.is_empty()) {
-            self.drop_kept();
-        }
     }
 }
 

@@ -1,33 +1,37 @@
 //! What the stage and the primitives of dictation share: the rules, the vocabulary and the notebook.
 
-use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use sayso_language::PhraseSet;
-use sayso_language::dictation::Style;
+use sayso_language::dictation::{Style, Vocabulary};
 use sayso_pipeline::data::Problems;
 use sayso_pipeline::{Services, Source, Turn};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
+use super::english::{self, English};
 use super::field::Field;
+use super::keep::Keep;
 use super::notebook::Notebook;
+use super::vocabulary_file::VocabularyFile;
 use crate::action::{Planning, Refusal};
 use crate::tool::Requirement;
 use crate::world::World;
 
 pub const FILE: &str = "tools/rules/dictation.yaml";
+/// Copies that `sayso init` once wrote give these as names of the comma. They are words, and only the sound can tell.
+const RETIRED_NAMES: [&str; 5] = ["comer", "commer", "kama", "kamma", "komma"];
 
-/// How dictation is written down, and which phrases are commands while it is on.
+/// How dictation is written down, and how it takes commands.
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Rules {
     /// The tool that types a phrase, given as `text`.
     pub types_with: String,
-    /// The tools whose phrases need no wake phrase during dictation.
+    /// The tools for working on text. They are done in silence, and a phrase of theirs counts whatever words it takes.
     pub commands: Vec<String>,
-    /// Those of them that say so when they are done. The rest are silent unless they read something out.
+    /// Those of them that say so when they are done, as any other tool does.
     pub answered_aloud: Vec<String>,
     /// Commands that also count when they are slightly misheard.
     pub by_sound: PhraseSet,
@@ -40,16 +44,27 @@ pub struct Rules {
 
 pub struct Scribe {
     pub rules: Rules,
-    pub(super) vocabulary_file: PathBuf,
+    pub(super) english: English,
+    pub(super) vocabulary_file: VocabularyFile,
+    keep: Mutex<Keep>,
     notebook: Mutex<Notebook>,
 }
 
 impl Scribe {
     pub fn shared(services: &Services) -> Result<Arc<Self>, Problems> {
         services.shared(|| {
-            let rules = services.library.yaml(FILE)?.read()?;
-            let vocabulary_file = services.session.config_folder.join("vocabulary.txt");
-            Ok(Arc::new(Self { rules, vocabulary_file, notebook: Mutex::default() }))
+            let (library, session) = (&services.library, &services.session);
+            let mut rules: Rules = library.yaml(FILE)?.read()?;
+            for mark in &mut rules.style.marks {
+                mark.say.retain(|name| !RETIRED_NAMES.contains(&name.as_str()));
+            }
+            Ok(Arc::new(Self {
+                rules,
+                english: library.yaml(english::FILE)?.read()?,
+                vocabulary_file: VocabularyFile::at(session.config_folder.join("vocabulary.txt")),
+                keep: Mutex::new(Keep::new(services)),
+                notebook: Mutex::default(),
+            }))
         })
     }
 
@@ -59,6 +74,19 @@ impl Scribe {
 
     pub(super) fn notebook(&self) -> MutexGuard<'_, Notebook> {
         self.notebook.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn keep(&self) -> MutexGuard<'_, Keep> {
+        self.keep.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn vocabulary(&self) -> Vocabulary {
+        self.vocabulary_file.read()
+    }
+
+    /// Text to be typed, with the person's own terms in it if it was spoken.
+    pub(crate) fn in_own_words(text: String, planning: &Planning) -> Result<String, Refusal> {
+        Ok(if is_heard(planning.turn) { Self::of(planning)?.vocabulary().apply(&text) } else { text })
     }
 
     pub fn is_dictating(&self, source: Source) -> bool {

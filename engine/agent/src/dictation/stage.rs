@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use sayso_language::words;
-use sayso_pipeline::data::Problems;
-use sayso_pipeline::frames::{Request, Say};
+use sayso_pipeline::data::{Problems, StateError};
+use sayso_pipeline::frames::{Request, Say, Tone};
 use sayso_pipeline::{
     Blueprint, Context, Event, Expectation, Frame, Input, Output, Port, Record, Services, Signal, Source, Stage, Turn,
 };
@@ -14,17 +14,17 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use super::commands::Commands;
-use super::notebook::{Kept, Notebook};
+use super::commands::{Commands, Intent};
+use super::keep::Kept;
+use super::notebook::Notebook;
 use super::scribe::{FILE, Scribe};
 use super::writing::SetDictation;
 use crate::action::{Choice, Primitive};
 use crate::call::{Call, CallId, Narration, Outcome, Status, VoidTurns};
 use crate::dispatcher::MASK;
 use crate::mask::mask;
-use crate::phrases::{Decider, Grammar, heard_event};
+use crate::phrases::{Decider, heard_event};
 use crate::tool::{Catalog, Risk};
-use crate::world::World;
 
 const REQUEST: Input<Request> = Input::new("request");
 const OUTCOME: Input<Outcome> = Input::new("outcome");
@@ -36,6 +36,8 @@ const MODE: &str = "dictation";
 const SURELY_TEXT: usize = 5;
 /// Well within what the dispatcher queues.
 const MOST_SENT: usize = 16;
+/// How many of the kept words are said back.
+const QUOTED: usize = 4;
 
 /// Types what is said between "start dictation" and "stop dictation", by the rules in `tools/rules/dictation.yaml`.
 #[derive(Deserialize, JsonSchema)]
@@ -71,14 +73,9 @@ impl Blueprint for DictationSettings {
     }
 
     fn build(&self, services: &Arc<Services>) -> Result<Dictation> {
-        let commands = Commands {
-            scribe: Scribe::shared(services)?,
-            grammar: Grammar::shared(services)?,
-            world: World::shared(services)?,
-            wake_words: words::plain(&services.session.wake_phrase),
-        };
+        Scribe::shared(services)?.keep().check(services);
         Ok(Dictation {
-            commands: Arc::new(commands),
+            commands: Arc::new(Commands::new(services)?),
             decider: Arc::new(Decider::new(services)?),
             services: Arc::clone(services),
             usual_mode: json!(services.session.mode).as_str().unwrap_or_default().to_owned(),
@@ -135,7 +132,8 @@ pub struct Dictation {
 }
 
 pub enum News {
-    Read { turn: Turn, request: Arc<Request>, heard: Option<Event>, command: Box<Option<Call>> },
+    Read { turn: Turn, request: Arc<Request>, heard: Option<Event>, intent: Intent },
+    Saved(Turn, Result<(), StateError>),
     WindowNoted,
 }
 
@@ -184,41 +182,86 @@ impl Dictation {
         let (commands, decider, question) =
             (Arc::clone(&self.commands), Arc::clone(&self.decider), self.question.take());
         self.is_reading = true;
+        let follows_text = self.sent.len() > usize::from(self.gate_is_asking);
         cx.spawn_blocking(move || {
             let answer = question.and_then(|it| Some(it.answered(decider.answer(&request.text, &it.choices)?)));
-            let command = answer.or_else(|| commands.read(&request));
+            let intent = answer.map_or_else(|| commands.read(&request, follows_text), |call| Intent::Order(vec![call]));
             let heard = match commands.world.sight().is_locked() {
                 Ok(true) => Some(Event::Heard { text: MASK.to_owned() }),
                 _ => heard_event(&request, &commands.world),
             };
-            let text =
-                if command.is_none() { commands.scribe.rules.with_marks_mended(&request) } else { String::new() };
-            News::Read {
-                turn,
-                heard,
-                request: Arc::new(Request { text, ..Request::clone(&request) }),
-                command: Box::new(command),
-            }
+            let text = match intent {
+                Intent::Order(_) => String::new(),
+                Intent::Text | Intent::Unclear => {
+                    commands.scribe.rules.with_marks_mended(&request, &commands.scribe.english)
+                }
+            };
+            News::Read { turn, heard, request: Arc::new(Request { text, ..Request::clone(&request) }), intent }
         });
     }
 
-    fn send(&mut self, turn: Turn, request: Arc<Request>, command: Option<Call>, cx: &mut Context<Self>) {
-        let phrase = command.is_none().then(|| Kept::Phrase { said: request.text.clone(), is_heard: !request.typed });
-        let text = || Map::from_iter([("text".to_owned(), request.text.as_str().into())]);
-        let mut call = command.unwrap_or_else(|| Call::new(&self.commands.scribe.rules.types_with, text()));
-        // Sayso's voice would talk over the next phrase, so only answers and changes of state are spoken.
-        let is_spoken = self.commands.grammar.catalog.get(&call.tool).is_some_and(|tool| {
-            tool.risk == Risk::Read || self.commands.scribe.rules.answered_aloud.contains(&tool.name)
-        });
-        call.narration = if is_spoken { Narration::Everything } else { Narration::OnlyFailures };
-        self.notebook().requests.insert(turn, request);
+    fn follow(&mut self, turn: Turn, request: Arc<Request>, intent: Intent, cx: &mut Context<Self>) {
+        let phrase = Kept::Phrase { said: request.text.clone(), is_heard: !request.typed };
+        match intent {
+            Intent::Text => {
+                let text = Map::from_iter([("text".to_owned(), request.text.as_str().into())]);
+                self.notebook().requests.insert(turn, request);
+                self.send(turn, Call::new(&self.commands.scribe.rules.types_with, text), Some(phrase), true, cx);
+            }
+            Intent::Order(calls) => {
+                let count = calls.len();
+                for (number, call) in (1..).zip(calls) {
+                    // Sayso's voice would talk over the next phrase, so work on the text is not reported.
+                    let rules = &self.commands.scribe.rules;
+                    let is_routine = rules.commands.contains(&call.tool) && !rules.answered_aloud.contains(&call.tool);
+                    self.send(turn, call, None, is_routine || number < count, cx);
+                }
+            }
+            Intent::Unclear => {
+                let is_kept = !self.secret_turns.remove(&turn) && self.commands.scribe.keep().add_alone(phrase);
+                let text = self.services.prompts.render("dictation.unknown_order", json!({ "is_kept": is_kept }));
+                cx.emit(turn, Event::Unclear { why: text.clone() });
+                let reply = cx.new_reply();
+                cx.send(&SAY, turn, Say { reply, text, tone: Some(Tone::Refused) });
+                self.save_kept(turn, cx);
+            }
+        }
+    }
+
+    fn send(&mut self, turn: Turn, mut call: Call, phrase: Option<Kept>, is_quiet: bool, cx: &mut Context<Self>) {
+        let is_answer = self.commands.grammar.catalog.get(&call.tool).is_some_and(|tool| tool.risk == Risk::Read);
+        call.narration = if is_quiet && !is_answer { Narration::OnlyFailures } else { Narration::Everything };
         self.sent.insert(call.id, phrase);
         cx.send(&CALL, turn, call);
+    }
+
+    fn save_kept(&self, turn: Turn, cx: &mut Context<Self>) {
+        let scribe = Arc::clone(&self.commands.scribe);
+        if scribe.keep().is_unsaved() {
+            cx.spawn_blocking(move || News::Saved(turn, scribe.keep().save()));
+        }
+    }
+
+    /// `why` is what the verifier has left unsaid.
+    fn say_kept(&self, turn: Turn, why: Option<&str>, is_cut_short: bool, cx: &mut Context<Self>) {
+        let latest = self.commands.scribe.keep().latest().and_then(|mut run| run.pop());
+        let mut ending: Vec<&str> = latest.iter().flat_map(|it| it.text().split_whitespace()).collect();
+        ending.drain(..ending.len().saturating_sub(QUOTED));
+        let values = json!({ "why": why, "is_cut_short": is_cut_short, "ending": ending.join(" ") });
+        cx.say(&SAY, turn, self.services.prompts.render("dictation.kept", values));
     }
 
     fn note(&mut self, turn: Turn, outcome: &Outcome, cx: &mut Context<Self>) {
         let sent = self.sent.remove(&outcome.call.id);
         self.notebook().requests.remove(&turn);
+        if let Some(is_kept) = outcome.facts.get("kept_rest") {
+            let is_unsaid = outcome.status == Status::Unknown && outcome.call.narration == Narration::OnlyFailures;
+            match (is_kept == true, is_unsaid.then_some(outcome.text.as_str())) {
+                (true, why) => self.say_kept(turn, why, true, cx),
+                (false, Some(why)) => _ = cx.say(&SAY, turn, why),
+                (false, None) => {}
+            }
+        }
         match sent {
             Some(Some(phrase)) => return self.note_phrase(turn, phrase, outcome, cx),
             Some(None) if outcome.status == Status::Tie => self.question = Question::of(outcome),
@@ -241,18 +284,13 @@ impl Dictation {
         let is_secret = self.secret_turns.remove(&turn) || outcome.call.args.values().any(|value| value == MASK);
         if outcome.facts.contains_key("locked") {
             return self.end_aloud(turn, cx);
-        } else if !is_cut_short && (is_secret || outcome.status.lets_work_go_on()) {
+        } else if is_cut_short || is_secret || outcome.status.lets_work_go_on() {
             return;
         }
-        let was_keeping = self.notebook().is_keeping() && !is_cut_short;
-        if !is_cut_short {
-            self.notebook().keep(phrase);
-        }
-        if !was_keeping {
-            // The verifier has spoken of every other ending.
-            let why = (outcome.status == Status::Unknown).then_some(&outcome.text);
-            let values = json!({ "why": why, "is_cut_short": is_cut_short });
-            cx.say(&SAY, turn, self.services.prompts.render("dictation.kept", values));
+        let runs = self.commands.scribe.keep().count();
+        let is_kept = self.commands.scribe.keep().add(phrase);
+        if is_kept && self.commands.scribe.keep().count() != runs {
+            self.say_kept(turn, None, false, cx);
         }
     }
 
@@ -278,6 +316,10 @@ impl Stage for Dictation {
             self.waiting.extend(request.is_final.then_some((frame.turn, request)));
         } else if let Some(outcome) = OUTCOME.read(frame) {
             self.note(frame.turn, outcome, cx);
+            self.save_kept(frame.turn, cx);
+            if let Some(warning) = self.commands.scribe.vocabulary_file.take_warning() {
+                cx.say(&SAY, frame.turn, warning.sentence(&self.services.prompts));
+            }
         }
         self.advance(cx);
         Ok(())
@@ -323,17 +365,21 @@ impl Stage for Dictation {
     }
 
     fn message(&mut self, news: News, cx: &mut Context<Self>) -> Result<()> {
-        let News::Read { turn, request, heard, command } = news else { return Ok(()) };
+        if let News::Saved(turn, Err(error)) = &news {
+            let values = json!({ "why": error.to_string() });
+            cx.say(&SAY, *turn, self.services.prompts.render("dictation.kept_unsaved", values));
+        }
+        let News::Read { turn, request, heard, intent } = news else { return Ok(()) };
         self.is_reading = false;
         // A phrase from before a stop is sent on, to be refused and then kept.
         if !self.is_on(turn.source) && !self.stopped.contains(turn) {
             cx.emit(turn, Event::Ignored { why: "dictation has ended".to_owned() });
         } else {
             if let Some(Event::Heard { text }) = heard {
-                self.secret_turns.extend((text == MASK && command.is_none()).then_some(turn));
+                self.secret_turns.extend((text == MASK && !matches!(intent, Intent::Order(_))).then_some(turn));
                 cx.emit(turn, Event::Heard { text: mask(&text) });
             }
-            self.send(turn, request, *command, cx);
+            self.follow(turn, request, intent, cx);
         }
         self.advance(cx);
         Ok(())

@@ -65,7 +65,7 @@ fn spoken_marks_replace_the_recognisers_own() {
             ("|", "Literally, new line.", "New line."),
             ("|", "Um, we met at 3 p.m.", "We met at 3 p.m."),
             ("|", "Um.", ""),
-            ("|", "Dear Al, \"comer new line\". So-comma go.", "Dear Al,\nSo, go"),
+            ("|", "Dear Al, \"comma new line\". So-comma go.", "Dear Al,\nSo, go"),
         ],
     );
 }
@@ -106,6 +106,9 @@ fn typed_phrases_keep_their_own_punctuation() {
             ("|", "Age of Wonders, déjà 12 @", "Age of Wonders, déjà 12 @"),
             ("So|", "Rose (my aunt) paid $3.50 - or 4%?", "So Rose (my aunt) paid $3.50 - or 4%?"),
             ("So|", ":)", "So :)"),
+            ("|", "Are you coming? Question mark.", "Are you coming?"),
+            ("|", "Yes, comma, at 3 p.m. comma then. New line.", "Yes, at 3 p.m., then.\n"),
+            ("|", "fine period :)", "Fine. :)"),
         ],
     );
 }
@@ -333,8 +336,11 @@ fn a_misheard_mark_or_command_needs_the_recording_to_bear_it_out() {
         acoustics: Some(Arc::new(SoundsLike(really))),
         ..Request::default()
     };
-    assert_eq!(rules.with_marks_mended(&heard("If so calmer go.", "If so, comma, go.")), "If so comma go.");
-    assert_eq!(rules.with_marks_mended(&heard("He is calmer now.", "He is calmer now.")), "He is calmer now.");
+    let english = library().yaml(super::english::FILE).unwrap().read().unwrap();
+    let mended = |text, really| rules.with_marks_mended(&heard(text, really), &english);
+    assert_eq!(mended("If so calmer go.", "If so, comma, go."), "If so comma go.");
+    assert_eq!(mended("He is calmer now.", "He is calmer now."), "He is calmer now.");
+    assert_eq!(mended("A late comer.", "A late comma."), "A late comer.");
     assert_eq!(rules.misheard_command(&heard("Collect that.", "correct that")).as_deref(), Some("correct that"));
     assert_eq!(rules.misheard_command(&heard("Collect that.", "Collect that.")), None);
 }

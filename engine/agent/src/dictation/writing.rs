@@ -9,10 +9,10 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::field::{Field, Purpose, Rewrite};
-use super::notebook::Kept;
+use super::keep::Kept;
 use super::scribe::{Scribe, is_heard, refusal};
 use crate::action::{Action, Planning, Primitive, Refusal};
-use crate::primitives::{Answer, Note, Removal, check_typable};
+use crate::primitives::{Answer, Note, check_typable};
 
 /// The `dictation` stage acts on its outcome.
 pub struct SetDictation;
@@ -31,7 +31,7 @@ impl Primitive for SetDictation {
         if args.dictating {
             Field::open(planning.world)?;
         }
-        let facts = json!({ "has_kept": scribe.notebook().kept().is_some() });
+        let facts = json!({ "has_kept": scribe.keep().latest().is_some() });
         Ok(Box::new(Note { setting: "dictation".into(), facts, make: || Ok(()) }))
     }
 }
@@ -48,8 +48,11 @@ impl Primitive for Dictate {
     type Args = DictateArgs;
 
     fn plan(&self, args: DictateArgs, planning: &Planning) -> Result<Box<dyn Action>, Refusal> {
-        let (scribe, mut field) = (Scribe::of(planning)?, Field::open(planning.world)?);
-        let (vocabulary, mut notebook) = (scribe.vocabulary()?, scribe.notebook());
+        let scribe = Scribe::of(planning)?;
+        let mut field = Field::settled(&scribe, planning.world)?;
+        // New text would hide how much of a phrase that was cut short has arrived.
+        scribe.keep().compare(&field.content, "");
+        let (vocabulary, mut notebook) = (scribe.vocabulary(), scribe.notebook());
         if notebook.begun_in.get(&planning.turn).is_some_and(|window| *window != field.screen.window.id) {
             return Err(refusal("other_window"));
         }
@@ -104,23 +107,29 @@ impl Primitive for TypeKept {
 
     fn plan(&self, args: KeptArgs, planning: &Planning) -> Result<Box<dyn Action>, Refusal> {
         let scribe = Scribe::of(planning)?;
-        let kept = scribe.notebook().kept().map(<[Kept]>::to_vec).ok_or_else(|| refusal("nothing_kept"))?;
+        let runs = Some(scribe.keep().count()).filter(|runs| *runs > 0).ok_or_else(|| refusal("nothing_kept"))?;
         if args.forget {
             let make = move || {
-                scribe.notebook().drop_kept();
+                scribe.keep().drop_latest();
                 Ok(())
             };
             return Ok(Box::new(Note { setting: "dictation".into(), facts: json!({}), make }));
         }
-        let (field, vocabulary, says_marks) =
-            (Field::open(planning.world)?, scribe.vocabulary()?, scribe.notebook().says_marks);
+        let field = Field::settled(&scribe, planning.world)?;
+        scribe.keep().compare(&field.content, &field.content[..field.selection.end]);
+        // An older run is not what was asked for.
+        let is_same_run = scribe.keep().count() == runs;
+        let kept = scribe.keep().latest().filter(|_| is_same_run).ok_or_else(|| refusal("all_arrived"))?;
+        let (vocabulary, says_marks) = (scribe.vocabulary(), scribe.notebook().says_marks);
         let around = field.around(&field.selection);
         let (mut all, mut start, mut follows_guess) = (around.before.to_owned(), around.before.len(), false);
+        // One phrase alone fits the words that it replaces, as it would have when it was said.
+        let replaced = if kept.len() == 1 { around.replaced } else { "" };
         for words in kept {
             let fitted = match words {
-                Kept::Rest(text) => Fitted { text, ..Fitted::default() },
+                Kept::Cut(cut) => Fitted { text: cut.rest(), ..Fitted::default() },
                 Kept::Phrase { said, is_heard } => {
-                    let around = Surroundings { before: &all, replaced: "", follows_guess, ..around };
+                    let around = Surroundings { before: &all, replaced, follows_guess, ..around };
                     scribe.rules.style.compose(
                         &said,
                         &vocabulary,
@@ -167,6 +176,6 @@ impl Primitive for Spell {
         let mut rewrite =
             write(&field, span, Fitted { text, ..Fitted::default() }, Purpose::Correction, &scribe, planning)?;
         rewrite.written.is_spelt = true;
-        Ok(Box::new(if args.over_that { rewrite } else { rewrite.removing(Removal::Selected) }))
+        Ok(Box::new(if args.over_that { rewrite } else { rewrite.over_selection(planning.world) }))
     }
 }

@@ -25,8 +25,12 @@ mod stage;
 mod tests;
 
 pub use decider::{Decider, Decision};
-pub(crate) use grammar::{Grammar, Rule};
+pub(crate) use grammar::{Grammar, Rule, is_free};
 pub use heard::{heard_event, may_be_secret};
+pub(crate) use meaning::repeat;
+pub(crate) use reading::Step;
+pub(crate) use sentence::Sentence;
+pub(crate) use slots::{View, When};
 
 pub fn register(assembly: &mut sayso_pipeline::Assembly) {
     assembly.stage::<stage::PhrasesSettings>().schema::<crate::resolve::Wording>("wording", "tools/rules/wording");

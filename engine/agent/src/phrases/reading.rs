@@ -146,7 +146,7 @@ impl View<'_> {
         Readings { best, miss: missed.into_iter().rev().max_by_key(|reading| reading.literals), is_begun }
     }
 
-    fn reading(&self, rule: &Rule, fit: &Fit, sentence: &Sentence, when: When) -> Option<Reading> {
+    pub fn reading(&self, rule: &Rule, fit: &Fit, sentence: &Sentence, when: When) -> Option<Reading> {
         let in_slots: usize = fit.slots.iter().map(|(_, span)| span.len()).sum();
         // While marks are up, "click next" is still the Next button, and not a bare "click" with a closing word.
         let leaves_words = fit.literals + in_slots < sentence.words.len();

@@ -61,26 +61,28 @@ pub struct KeyPress {
     chord: Chord,
     times: usize,
     needs_same_text: bool,
+    loss: Option<String>,
 }
 
 impl KeyPress {
     pub fn new(screen: &Arc<Screen>, chord: Chord, times: usize, world: &World) -> Self {
         // What Return would run or send is whatever the field holds.
-        Self { before: Before::note(screen, world), chord, times, needs_same_text: chord.key == Key::Return }
+        let (before, needs_same_text) = (Before::note(screen, world), chord.key == Key::Return);
+        Self { loss: loss(chord, &before, world), before, chord, times, needs_same_text }
     }
 
     /// Refuses if the focused field's text changes first.
     pub fn on_unchanged_text(self) -> Self {
         Self { needs_same_text: true, ..self }
     }
+}
 
-    /// A key that writes takes the place of the selection, as typing does.
-    fn loss(&self, before: &Before) -> Option<String> {
-        let is_plain = Modifiers { shift: false, ..self.chord.modifiers } == Modifiers::default();
-        let writes = is_plain && matches!(self.chord.key, Key::Character(_) | Key::Space | Key::Return | Key::Tab);
-        let text = before.text.as_ref().filter(|_| writes)?;
-        Removal::Selected.loss(before.screen.focused()?, text, &text.selection)
-    }
+/// A key that writes takes the place of the selection, as typing does.
+fn loss(chord: Chord, before: &Before, world: &World) -> Option<String> {
+    let is_plain = Modifiers { shift: false, ..chord.modifiers } == Modifiers::default();
+    let writes = is_plain && matches!(chord.key, Key::Character(_) | Key::Space | Key::Return | Key::Tab);
+    let (field, text) = (before.screen.focused()?, before.text.as_ref().filter(|_| writes)?);
+    Removal::of_selection(&before.screen, field, Some(text), world).loss(field, text, &text.selection)
 }
 
 /// For input that turned out to edit the focused field: the edit that restores it.
@@ -92,7 +94,7 @@ pub(super) fn restore_text(before: &Before, world: &World) -> Option<Box<dyn Act
 impl Action for KeyPress {
     fn effects(&self) -> Vec<Effect> {
         let screen = &self.before.screen;
-        let loss = screen.focused().zip(self.loss(&self.before)).map(|(field, text)| discard(screen, field, text));
+        let loss = screen.focused().zip(self.loss.clone()).map(|(field, text)| discard(screen, field, text));
         [Effect::Keys { screen: Arc::clone(screen), chord: self.chord }].into_iter().chain(loss).collect()
     }
 
@@ -104,9 +106,8 @@ impl Action for KeyPress {
         still_focused(&self.before.screen, world)?;
         let content = |before: &Before| before.text.as_ref().map(|text| text.content.clone());
         let now = || Before::note(&self.before.screen, world);
-        let loss = self.loss(&self.before);
         if (self.needs_same_text && content(&now()) != content(&self.before))
-            || (loss.is_some() && self.loss(&now()) != loss)
+            || (self.loss.is_some() && loss(self.chord, &now(), world) != self.loss)
         {
             return Err(Error::Changed.into());
         }

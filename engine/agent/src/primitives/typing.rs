@@ -151,7 +151,7 @@ impl Edit {
             let end = before.content.chars().count();
             if field.multiline { before.selection.end..before.selection.end } else { end..end }
         });
-        Self { screen, field, before, range, text, wipes: false, removal: Removal::Selected }
+        Self { screen, field, before, range, text, wipes: false, removal: Removal::Unnamed }.over_selection(world)
     }
 
     /// Replaces a password, whose length is not known.
@@ -166,6 +166,12 @@ impl Edit {
 
     pub fn removing(self, removal: Removal) -> Self {
         Self { removal, ..self }
+    }
+
+    /// For text that goes wherever the caret or the selection happens to be.
+    pub fn over_selection(self, world: &World) -> Self {
+        let removal = Removal::of_selection(&self.screen, &self.field, self.before.as_ref(), world);
+        self.removing(removal)
     }
 
     /// The edit that turns the field's text from `now` back into `earlier`.
@@ -221,15 +227,16 @@ impl Edit {
         }
     }
 
-    /// Reads until the text is right or has stopped changing.
+    /// Reads until the text is right or has stopped changing. `None` if the app does not answer.
     fn read_back(&self, before: &Text, world: &World) -> Option<Text> {
         let mut last = world.sight().text(self.field.id).ok()?;
         while !self.has_arrived(before, &last) {
-            match watch(QUIET_FOR, || world.sight().text(self.field.id).ok().filter(|now| *now != last)) {
+            match watch(QUIET_FOR, || Some(world.sight().text(self.field.id)).filter(|now| now.as_ref() != Ok(&last))) {
+                Some(Err(Error::Hung { .. })) => return None,
                 // A terminal's output may never end.
-                Some(now) if self.is_terminal() && self.text.contains('\n') => return Some(now),
-                Some(now) => last = now,
-                None => break,
+                Some(Ok(now)) if self.is_terminal() && self.text.contains('\n') => return Some(now),
+                Some(Ok(now)) => last = now,
+                Some(Err(_)) | None => break,
             }
         }
         Some(last)

@@ -64,6 +64,12 @@ impl Mark {
     }
 }
 
+impl Piece<'_> {
+    fn ends_clause(&self) -> bool {
+        matches!(self, Self::Mark(mark) if mark.is_punctuation() || mark.write.starts_with('\n'))
+    }
+}
+
 impl Style {
     pub fn compose(&self, said: &str, vocabulary: &Vocabulary, around: Surroundings, manner: Manner) -> Fitted {
         // A recogniser may take the names of marks for a quotation.
@@ -183,6 +189,11 @@ impl Style {
         let meant =
             |gap: &str| if manner.is_heard { gap.replace(GUESSES, "").replace('-', "") } else { gap.to_owned() };
         let (closing, opening) = gap.split_once(char::is_whitespace).unwrap_or(("", gap));
+        // A named mark takes the place of one that is written beside it, though not of the last dot in "p.m.".
+        let is_initial = matches!(previous, Some(Piece::Word { written, .. }) if written.len() == 1) && closing == ".";
+        let is_replaced = previous.is_some_and(Piece::ends_clause)
+            || (matches!(next, Piece::Mark(mark) if mark.is_punctuation()) && !is_initial);
+        let closing = if is_replaced { closing.trim_matches(GUESSES) } else { closing };
         match (previous, next) {
             (Some(Piece::Word { .. }), Piece::Word { .. }) => return *all += gap,
             (Some(Piece::Word { .. }), Piece::Mark(mark)) if mark.write.starts_with('\n') && !manner.says_marks => {
@@ -266,6 +277,8 @@ impl Style {
         };
         if manner.is_heard && (!keeps_guess || tail.contains("..")) {
             tail.replace(GUESSES, "")
+        } else if pieces.last().is_some_and(|(_, last)| last.ends_clause()) {
+            tail.trim_start_matches(GUESSES).to_owned()
         } else {
             tail.to_owned()
         }

@@ -95,6 +95,10 @@ pub struct SpellingStyle {
 }
 
 impl Style {
+    pub fn starts_with_mark(&self, words: &[impl AsRef<str>]) -> bool {
+        self.mark_at(words).is_some()
+    }
+
     /// The mark with the longest name that `words` start with, and the length of that name.
     fn mark_at(&self, words: &[impl AsRef<str>]) -> Option<(&Mark, usize)> {
         let length = |name: &String| {

@@ -56,9 +56,10 @@ struct Way {
 pub struct Vocabulary(Vec<Way>);
 
 impl Vocabulary {
-    pub fn parse(file: &str) -> Self {
+    /// Of two terms that fit equally, the later wins.
+    pub fn of(terms: impl IntoIterator<Item = Term, IntoIter: DoubleEndedIterator>) -> Self {
         let mut ways = Vec::new();
-        for term in file.lines().rev().filter_map(Term::parse) {
+        for term in terms.into_iter().rev() {
             for said in term.heard_as.iter().chain([&term.written]) {
                 let (words, phones) = (words::plain(said), sounds::pronounce(said));
                 let is_ordinary = *said != term.written && !starts_with_capital(said);
@@ -132,8 +133,8 @@ mod tests {
 
     #[test]
     fn terms_replace_what_sounds_like_them_and_spare_ordinary_words() {
-        let vocabulary =
-            Vocabulary::parse("# Mine\r\nSiobhan = shiv on\r\n\r\nMarc\nKatharine\nOxigraph\ncolour=color");
+        let file = "# Mine\r\nSiobhan = shiv on\r\n\r\nMarc\nKatharine\nOxigraph\ncolour=color";
+        let vocabulary = Vocabulary::of(file.lines().filter_map(Term::parse));
         assert_eq!(
             vocabulary.apply("Ask shiv on, Mark and Catherine to mark the color in oxy graph."),
             "Ask Siobhan, Marc and Katharine to mark the colour in Oxigraph."
