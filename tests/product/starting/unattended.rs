@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::{Home, Running, models_folder};
+use crate::support::{Home, models_folder};
 
 const SERVICE: [&str; 3] = ["run", "--wait-for-microphone", "--json"];
 const NO_PROVIDER: &str = "I use no provider";
@@ -92,7 +92,7 @@ mod aloud {
     use std::process::Stdio;
 
     use super::*;
-    use crate::support::{PrivateDesktop, VOICES, speech, wait_until};
+    use crate::support::{PrivateDesktop, Running, VOICES, speech, wait_until};
 
     /// Starts the service, and returns its notice once the speaker has played over a second of it and fallen silent.
     fn start_aloud(desktop: &PrivateDesktop, home: &Home) -> (Running, String) {
