@@ -3,5 +3,7 @@
 mod corpus;
 mod enrol;
 mod faults;
+#[cfg(target_os = "linux")]
+mod muting;
 mod room;
 mod voices;

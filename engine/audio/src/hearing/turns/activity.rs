@@ -6,7 +6,7 @@ pub const FRAME_MS: usize = 16;
 pub const FRAME: usize = samples_in(FRAME_MS);
 
 /// Decibels. Quieter than this is digital silence.
-const SILENCE: f32 = -85.0;
+pub const SILENCE: f32 = -85.0;
 /// How fast the estimate of the room's noise may climb, in decibels a frame.
 const FLOOR_RISE: f32 = 0.05;
 

@@ -1,6 +1,7 @@
 //! Makes turns out of one source's sound. A state machine with no I/O: sound, readings and time go in, effects come out.
 
 mod activity;
+mod muting;
 mod own_voice;
 mod recording;
 #[cfg(test)]
@@ -17,6 +18,7 @@ use sayso_pipeline::{Expectation, Signal, Source, Turn};
 use super::recognition::{Clip, Ending, Reading};
 use activity::{Activity, FRAME_MS};
 pub use activity::{Detector, FRAME};
+use muting::{MuteWatch, Speech};
 use own_voice::OwnVoice;
 pub use recording::Ticket;
 use utterance::{Audience, Utterance};
@@ -84,6 +86,7 @@ pub struct Turns {
     background: Option<(f32, Duration)>,
     /// Sound was lost at this time, so speech that follows at once has lost its start.
     lost: Option<Duration>,
+    muting: MuteWatch,
 }
 
 impl Turns {
@@ -99,6 +102,7 @@ impl Turns {
         if at.now >= std::mem::replace(&mut self.last_frame, at.now) + STALL {
             (self.lead, self.voice_run) = Default::default();
         }
+        self.watch_for_muting(samples, activity);
         let is_voice = activity.is_voice && self.current.as_ref().is_none_or(|it| it.is_within_range(activity.level));
         self.voice_run = if is_voice { self.voice_run + 1 } else { 0 };
         if self.lead.len() == LEAD_FRAMES {
@@ -115,6 +119,21 @@ impl Turns {
             self.begin(at);
         }
         self.advance(at);
+    }
+
+    fn watch_for_muting(&mut self, samples: &[f32; FRAME], activity: Activity) {
+        // The echo canceller also silences a voice, while Sayso speaks.
+        let current = self.current.as_mut().filter(|it| !it.cut && !self.own_voice.is_playing());
+        let speech = current.as_ref().map(|it| Speech {
+            peak: it.peak,
+            length_ms: it.ended.saturating_sub(it.began).as_millis() as usize,
+            pause_ms: it.pause_ms,
+        });
+        if self.muting.hear(samples, activity, speech)
+            && let Some(current) = current
+        {
+            current.broken = true;
+        }
     }
 
     /// Whether someone nearer has begun to speak over talk that is not for Sayso.
