@@ -137,6 +137,13 @@ impl Decider {
     }
 
     fn interpret(&self, request: &Request, part: &Rest, screen: &sayso_desktop::Result<Arc<Screen>>) -> Meaning {
+        let meaning = self.read(request, part, screen);
+        let recording = recording(request).filter(|_| !screen.as_deref().is_ok_and(may_be_secret));
+        let Some([whole, text]) = recording.and_then(|it| it.with_prose(&part.text, &meaning)) else { return meaning };
+        self.read(&Request { text: whole, ..request.clone() }, &Rest { text, ..part.clone() }, screen).or(meaning)
+    }
+
+    fn read(&self, request: &Request, part: &Rest, screen: &sayso_desktop::Result<Arc<Screen>>) -> Meaning {
         let view = self.view(request, screen);
         Interpreter::new(&view, Mender::new(&view, recording(request))).interpret(
             &part.text,

@@ -14,6 +14,7 @@ mod heard;
 mod job;
 mod meaning;
 mod mend;
+mod prose;
 mod reading;
 mod recording;
 mod remainder;

@@ -19,6 +19,11 @@ pub trait Acoustics: Debug + Send + Sync {
     /// For each text, the log probability that it is all that was said after any wake phrase.
     /// Takes milliseconds a text, so call it from background work.
     fn score(&self, texts: &[String]) -> Vec<f32>;
+
+    /// Some likely wordings of the rest, supposing that what was said after any wake phrase begins with `start`.
+    fn continuations(&self, _start: &str) -> Vec<String> {
+        Vec::new()
+    }
 }
 
 /// What a person said or typed, known on this machine, whether or not it was meant for Sayso.

@@ -10,7 +10,8 @@ use sayso_pipeline::frames::Acoustics;
 
 use super::capitalised;
 use super::moonshine::{Encoded, Moonshine, Place};
-use super::vocabulary::Token;
+use super::vocabulary::{END, Token};
+use super::walk::Walk;
 
 /// A wording is given up once it is this much less likely than the transcript, so wrong ones cost next to nothing.
 const HOPELESS: f32 = 18.0;
@@ -20,6 +21,9 @@ const UNREACHED: f32 = 2.0;
 const CASE_BEAM: f32 = 2.0;
 /// Each place takes a few hundred kilobytes.
 const MOST_PLACES: usize = 48;
+/// How many first words a continuation is tried with, and how many tokens longer than the transcript it may be.
+const OPENINGS: usize = 3;
+const EXTRA_TOKENS: usize = 8;
 
 pub struct Scorer {
     model: Arc<Moonshine>,
@@ -27,6 +31,7 @@ pub struct Scorer {
     /// After the wake phrase and its punctuation, if there was one.
     pub start: Place,
     floor: f32,
+    most_tokens: usize,
     /// Wordings mostly share their start with the transcript or with each other.
     known: Mutex<HashMap<Vec<Token>, Place>>,
 }
@@ -35,8 +40,9 @@ impl Scorer {
     /// `transcript` is the places along the likeliest wording.
     pub fn new(model: Arc<Moonshine>, clip: Encoded, start: Place, transcript: Vec<Place>) -> Self {
         let floor = transcript.last().unwrap_or(&start).log_probability - HOPELESS;
+        let most_tokens = transcript.last().unwrap_or(&start).tokens.len() + EXTRA_TOKENS;
         let known = transcript.into_iter().take(MOST_PLACES / 2).map(|place| (place.tokens.clone(), place)).collect();
-        Self { model, clip, start, floor, known: Mutex::new(known) }
+        Self { model, clip, start, floor, most_tokens, known: Mutex::new(known) }
     }
 
     /// The log probability of the text in its likeliest letter case. `beam` gives up sooner than usual.
@@ -53,6 +59,22 @@ impl Scorer {
             total += f64::from(self.follow(&tokens, floor.max(total.ln() as f32 - CASE_BEAM))?).exp();
         }
         Ok(total.ln() as f32 - self.start.log_probability)
+    }
+
+    fn continue_after(&self, start: &str) -> Result<Vec<String>> {
+        let (model, vocabulary) = (&*self.model, &self.model.vocabulary);
+        let tokens = [self.start.tokens.clone(), vocabulary.encode(start)].concat();
+        let place = &model.follow(&self.clip, &tokens)?[tokens.len()];
+        let walk = Walk { model, clip: &self.clip, drafted: &[], most_tokens: self.most_tokens };
+        let mut tried = vec![END];
+        let next = |_| {
+            let opening = place.likeliest(|token| !tried.contains(&token) && !vocabulary.joins_word(token));
+            tried.push(opening);
+            let first = model.step(&self.clip, place, opening)?;
+            let path = walk.on_from(&walk.to_end_of_word(first)?, false)?;
+            Ok(vocabulary.decode(&path.end().tokens[tokens.len()..]))
+        };
+        (0..OPENINGS).map(next).collect()
     }
 
     fn follow(&self, tokens: &[Token], floor: f32) -> Result<f32> {
@@ -77,6 +99,10 @@ impl Acoustics for Scorer {
     fn score(&self, texts: &[String]) -> Vec<f32> {
         let score = |text: &String| self.score_one(text, None).inspect_err(|error| log::error!("scoring: {error}"));
         texts.iter().map(|text| score(text).unwrap_or(f32::NEG_INFINITY)).collect()
+    }
+
+    fn continuations(&self, start: &str) -> Vec<String> {
+        self.continue_after(start).inspect_err(|error| log::error!("decoding: {error}")).unwrap_or_default()
     }
 }
 

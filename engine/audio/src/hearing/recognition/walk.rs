@@ -34,6 +34,16 @@ pub struct Walk<'a> {
 }
 
 impl Walk<'_> {
+    pub fn to_end_of_word(&self, mut place: Place) -> Result<Place> {
+        loop {
+            let token = place.likeliest(|_| true);
+            if !self.model.vocabulary.joins_word(token) || place.tokens.len() >= self.most_tokens {
+                return Ok(place);
+            }
+            place = self.model.step(self.clip, &place, token)?;
+        }
+    }
+
     /// `start` is the beginning of the clip or the end of a word.
     /// The model is too ready to hear nothing in one short word, or after a change of voice: `insist` overrules that.
     pub fn on_from(&self, start: &Place, insist: bool) -> Result<Path> {
