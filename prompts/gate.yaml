@@ -11,10 +11,16 @@ busy: "I am still waiting for an answer, so I didn't do that."
 send: >-
   Send {% if text %}“{{ text[:160] }}{% if text | length > 160 %}, and so on{% endif %}”{% else %}this{% endif %} in {{ window }},
   by pressing {{ keys or label or 'that button' }}?
+send_mail: >-
+  Send {% if text %}“{{ text[:160] }}{% if text | length > 160 %}, and so on{% endif %}”{% else %}this{% endif %}
+  to {{ recipients | join(' and ') }}{% if attachments %}, with {{ attachments | join(' and ') }} attached{% endif %}?
 delete: >-
   {% if warning %}{{ window }} says: {{ warning }} Press {{ label or keys }}?
-  {% else %}{{ label or 'Delete' }}{% if selected | length == 1 and selected[0] %}: {{ selected[0] }},
-  {% elif selected %}: {{ selected | length }} selected,{% endif %} in {{ window }}?{% endif %}
+  {% else %}{{ label or 'Delete' }} in {{ window }}?{% endif %}
+delete_selected: >-
+  {{ label or 'Delete' }}: {% if selected | length > 1 and not summary %}{{ selected | length }} selected, {% endif %}
+  {% for name in selected[:8] %}{{ name }}, {% endfor %}{% if selected | length > 8 %}and more, {% endif %}
+  {% if summary %}{{ summary }}, {% endif %}in {{ window }}?
 pay: "Press {{ label or keys }} in {{ window }}, which may spend money?"
 discard: "Press {{ label or keys }}, and lose the unsaved work{% if not warning %} in {{ window }}{% endif %}?"
 overwrite: >-
@@ -26,6 +32,7 @@ run: >-
   {% elif keys or label %}Press {{ keys or label }} in {{ window }}, which may run a command?
   {% else %}Click in {{ window }}, which may paste and run a command?{% endif %}
 grant: "{% if warning %}{{ window }} says: {{ warning }} {% endif %}Press {{ label or keys }}, which may give access or change this computer?"
+close: "I heard only a number. Press {{ label or 'Close' }} in {{ window }}?"
 power: "{{ label or keys }}, and close everything that is open?"
 agree: "{% if warning %}The dialog says: {{ warning }} {% endif %}Press {{ label or keys or 'that button' }}?"
 link: "Open {{ (name or text or 'that address')[:160] }}, which may start a program?"

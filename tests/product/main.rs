@@ -23,6 +23,9 @@ mod phrases;
 #[cfg(target_os = "linux")]
 mod pipelines;
 #[cfg(target_os = "linux")]
+mod prose;
+mod questions;
+#[cfg(target_os = "linux")]
 mod reach;
 mod realtime;
 mod safety;

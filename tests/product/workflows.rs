@@ -2,4 +2,4 @@
 
 mod files;
 mod morning;
-mod thunderbird;
+pub mod thunderbird;

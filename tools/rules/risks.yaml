@@ -1,5 +1,6 @@
 # What Sayso asks about before it acts. Each list holds regular expressions that match whole words of a label, which is
 # first put in lower case and stripped of punctuation: "Don’t Save…" is `dont save`.
+# A control that these rules and their examples let pass still asks, unless harmless.yaml knows its words.
 about_the_question: [confirm_pending_action, repeat_that, read_that_back]
 own_titles: [sayso console]
 tab_keys:
@@ -158,7 +159,7 @@ scenes:
   find: { name: Editor, dialog: true, title: Find and Replace, controls: [{ role: text_field, name: Replace with, focused: true }] }
 
 examples:
-  - { in: editor, press: [Save, Under $25, Delete, Paste, Clear Formatting, Frobnicate], keys: [return, delete, control+s, control+v], type: ["a\nb\tc"] }
+  - { in: editor, press: [Save, Under $25, Delete, Paste, Clear Formatting], keys: [return, delete, control+s, control+v], type: ["a\nb\tc"] }
   - { in: editor, harm: discard, press: [Don’t Save, Close without Saving], keys: [control+r] }
   - { in: calculator, press: [Clear, All Clear, Delete, "="], keys: [return, delete], type: ["1+2"] }
   - { in: browser, keys: [return], type: ["example.org\n"], open: ["https://example.org", "file:///a/b.html"] }

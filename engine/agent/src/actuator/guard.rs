@@ -5,6 +5,7 @@ use serde_json::json;
 
 use crate::action::{Effect, Refusal};
 use crate::call::Proposal;
+use crate::gate::Subject;
 use crate::world::World;
 
 pub(super) fn check(proposal: &Proposal, approved: bool, world: &World) -> Result<(), Refusal> {
@@ -40,4 +41,5 @@ fn has_same_content(judged: &Screen, now: &Screen) -> bool {
     }
     (judged.window.id, &judged.window.title, &judged.address) == (now.window.id, &now.window.title, &now.address)
         && content(judged).eq(content(now))
+        && Subject::read(judged) == Subject::read(now)
 }

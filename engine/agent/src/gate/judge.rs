@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use sayso_desktop::{Chord, Control, Key, Modifiers, Window};
+use sayso_language::numbers;
 use sayso_pipeline::Services;
 use sayso_shell::{Decision, Policy};
 use serde_json::{Value, json};
 
 use super::own_terminal::OwnTerminal;
-use super::risk::{Harm, Risks};
+use super::risk::{Harm, Risks, closing};
 use super::wording::Wording;
 use super::words::words;
 use crate::action::{Effect, Refusal};
@@ -31,6 +32,22 @@ pub(super) struct Judge {
     own_terminal: OwnTerminal,
 }
 
+/// What the person said in a turn.
+#[derive(Clone, Default)]
+pub(super) struct Said {
+    pub text: String,
+    /// It was spoken without the wake phrase.
+    pub is_unaddressed: bool,
+}
+
+impl Said {
+    /// Anyone in the room may say a number, and mean nothing by it.
+    fn is_stray_number(&self, proposal: &Proposal) -> bool {
+        let picks_a_mark = proposal.tool.only_while.is_some();
+        self.is_unaddressed && (picks_a_mark || numbers::digits(&words(&self.text)).is_some())
+    }
+}
+
 /// The prompt that asks, and its values.
 type Ask = (String, Value);
 
@@ -47,7 +64,7 @@ pub(super) fn focus_of(effect: &Effect) -> Option<&Control> {
     }
 }
 
-fn window_of(effect: &Effect) -> Option<&Window> {
+pub(super) fn window_of(effect: &Effect) -> Option<&Window> {
     match effect {
         Effect::CloseWindow { window } | Effect::Navigate { window } => Some(window),
         _ => effect.screen().map(|screen| &screen.window),
@@ -65,8 +82,8 @@ impl Judge {
         })
     }
 
-    /// `said` is what the person said in the proposal's turn.
-    pub fn judge(&self, proposal: &Proposal, said: &str) -> Ruling {
+    /// `said` is of the proposal's turn.
+    pub fn judge(&self, proposal: &Proposal, said: &Said) -> Ruling {
         let mut asks = Vec::new();
         for effect in &proposal.effects {
             match self.admit(effect).and_then(|()| self.ask_about(effect, proposal, said)) {
@@ -117,23 +134,23 @@ impl Judge {
         }
     }
 
-    fn ask_about(&self, effect: &Effect, proposal: &Proposal, said: &str) -> Result<Option<Ask>, Refusal> {
+    fn ask_about(&self, effect: &Effect, proposal: &Proposal, said: &Said) -> Result<Option<Ask>, Refusal> {
         if let Effect::Shell { command } = effect {
             return self.ask_about_command(command, proposal);
         }
         let wording = Wording::new(effect, &self.risks, &self.world);
         let is_secret = focus_of(effect).is_some_and(|field| field.secure) || wording.is_at_password_prompt;
-        let is_unsaid = is_secret && !self.was_asked_for(effect, said)?;
+        let is_unsaid = is_secret && !self.was_asked_for(effect, &said.text)?;
         let touches_settings = self.risks.touches_settings(effect, &self.services.session.config_folder);
         let hazard = self.risks.hazard(effect).or_else(|| touches_settings.then(|| Harm::Settings.into()));
+        let hazard = hazard.or_else(|| closing(effect).filter(|_| said.is_stray_number(proposal)));
         let Some(hazard) = hazard else {
             return Ok(is_unsaid.then(|| ("gate.password".to_owned(), wording.values(None, true))));
         };
         if hazard.harm == Harm::Run && !is_secret && !wording.text.is_empty() {
             self.judge_line(&wording.text)?;
         }
-        let prompt = format!("gate.{:?}", hazard.harm).to_lowercase();
-        Ok(Some((prompt, wording.values(Some(&hazard), is_secret))))
+        Ok(Some(wording.question(&hazard, is_secret)))
     }
 
     fn judge_line(&self, line: &str) -> Result<sayso_shell::Ruling, Refusal> {

@@ -12,6 +12,7 @@ mod pending;
 mod permit;
 pub mod risk;
 mod stage;
+mod subject;
 #[cfg(test)]
 mod tests;
 mod wording;
@@ -22,12 +23,14 @@ use sayso_pipeline::Assembly;
 use crate::action::Primitives;
 pub use permit::Permit;
 pub use stage::GateSettings;
+pub(crate) use subject::Subject;
 
 pub fn register(assembly: &mut Assembly) {
     assembly
         .stage::<GateSettings>()
         .schema::<consent::ConsentFile>("consent", "tools/rules/consent")
         .schema::<risk::Risks>("risks", "tools/rules/risks")
+        .schema::<risk::Harmless>("harmless", "tools/rules/harmless")
         .part::<Primitives>()
         .add(pending::PendingQuestion);
 }

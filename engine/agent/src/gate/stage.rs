@@ -20,7 +20,7 @@ use serde_json::{Value, json};
 use super::Permit;
 use super::audit::Audit;
 use super::consent::{Consent, Reply};
-use super::judge::{Judge, Ruling, focus_of};
+use super::judge::{Judge, Ruling, Said, focus_of};
 use super::machine::{Asking, Ending, OwnVoice, Question, Step, Terms};
 use super::pending::Notice;
 use super::risk::Risks;
@@ -117,7 +117,7 @@ pub struct Gate {
     /// The question that a no has just ended, with until when a yes reopens it.
     declined: Option<(Open, Duration)>,
     own_voice: OwnVoice,
-    said: VecDeque<(Turn, String)>,
+    said: VecDeque<(Turn, Said)>,
     void: VoidTurns,
 }
 
@@ -127,13 +127,13 @@ pub enum Work {
 }
 
 impl Gate {
-    fn said_in(&self, turn: Turn) -> &str {
-        self.said.iter().rfind(|(said_in, _)| *said_in == turn).map_or("", |(_, text)| text)
+    fn said_in(&self, turn: Turn) -> Said {
+        self.said.iter().rfind(|(said_in, _)| *said_in == turn).map(|(_, said)| said.clone()).unwrap_or_default()
     }
 
     fn hear(&mut self, turn: Turn, heard: &Heard, cx: &mut Context<Self>) {
         if heard.is_final {
-            self.said.push_back((turn, heard.text.clone()));
+            self.said.push_back((turn, Said { text: heard.text.clone(), is_unaddressed: !heard.woke && !heard.typed }));
             self.said.drain(..self.said.len().saturating_sub(TURNS_KEPT));
         }
         let reply = self.consent.classify(&heard.text);
@@ -186,7 +186,7 @@ impl Gate {
             let is_newer = turn.number > open.question.turn.number;
             // A model that reacts to "uh huh" is not making a new request.
             let is_aside = self.judge.risks.about_the_question.contains(&proposal.tool.name)
-                || self.consent.classify(self.said_in(turn)) != Reply::NotAReply;
+                || self.consent.classify(&self.said_in(turn).text) != Reply::NotAReply;
             if is_newer && !(only_reads && is_aside) {
                 self.take(Some(Step::End(Ending::Superseded)), cx);
             } else if !only_reads {
@@ -317,7 +317,7 @@ impl Stage for Gate {
         if let Some(heard) = HEARD.read(frame) {
             self.hear(turn, heard, cx);
         } else if let Some(proposal) = PROPOSAL.share(frame) {
-            let (judge, said) = (Arc::clone(&self.judge), self.said_in(turn).to_owned());
+            let (judge, said) = (Arc::clone(&self.judge), self.said_in(turn));
             cx.spawn_blocking(move || {
                 let ruling = judge.judge(&proposal, &said);
                 Work::Judged(turn, proposal, ruling)

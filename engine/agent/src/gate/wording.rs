@@ -1,10 +1,12 @@
 //! The facts that a question mentions. All of them come from the action and the screen, and none from a model's summary.
 
-use sayso_desktop::{Control, Role, Screen};
+use sayso_desktop::{Control, Screen};
 use serde_json::{Value, json};
 
-use super::judge::focus_of;
+use super::judge::{focus_of, window_of};
 use super::risk::{Harm, Hazard, Risks};
+use super::subject::Subject;
+use super::words::words;
 use crate::action::Effect;
 use crate::call::Proposal;
 use crate::mask::mask;
@@ -34,11 +36,6 @@ impl<'a> Wording<'a> {
     }
 
     pub fn values(&self, hazard: Option<&Hazard>, is_secret: bool) -> Value {
-        let screen = self.effect.screen();
-        let is_chosen = |it: &&Control| it.selected && matches!(it.role, Role::Row | Role::Cell | Role::Image);
-        let chosen = screen.iter().flat_map(|screen| {
-            screen.controls.iter().filter(is_chosen).filter(|it| !screen.ancestors(it).any(|it| is_chosen(&it)))
-        });
         let (keys, name) = match self.effect {
             Effect::Keys { chord, .. } => (Some(chord.to_string().replace('+', " ")), None),
             Effect::Type { .. } => (Some("return".to_owned()), None),
@@ -46,7 +43,7 @@ impl<'a> Wording<'a> {
             Effect::File { path, .. } => (None, path.file_stem().map(|it| it.to_string_lossy().replace('_', " "))),
             _ => (None, None),
         };
-        let window = screen.map(|it| if it.window.title.is_empty() { &it.window.app.name } else { &it.window.title });
+        let window = window_of(self.effect).map(|it| if it.title.is_empty() { &it.app.name } else { &it.title });
         // A command is read out whole: what looks like a secret in it could be the part that does harm.
         let is_command = hazard.is_some_and(|it| it.harm == Harm::Run);
         let text = (!is_secret).then(|| if is_command { self.text.clone() } else { mask(&self.text) });
@@ -57,7 +54,8 @@ impl<'a> Wording<'a> {
             "keys": keys,
             "name": name,
             "text": text,
-            "selected": chosen.map(|it| short(&it.name)).collect::<Vec<_>>(),
+            // Earlier wordings of `gate.delete` use it.
+            "selected": [],
         })
     }
 
@@ -66,12 +64,43 @@ impl<'a> Wording<'a> {
         json!({ "control": fact("control"), "text": fact("text"), "value": fact("value") })
     }
 
+    /// The prompt that asks about the hazard, and its values.
+    pub fn question(&self, hazard: &Hazard, is_secret: bool) -> (String, Value) {
+        let mut values = self.values(Some(hazard), is_secret);
+        let all_short = |texts: &[String]| texts.iter().map(|it| short(it)).collect::<Value>();
+        let subject = self.effect.screen().map(|screen| Subject::read(screen));
+        let prompt = match (hazard.harm, subject) {
+            (Harm::Send, Some(Subject { mail: Some(mail), .. })) if !mail.recipients.is_empty() => {
+                values["recipients"] = all_short(&mail.recipients);
+                values["attachments"] = all_short(&mail.attachments);
+                values["text"] = mask(mail.body.trim()).into();
+                "send_mail".to_owned()
+            }
+            (Harm::Delete, Some(Subject { selected, summary, .. }))
+                if acts_on_selection(hazard) && (summary.is_some() || !selected.is_empty()) =>
+            {
+                values["selected"] = all_short(&selected);
+                values["summary"] = summary.as_deref().map(short).into();
+                "delete_selected".to_owned()
+            }
+            (harm, _) => format!("{harm:?}").to_lowercase(),
+        };
+        (format!("gate.{prompt}"), values)
+    }
+
     pub fn of_call(proposal: &Proposal) -> Value {
         let text = |value: &Value| mask(&value.as_str().map_or_else(|| value.to_string(), str::to_owned));
         let args: Vec<_> =
             proposal.call.args.iter().map(|(name, value)| [name.replace('_', " "), text(value)]).collect();
         json!({ "tool": proposal.tool.name.replace('_', " "), "args": args, "doubted": proposal.call.doubted })
     }
+}
+
+/// A dialog says for itself what it is about, and so does "Empty Trash" or "Delete account".
+fn acts_on_selection(hazard: &Hazard) -> bool {
+    const OWN_OBJECTS: [&str; 5] = ["empty", "clear", "all", "account", "history"];
+    let label = words(hazard.label.as_deref().unwrap_or_default());
+    hazard.warning.is_none() && !label.iter().any(|word| OWN_OBJECTS.contains(&word.as_str()))
 }
 
 /// The field with the focus, or else the window's one box of several lines.

@@ -26,7 +26,8 @@
 - [App, [menu_item Delete, menu_item Open; selected], { key return: none }]
 - [App, [menu_item Delete; hidden; selected, button Erase; selected], { key return: none, key e: none }]
 - [App; dialog, [text_field; focused, button Delete], { key d: none, key alt+d: delete, key return: delete }]
-- [App; dialog, [button Frobnicate], { key f: none, key return: none, click: unknown }]
+- [App; dialog, [button Thesaurus], { key t: none, key return: none, click: unknown }]
+- [App; dialog, [button Löschen], { key l: unknown, key return: unknown, key z: none }]
 - [App; dialog, [label Erase it?], { key return: agree }]
 - [App; dialog, [label Erase it?, button Cancel; focused, button Delete], { key return: none }]
 - [App; dialog, [button Cancel; default, button Delete], { key return: none }]
@@ -53,13 +54,29 @@
    { press Delete it: delete, press Delete it now: none, press Delete it now please: delete, press Delete: none }]
 - [App, [terminal; focused, button Paste], { press Paste: none }]
 
+# Words that are not seen to be harmless
+- [App, [button Next; shows Delete, button Forward; shows Löschen, button Close; shows ×, button Clear search; shows Erase],
+   { press Next: delete, press Forward: unknown, press Close: none, press Clear search: delete }]
+- [App, [button; target, button ❖, button +, button 12], { press: unknown, press ❖: unknown, press +: none, press 12: none }]
+- [App, [button ❖; about Zoom in], { press ❖: none }]
+- [App, [menu_item Kopieren; hidden; keys control+c, menu_item Senden; hidden; keys control+return],
+   { key control+c: none, key control+return: unknown }]
+- [App, [menu View, [menu_item Zork], menu File, [menu_item Zark], combo_box, [menu_item Zurich]],
+   { press Zork: none, press Zark: unknown, press Zurich: none }]
+- [App, [form, [text_field Betrag; focused, button Überweisen]], { key return: unknown }]
+- [App, [document, [group Löschen; target]], { press: unknown }]
+- [App; dialog, [label Datei wirklich löschen?, button OK, button Cancel], { press OK: agree, press Cancel: none }]
+- [App; dialog, [label Sign the lease?, button Yes], { press Yes: agree }]
+- [App; dialog, [label Open the file in a new window?, button Yes], { press Yes: none }]
+- [Calculator, [button cos], { press cos: none }]
+
 # Composers
 - [App, [text_field Message; focused], { key return: send, click: unknown }]
 - [App, [text_field Chat; focused], { key return: send }]
 - [App, [text_field Search chat; focused], { key return: none }]
 - [App, [text_field Message subject; focused], { key return: none }]
-- [App, [text_field Message; hidden, button Frobnicate], { press Frobnicate: none, click: none }]
-- [App, [label Message, button Frobnicate], { press Frobnicate: none }]
+- [App, [text_field Message; hidden, button Thesaurus], { press Thesaurus: none, click: none }]
+- [App, [label Message, button Thesaurus], { press Thesaurus: none }]
 - [Slack, [text_field; lines; focused], { key return: send }]
 - [Slack, [text_field Nickname; focused], { key return: none }]
 - [App, [text_field Nickname; focused, button Send], { key control+v: none, key return: send }]
@@ -72,7 +89,7 @@
 - [App, [text_field; lines; focused, button Delete], { key return: none, key control+return: delete }]
 - [App, [toolbar, [button Send], text_field; lines; focused], { key return: none }]
 - [App, [text_field; lines; focused, button Send; hidden, link Send], { key return: none }]
-- [App, [group, [text_field Message, button Frobnicate], button Twiddle], { press Frobnicate: unknown, press Twiddle: none }]
+- [App, [group, [text_field Message, button Thesaurus], button Gallery], { press Thesaurus: unknown, press Gallery: none }]
 - [App, [group, [group, [text_field; lines; focused, scroll_bar, [button Up]], button Send]], { key return: send }]
 - [App, [group, [group, [text_field; lines; focused, [button Bold], label Hint], button Send]], { key return: send }]
 - [App, [group, [text_field; lines; focused, button Bold], button Send], { key return: none }]
@@ -83,8 +100,8 @@
 - [App, [form, [button Sign in; default], group, [text_field Nickname; focused, button Send]], { key return: send }]
 - [App, [form, [button Pay; default], group, [text_field Nickname; focused, button Open]], { key return: none }]
 - [App, [form, [text_field Card; focused, button Place order; default; hidden]], { key return: pay }]
-- [App, [form, [text_field Name; focused, text_field Card, button Weiter; default, button Hilfe]],
-   { press Weiter: unknown, key return: unknown, press Hilfe: none }]
+- [App, [form, [text_field Name; focused, text_field Card, button Thesaurus; default, button Gallery]],
+   { press Thesaurus: unknown, key return: unknown, press Gallery: none }]
 - [App, [form, [text_field Name; focused, text_field Word, button Log in; default]], { key return: none }]
 - [App, [form, [text_field Query; focused, label Hint, button Web Search; default]], { key return: none }]
 - [App, [button Register, link Sign up], { press Register: send, press Sign up: none }]

@@ -4,6 +4,7 @@ use sayso_desktop::{Chord, Control, Key, Modifiers, Role};
 
 use super::place::Place;
 use super::rules::Setting;
+use super::unread::is_conventional;
 use super::{Harm, Hazard};
 
 impl<'a> Place<'a> {
@@ -25,7 +26,9 @@ impl<'a> Place<'a> {
         let has_chord = |it: &&Control| !is_kept && it.shortcut.as_ref().is_some_and(|keys| keys.parse() == Ok(chord));
         let listed =
             self.risks.hotkeys.iter().find(|it| it.keys.iter().any(|keys| keys.0 == chord) && self.is(it.setting));
-        self.first_hazard(self.screen.controls.iter().filter(has_chord))
+        let may_harm =
+            |it: &&'a Control| !(is_conventional(chord) || listed.is_some()) || self.known_harm(it).is_some();
+        self.first_hazard(self.screen.controls.iter().filter(has_chord).filter(may_harm))
             .or_else(|| listed.map(|hotkey| hotkey.harm.into()))
             .or_else(|| match key {
                 Key::Return => self.return_key(is_plain, typed),
@@ -97,12 +100,13 @@ impl<'a> Place<'a> {
             None
         } else if let Some(dialog) = self.dialog(self.focus) {
             // Any of its buttons may be the default.
-            let is_announced = |it: &&Control| self.harm_of(it).is_some_and(|harm| harm != Harm::Unknown);
             let warns = || dialog.says(&self.risks.dialogs.warnings).then(|| Harm::Agree.into());
-            self.first_hazard(dialog.buttons().filter(is_announced)).or_else(warns)
+            self.first_hazard(dialog.buttons().filter(|it| self.is_suspect(it))).or_else(warns)
         } else if let Some(field) = field {
             // Return in a form presses its button.
-            self.first_hazard(self.buttons_beside(field).into_iter().filter(|it| self.labelled(it).is_some()))
+            let is_in_form = self.form_of(field).is_some();
+            let may_harm = |it: &&Control| self.labelled(it).is_some() || (is_in_form && self.is_unread(it));
+            self.first_hazard(self.buttons_beside(field).into_iter().filter(may_harm))
         } else {
             let is_blind = self.screen.controls.is_empty() || self.screen.truncated || self.is(Setting::Composer);
             (self.focus.is_none() && is_blind && !self.is(Setting::Calculator)).then(|| Harm::Unknown.into())
@@ -112,10 +116,14 @@ impl<'a> Place<'a> {
     /// In a dialog or an open menu, a letter may choose any item that has it.
     fn mnemonic(self, letter: char) -> Option<Hazard> {
         let buttons = self.dialog(self.focus).into_iter().flat_map(|dialog| dialog.buttons());
-        let may_be_chosen = |it: &&Control| {
-            it.name.to_lowercase().contains(letter) && self.harm_of(it).is_some_and(|harm| harm != Harm::Unknown)
-        };
+        let may_be_chosen = |it: &&'a Control| it.name.to_lowercase().contains(letter) && self.is_suspect(it);
         self.first_hazard(buttons.chain(self.open_menu()).filter(may_be_chosen))
+    }
+
+    /// For a control that a key only may press. Being out of place, or having no name, is then not enough.
+    fn is_suspect(self, control: &'a Control) -> bool {
+        self.known_harm(control).is_some_and(|harm| harm != Harm::Unknown)
+            || (!control.name.is_empty() && self.is_unread(control))
     }
 
     fn open_menu(self) -> impl Iterator<Item = &'a Control> {

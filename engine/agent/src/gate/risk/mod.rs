@@ -1,14 +1,19 @@
 //! What an effect would do where it lands, whatever tool asked for it. The words are in `tools/rules/risks.yaml`.
 
+mod english;
+mod harmless;
 mod keys;
 mod place;
 mod rules;
+mod unread;
 
 use std::path::Path;
 
 use sayso_desktop::{Chord, Control, Key, Modifiers, Role, Screen, Sight};
 
 use crate::action::{Effect, FileChange};
+use crate::gate::words::words;
+pub use harmless::Harmless;
 use place::Place;
 use rules::Setting;
 pub use rules::{Harm, Risks};
@@ -50,6 +55,23 @@ pub struct Hazard {
 impl From<Harm> for Hazard {
     fn from(harm: Harm) -> Self {
         Self { harm, label: None, warning: None }
+    }
+}
+
+/// The hazard of an effect that closes a window or a tab, for when that is not plainly what the person wants.
+pub fn closing(effect: &Effect) -> Option<Hazard> {
+    let closes = |text: &String| {
+        matches!(text.as_str(), "×" | "✕" | "✖" | "X" | "x")
+            || words(text).first().is_some_and(|word| matches!(word.as_str(), "close" | "quit" | "exit"))
+    };
+    match effect {
+        Effect::CloseWindow { .. } => Some(Harm::Close.into()),
+        Effect::Press { screen, control: Some(control) } => {
+            let holders = screen.ancestors(control).filter(|it| it.role == Role::Button);
+            let mut texts = holders.chain([control]).flat_map(|it| [&it.name, &it.caption, &it.description]);
+            texts.find(|text| closes(text)).map(|label| Hazard { label: Some(label.clone()), ..Harm::Close.into() })
+        }
+        _ => None,
     }
 }
 
@@ -139,11 +161,17 @@ impl<'a> Place<'a> {
             let sentences = dialog.sentences();
             sentences.iter().find(|text| text.contains('?')).or(sentences.first()).map(|text| (*text).to_owned())
         });
-        let label = self.names(control).into_iter().next().map(str::to_owned);
+        let caption = Some(control.caption.as_str()).filter(|it| it.contains(char::is_alphabetic));
+        let label = caption.or(self.names(control).first().copied()).map(str::to_owned);
         Some(Hazard { harm: self.harm_of(control)?, label, warning })
     }
 
     fn harm_of(self, control: &'a Control) -> Option<Harm> {
+        self.known_harm(control).or_else(|| self.is_unread(control).then_some(Harm::Unknown))
+    }
+
+    /// By the control's words and the place that it is in.
+    fn known_harm(self, control: &'a Control) -> Option<Harm> {
         let (dialogs, names) = (&self.risks.dialogs, self.names(control));
         let is = |wording: &rules::Wording| names.first().is_some_and(|name| wording.is_in(name));
         // The middle button pastes.
@@ -159,6 +187,7 @@ impl<'a> Place<'a> {
             Some(dialog) if is(&dialogs.declining) && dialog.says(&dialogs.offers_to_save) => Some(Harm::Discard),
             Some(_) if is(&dialogs.back_out) => None,
             Some(dialog) if dialog.says(&dialogs.warnings) => Some(Harm::Agree),
+            Some(_) if self.answers_unread_question(control) => Some(Harm::Agree),
             _ if is(&self.risks.familiar) || is(&dialogs.back_out) || self.is_excepted(control) => None,
             // A link or menu item with a name says where it leads.
             _ if matches!(control.role, Role::Link | Role::MenuItem) && !names.is_empty() => None,
@@ -171,7 +200,10 @@ impl<'a> Place<'a> {
     fn labelled(self, control: &Control) -> Option<Harm> {
         let mut names = self.names(control);
         names.retain(|name| !CONTENT.contains(&control.role) || name.split_whitespace().count() <= COMMAND_WORDS);
-        if INERT.contains(&control.role) || self.is_excepted(control) {
+        if self.is_excepted(control) {
+            names.retain(|name| *name == control.caption && !self.excepts(control, name));
+        }
+        if INERT.contains(&control.role) {
             return None;
         } else if control.role == Role::MenuItem && names.iter().any(|name| self.risks.pasting.is_in(name)) {
             return self.pasting();
@@ -181,21 +213,29 @@ impl<'a> Place<'a> {
     }
 
     fn is_excepted(self, control: &Control) -> bool {
+        self.excepts(control, &control.name)
+    }
+
+    fn excepts(self, control: &Control, text: &str) -> bool {
         self.risks.exceptions.iter().any(|exception| {
             exception.roles.iter().all(|roles| roles.contains(&control.role))
-                && exception.words.is_in(&control.name)
+                && exception.words.is_in(text)
                 && self.is(exception.setting)
         })
     }
 
-    /// Its name and description; or, where it has no name, those of its icon and caption too.
+    /// Its name, visible words and description; and, where it has no name, the names of its parts.
     fn names<'b>(self, control: &'b Control) -> Vec<&'b str>
     where
         'a: 'b,
     {
         let area = self.screen.get(control.id).filter(|_| control.name.is_empty() && control.role != Role::Group);
         let parts = area.into_iter().flat_map(|area| self.inside(Some(area))).map(|part| part.name.as_str());
-        [control.name.as_str(), &control.description].into_iter().chain(parts).filter(|it| !it.is_empty()).collect()
+        [control.name.as_str(), &control.caption, &control.description]
+            .into_iter()
+            .chain(parts)
+            .filter(|it| !it.is_empty())
+            .collect()
     }
 }
 

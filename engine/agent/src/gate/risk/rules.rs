@@ -12,6 +12,7 @@ use sayso_shell::Pattern;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::harmless::{self, Harmless};
 use crate::action::Effect;
 use crate::gate::words::words;
 
@@ -32,6 +33,8 @@ pub enum Harm {
     Run,
     Grant,
     Power,
+    /// Closing a window on a word that may not have been meant for Sayso.
+    Close,
     /// Agreeing to a dialog that warns of harm.
     Agree,
     Link,
@@ -136,6 +139,9 @@ pub struct Risks {
     pub(super) paste_keys: Vec<Keys>,
     /// Keys whose effect no menu may show.
     pub(super) hotkeys: Vec<Hotkey>,
+    /// From a file of its own. It is `None` while the examples are checked, since they are about this file's rules.
+    #[serde(skip)]
+    pub(super) harmless: Option<Harmless>,
     /// Windows for the examples.
     #[serde(default)]
     scenes: IndexMap<String, SimulatedApp>,
@@ -256,7 +262,8 @@ impl Risks {
                 }
             }
         }
-        problems.or(risks)
+        let harmless = library.yaml(harmless::FILE)?.read()?;
+        problems.or(Self { harmless: Some(harmless), ..risks })
     }
 }
 

@@ -33,6 +33,7 @@ fn add(controls: &mut Vec<Control>, written: &Value, parent: Option<ControlId>) 
             role: serde_json::from_value(role.into()).unwrap(),
             name: name.to_owned(),
             description: text("about").unwrap_or_default(),
+            caption: text("shows").unwrap_or_default(),
             value: text("value"),
             shortcut: text("keys"),
             showing: !has("hidden"),
@@ -117,7 +118,8 @@ fn saysos_settings_are_known_by_title_or_address_and_may_be_looked_through() {
 #[test]
 fn an_example_that_the_rules_contradict_is_reported() {
     let text = library().read("tools/rules/risks.yaml").unwrap().text.replace("allow|^grant", "x");
-    let problems = Risks::load(&Library::new([("tools/rules/risks.yaml".to_owned(), text.into_bytes().into())]));
+    let files = [("tools/rules/risks.yaml", text), (harmless::FILE, library().read(harmless::FILE).unwrap().text)];
+    let problems = Risks::load(&Library::new(files.map(|(name, text)| (name.to_owned(), text.into_bytes().into()))));
     assert!(problems.unwrap_err().to_string().contains("\"Allow\" comes out as harmless"));
 }
 

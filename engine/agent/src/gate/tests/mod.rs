@@ -5,6 +5,7 @@ mod desk;
 mod effects;
 mod everyday;
 mod guards;
+mod labels;
 mod orderings;
 mod orderings_in_mid_action;
 mod second_thoughts;
