@@ -202,3 +202,11 @@ fn requests_for_other_assistants_change_no_character_unasked() {
     random().shuffle(&mut sentences);
     assert_nothing_is_spoilt(&sentences[..SENTENCES]);
 }
+
+#[test]
+fn everyday_requests_with_verbs_of_editing_change_no_character_unasked() {
+    let lines = include_str!("../data/no-order-to-edit.txt").lines().skip(1);
+    let sentences: Vec<String> = lines.map(str::to_owned).collect();
+    let tally = give_to_both(&sentences);
+    assert!(tally.given >= 800 && tally.spoilt.is_empty(), "{tally:#?}");
+}

@@ -133,7 +133,7 @@ impl Commands {
         let screen = self.world.screen();
         let view = View::new(&self.grammar, &self.world, screen.as_deref().map_err(Clone::clone), request.typed);
         let steps = self.steps(text, Reader { view: Some(&view), allows_politeness })?;
-        (steps.len() <= MOST_STEPS).then(|| steps.into_iter().map(|it| Call::new(&it.tool.name, it.args)).collect())
+        (steps.len() <= MOST_STEPS).then(|| steps.into_iter().map(|step| step.call()).collect())
     }
 
     /// Whether it is a command that names something which is not there, or the bare name of a button or a menu item.
