@@ -106,14 +106,15 @@ fn gecko() {
 /// Its toolbar is the sample. A plain click there is already sent with the pointer.
 #[test]
 fn libreoffice() {
-    for scale in GTK_SCALES {
+    for (scale, app) in GTK_SCALES.into_iter().zip(["Calc", "Writer", "Writer"]) {
         let desktop = PrivateDesktop::of_size(SCREEN);
         write(&desktop, ".config/libreoffice/4/user/registrymodifications.xcu", include_str!("libreoffice.xcu"));
         let (variable, got) = log(&desktop);
-        let mut listener = desktop.command("env", &[&variable, PYTHON, &fixture("toggles.py")]).spawn().unwrap();
-        desktop.open("env", &[scale, "soffice", "--writer", "--norestore", "--nologo"], "Writer");
+        let (script, names) = (fixture("toggles.py"), ["Bold", "Italic"]);
+        let mut listener = desktop.command("env", &[&variable, PYTHON, &script]).args(names).spawn().unwrap();
+        desktop.open("env", &[scale, "soffice", &format!("--{}", app.to_lowercase()), "--norestore", "--nologo"], app);
         wait_until("the listener", || desktop.home().join("sample.log").exists().then_some(()));
-        work(&desktop, scale, &["Bold", "Italic", "Strikethrough"], &CLICKS, got);
+        work(&desktop, scale, &names, &CLICKS, got);
         listener.kill().and_then(|()| listener.wait()).unwrap();
     }
 }

@@ -1,6 +1,7 @@
-"""Adds a line to the file in SAMPLE_LOG each time that an app announces that one of its buttons went on or off."""
+"""Adds a line to the file in SAMPLE_LOG each time that an app announces that a named button went on or off."""
 
 import os
+import sys
 
 import pyatspi
 
@@ -8,12 +9,14 @@ states = {}
 
 
 def report(event):
-    # LibreOffice announces each change twice.
-    is_news = states.get(event.source, 0) != event.detail1
-    states[event.source] = event.detail1
-    if is_news and event.source.getRole() == pyatspi.ROLE_TOGGLE_BUTTON:
+    if event.source.getRole() != pyatspi.ROLE_TOGGLE_BUTTON:
+        return
+    # LibreOffice has two objects for a button, and both announce the change.
+    name = event.source.name
+    if name in sys.argv[1:] and states.get(name, 0) != event.detail1:
+        states[name] = event.detail1
         with open(os.environ["SAMPLE_LOG"], "a") as log:
-            print(event.source.name, "press", file=log)
+            print(name, "press", file=log)
 
 
 pyatspi.Registry.registerEventListener(report, "object:state-changed:checked")

@@ -21,7 +21,7 @@ pub enum Space {
     /// Chromium's pages are in pixels, whatever the scale of the window around them.
     Pixels,
     /// LibreOffice's own controls, which do not allow for the menu bar above their pane.
-    Pane { root: Element, projection: Projection },
+    Pane { root: Element, holder: Element, projection: Projection },
     /// A GTK widget within such a pane, which does.
     Widget { root: Element },
     /// GTK 4 places a popover at the corner of its parent, wherever it has popped up.
@@ -29,11 +29,20 @@ pub enum Space {
 }
 
 impl Space {
-    /// The space that starts at `element`, if one does. Its parent is in this one.
-    pub async fn starting_at(&self, link: &Link, element: &Element, native: u32, now: &Mapping) -> Option<Self> {
+    /// The space that starts at `element`, if one does. `parent`, under which it was found, is in this one.
+    pub async fn starting_at(
+        &self,
+        link: &Link,
+        element: &Element,
+        native: u32,
+        parent: &Element,
+        now: &Mapping,
+    ) -> Option<Self> {
         match (self, native) {
-            (Self::Window, role::DOCUMENT_WEB) if now.window.scale != 1.0 => of_page(link, element, now).await,
-            (Self::Window, role::ROOT_PANE) => of_pane(link, element, now).await,
+            (Self::Window, role::DOCUMENT_WEB) if now.window.scale != 1.0 => of_page(link, element, parent, now).await,
+            (Self::Window, role::ROOT_PANE) if link.role(parent).await == Ok(role::PANEL) => {
+                of_pane(link, element, parent, now).await
+            }
             (Self::Pane { .. }, role::PANEL) => of_widget(link, element).await,
             (_, role::MENU | role::FILLER | role::PANEL | role::DIALOG) if link.toolkit == Toolkit::Gtk4 => {
                 of_popover(link, element, now).await
@@ -45,7 +54,7 @@ impl Space {
     /// Measured again, since the window or the branch may have moved. `None` if that can no longer be done.
     pub async fn renewed(&self, link: &Link, now: &Mapping) -> Option<Self> {
         match self {
-            Self::Pane { root, .. } => of_pane(link, root, now).await,
+            Self::Pane { root, holder, .. } => of_pane(link, root, holder, now).await,
             Self::Popover { root, .. } => of_popover(link, root, now).await,
             _ => Some(self.clone()),
         }
@@ -72,17 +81,17 @@ impl Space {
 }
 
 /// A page fills its parent.
-async fn of_page(link: &Link, page: &Element, now: &Mapping) -> Option<Space> {
-    let (own, parent) = with_parent(link, page).await?;
+async fn of_page(link: &Link, page: &Element, parent: &Element, now: &Mapping) -> Option<Space> {
+    let (own, parent) = extents_of_both(link, page, parent).await?;
     let parent = now.window.to_screen(parent);
     (distance(own, parent) < distance(now.window.to_screen(own), parent)).then_some(Space::Pixels)
 }
 
-/// A pane with the size of its parent is where that is.
-async fn of_pane(link: &Link, pane: &Element, now: &Mapping) -> Option<Space> {
-    let (own, parent) = with_parent(link, pane).await?;
-    let shift = Point { x: parent.x.saturating_sub(own.x), y: parent.y.saturating_sub(own.y) };
-    is_sized_as(own, parent).then(|| Space::Pane { root: pane.clone(), projection: now.window.shifted(shift) })
+/// A pane starts at the corner of the panel that holds it.
+async fn of_pane(link: &Link, pane: &Element, holder: &Element, now: &Mapping) -> Option<Space> {
+    let (own, around) = extents_of_both(link, pane, holder).await?;
+    let shift = Point { x: around.x.saturating_sub(own.x), y: around.y.saturating_sub(own.y) };
+    Some(Space::Pane { root: pane.clone(), holder: holder.clone(), projection: now.window.shifted(shift) })
 }
 
 async fn of_widget(link: &Link, panel: &Element) -> Option<Space> {
@@ -102,8 +111,7 @@ fn is_sized_as(one: Rect, other: Rect) -> bool {
     distance(Rect { x: other.x, y: other.y, ..one }, other) as f64 <= ROUNDING
 }
 
-/// The extents of `element` and of its parent, if both have any.
-async fn with_parent(link: &Link, element: &Element) -> Option<(Rect, Rect)> {
-    let (own, parent) = tokio::join!(link.extents(element), async { link.extents(&link.parent(element).await?).await });
-    own.zip(parent).filter(|(own, parent)| !own.is_empty() && !parent.is_empty())
+async fn extents_of_both(link: &Link, one: &Element, other: &Element) -> Option<(Rect, Rect)> {
+    let (one, other) = tokio::join!(link.extents(one), link.extents(other));
+    one.zip(other).filter(|(one, other)| !one.is_empty() && !other.is_empty())
 }

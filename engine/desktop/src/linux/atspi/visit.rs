@@ -22,6 +22,8 @@ const LABELLED_BY: u32 = 2;
 pub struct Setting {
     /// Outside this it is scrolled out of sight. Menus have none.
     pub clip: Option<Rect>,
+    /// The object that listed it, which is not always the one that it gives as its parent.
+    pub parent: Option<Element>,
     pub space: Space,
     /// The nearest page around it.
     pub document: Option<Element>,
@@ -115,7 +117,8 @@ impl Visitor<'_> {
         }
 
         let known = known.filter(|known| known.facts.name == name && known.facts.role == native);
-        let own_setting = setting.space.starting_at(link, element, native, &self.mapping).await.map(|space| {
+        let parent = setting.parent.as_ref().unwrap_or(element);
+        let own_setting = setting.space.starting_at(link, element, native, parent, &self.mapping).await.map(|space| {
             let (clip, is_in_popup) =
                 if space.is_popover() { (None, true) } else { (setting.clip, setting.is_in_popup) };
             Setting { space, clip, is_in_popup, ..setting.clone() }
@@ -309,6 +312,7 @@ fn has_place(control: &Control, native: u32) -> bool {
 
 fn inner_setting(element: &Element, control: &Control, native: u32, outer: &Setting) -> Setting {
     let mut inner = Setting {
+        parent: Some(element.clone()),
         is_nested: true,
         is_combo_list: control.role == Role::ComboBox,
         is_in_cell: control.role == Role::Cell,
