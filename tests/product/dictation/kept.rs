@@ -27,7 +27,7 @@ fn a_short_hang_has_no_word_typed_twice() {
     let (desktop, text) = (PrivateDesktop::start(), long_phrase());
     let home = Home::on(&desktop);
     let (mut sayso, app) = hang_while_typing(&desktop, &home, &text);
-    std::thread::sleep(Duration::from_millis(3500));
+    std::thread::sleep(Duration::from_millis(4500));
     desktop.output("kill", &["-CONT", &app]);
     assert!(sayso.wait_for("said")["text"].as_str().unwrap().contains("I kept the rest"));
     sayso.type_line("type what you kept");

@@ -45,7 +45,7 @@ fn a_line_that_cannot_be_used_is_told_of_once_and_is_never_lost() {
     let desktop = PrivateDesktop::start();
     let home = Home::on(&desktop);
     desktop.open("mousepad", &[], "Mousepad");
-    for bad in [&b"Ren\xe9e = renay"[..], b"\x1b[31mRenee\x1b[0m = renay"] {
+    for bad in [&b"Ren\xe9e = renay"[..], b"\x1b[31mRenee\x1b[0m = renay", b"Renee\0 = renay"] {
         let file = home.write("vocabulary.txt", [b"Siobhan = shiv on\n", bad, b"\n"].concat());
         let phrases = ["hello renay", "and shiv on", "add Quixley to my vocabulary"];
         let said = dictate(&desktop, &home, &phrases, "Hello renay and Siobhan");

@@ -42,7 +42,8 @@ impl VocabularyFile {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(vec![HEADING.into()]),
             read => read.map_err(|error| trouble("vocabulary_unread", &error))?,
         };
-        if bytes.contains(&0) {
+        // A line that was added to UTF-16 would spoil the whole file.
+        if let [0xff, 0xfe, ..] | [0xfe, 0xff, ..] = bytes[..] {
             return Err(Refusal::new("dictation.bad_vocabulary", json!({ "cause": "the file is not UTF-8 text" })));
         }
         let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
