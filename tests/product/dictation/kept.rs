@@ -37,6 +37,20 @@ fn a_short_hang_has_no_word_typed_twice() {
 }
 
 #[test]
+fn dictating_on_after_a_hang_keeps_the_words_in_order() {
+    let (desktop, text) = (PrivateDesktop::start(), long_phrase());
+    let home = Home::on(&desktop);
+    let (mut sayso, app) = hang_while_typing(&desktop, &home, &text);
+    std::thread::sleep(Duration::from_secs(3));
+    desktop.output("kill", &["-CONT", &app]);
+    sayso.wait_for("verified");
+    sayso.type_line("and one more");
+    assert_eq!(sayso.wait_for("verified")["outcome"], "done");
+    let shown = desktop.texts("mousepad");
+    assert!(shown.contains(&format!("{text} and one more")), "{shown:?}");
+}
+
+#[test]
 fn a_long_hang_is_told_of_and_the_rest_is_typed_after_a_restart() {
     let (desktop, text) = (PrivateDesktop::start(), long_phrase());
     let home = Home::on(&desktop);

@@ -110,18 +110,13 @@ fn a_selected_file_is_copied_and_is_replaced_only_after_a_yes() {
     assert_eq!(std::fs::read_to_string(&file).unwrap().trim_end(), "a fresh start");
 }
 
-const NO_GREETINGS: &str = r#"<oor:items xmlns:oor="http://openoffice.org/2001/registry">
-<item oor:path="/org.openoffice.Office.Common/Misc"><prop oor:name="ShowTipOfTheDay"><value>false</value></prop></item>
-<item oor:path="/org.openoffice.Setup/Product"><prop oor:name="ooSetupLastVersion"><value>99.9</value></prop></item>
-</oor:items>"#;
-
 /// Writer shows each paragraph as a field, and here the one with the caret is blank.
 #[test]
 fn a_selection_of_several_paragraphs_is_seen_in_a_word_processor() {
     let desktop = PrivateDesktop::start();
     let (home, settings) = (Home::on(&desktop), desktop.home().join(".config/libreoffice/4/user"));
     std::fs::create_dir_all(&settings).unwrap();
-    std::fs::write(settings.join("registrymodifications.xcu"), NO_GREETINGS).unwrap();
+    std::fs::write(settings.join("registrymodifications.xcu"), include_str!("../hitting/libreoffice.xcu")).unwrap();
     desktop.open("soffice", &["--writer", "--norestore", "--nologo"], "Writer");
     let copy_all = || {
         desktop.output("xdotool", &["key", "ctrl+a", "ctrl+c", "sleep", "0.5"]);

@@ -230,13 +230,14 @@ impl Rewrite {
     fn cut(&self, verdict: Verdict, now: &Result<String, Error>) -> Option<Cut> {
         let (span, content) = (self.written.span(), &self.result.content);
         let (before, after) = (content[..span.start].chars().count(), content[span.end..].chars().count());
-        let mut cut = Cut { text: self.written.text.clone(), arrived: 0, before, after };
+        let is_held_up = self.stopped.get().map_or(matches!(now, Err(Error::Hung { .. })), is_hang);
+        let mut cut = Cut { text: self.written.text.clone(), arrived: 0, before, after, is_held_up };
         now.iter().for_each(|now| cut.compare(now, ""));
         let is_in_doubt = match (verdict, self.stopped.get()) {
             (Verdict::Done, _) => false,
-            (Verdict::Failed, why) => why.is_some_and(is_hang),
+            _ if is_held_up => true,
+            (Verdict::Failed, _) => false,
             (Verdict::Unknown, Some(_)) => true,
-            (Verdict::Unknown, None) if matches!(now, Err(Error::Hung { .. })) => true,
             // What follows a line break may be in the next paragraph, which can be a field of its own.
             (Verdict::Unknown, None) => cut.arrived > 0 && !cut.rest().starts_with('\n'),
         };

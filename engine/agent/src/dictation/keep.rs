@@ -28,6 +28,8 @@ pub struct Cut {
     /// How much else the field held on each side of it.
     pub before: usize,
     pub after: usize,
+    /// Only a hang cut it short, so it is still wanted in that place.
+    pub is_held_up: bool,
 }
 
 impl Cut {
@@ -141,6 +143,13 @@ impl Keep {
         self.is_keeping && self.runs.last().is_some_and(|run| matches!(run.first(), Some(Kept::Cut(_))))
     }
 
+    /// The words that a hang has just held up, if the caret is where it left off.
+    pub fn held_up_at(&self, before_caret: &str) -> Option<Vec<Kept>> {
+        let run = self.runs.last().filter(|_| self.is_keeping)?;
+        let Some(Kept::Cut(cut)) = run.first() else { return None };
+        (cut.is_held_up && before_caret.chars().count() == cut.before + cut.arrived).then(|| run.clone())
+    }
+
     /// Takes off the latest run whatever a field shows to have arrived after all.
     pub fn compare(&mut self, content: &str, before_caret: &str) {
         self.refresh();
@@ -204,7 +213,7 @@ mod tests {
 
     /// What is left of " the quick fox", which was being typed between "Look," and "!". `field` has a `|` at the caret.
     fn rest(field: &str) -> String {
-        let mut cut = Cut { text: " the quick fox".to_owned(), arrived: 2, before: 5, after: 1 };
+        let mut cut = Cut { text: " the quick fox".to_owned(), arrived: 2, before: 5, after: 1, is_held_up: false };
         cut.compare(&field.replace('|', ""), field.split('|').next().unwrap());
         cut.rest()
     }

@@ -52,10 +52,17 @@ impl Primitive for Dictate {
         let mut field = Field::settled(&scribe, planning.world)?;
         // New text would hide how much of a phrase that was cut short has arrived.
         scribe.keep().compare(&field.content, "");
-        let (vocabulary, mut notebook) = (scribe.vocabulary(), scribe.notebook());
-        if notebook.begun_in.get(&planning.turn).is_some_and(|window| *window != field.screen.window.id) {
+        if scribe.notebook().begun_in.get(&planning.turn).is_some_and(|window| *window != field.screen.window.id) {
             return Err(refusal("other_window"));
         }
+        // Where a hang left off, perhaps inside a word, the words that it held up go first.
+        let is_same_field = field.is_editable && scribe.notebook().last_text_in(field.control.id).is_some();
+        let held_up = scribe.keep().held_up_at(&field.content[..field.selection.start]);
+        if let Some(mut run) = held_up.filter(|_| is_same_field) {
+            run.push(Kept::Phrase { said: args.text, is_heard: is_heard(planning.turn) });
+            return write_kept(run, &field, &scribe, planning);
+        }
+        let (vocabulary, mut notebook) = (scribe.vocabulary(), scribe.notebook());
         if field.content.is_empty() && !field.is_editable {
             field.content = notebook.last_text_in(field.control.id).unwrap_or_default();
             field.selection = field.content.len()..field.content.len();
@@ -120,31 +127,41 @@ impl Primitive for TypeKept {
         // An older run is not what was asked for.
         let is_same_run = scribe.keep().count() == runs;
         let kept = scribe.keep().latest().filter(|_| is_same_run).ok_or_else(|| refusal("all_arrived"))?;
-        let (vocabulary, says_marks) = (scribe.vocabulary(), scribe.notebook().says_marks);
-        let around = field.around(&field.selection);
-        let (mut all, mut start, mut follows_guess) = (around.before.to_owned(), around.before.len(), false);
-        // One phrase alone fits the words that it replaces, as it would have when it was said.
-        let replaced = if kept.len() == 1 { around.replaced } else { "" };
-        for words in kept {
-            let fitted = match words {
-                Kept::Cut(cut) => Fitted { text: cut.rest(), ..Fitted::default() },
-                Kept::Phrase { said, is_heard } => {
-                    let around = Surroundings { before: &all, replaced, follows_guess, ..around };
-                    scribe.rules.style.compose(
-                        &said,
-                        &vocabulary,
-                        around,
-                        Manner { is_heard, is_excerpt: false, says_marks },
-                    )
-                }
-            };
-            all.truncate(all.len() - fitted.erases);
-            (start, follows_guess) = (start.min(all.len()), fitted.ends_in_guess);
-            all += &fitted.text;
-        }
-        let fitted = Fitted { erases: around.before.len() - start, text: all.split_off(start), ..Fitted::default() };
-        Ok(Box::new(write(&field, field.selection.clone(), fitted, Purpose::KeptText, &scribe, planning)?))
+        write_kept(kept, &field, &scribe, planning)
     }
+}
+
+/// `kept` is the latest run, which is dropped once this is typed.
+fn write_kept(
+    kept: Vec<Kept>,
+    field: &Field,
+    scribe: &Arc<Scribe>,
+    planning: &Planning,
+) -> Result<Box<dyn Action>, Refusal> {
+    let (vocabulary, says_marks) = (scribe.vocabulary(), scribe.notebook().says_marks);
+    let around = field.around(&field.selection);
+    let (mut all, mut start, mut follows_guess) = (around.before.to_owned(), around.before.len(), false);
+    // One phrase alone fits the words that it replaces, as it would have when it was said.
+    let replaced = if kept.len() == 1 { around.replaced } else { "" };
+    for words in kept {
+        let fitted = match words {
+            Kept::Cut(cut) => Fitted { text: cut.rest(), ..Fitted::default() },
+            Kept::Phrase { said, is_heard } => {
+                let around = Surroundings { before: &all, replaced, follows_guess, ..around };
+                scribe.rules.style.compose(
+                    &said,
+                    &vocabulary,
+                    around,
+                    Manner { is_heard, is_excerpt: false, says_marks },
+                )
+            }
+        };
+        all.truncate(all.len() - fitted.erases);
+        (start, follows_guess) = (start.min(all.len()), fitted.ends_in_guess);
+        all += &fitted.text;
+    }
+    let fitted = Fitted { erases: around.before.len() - start, text: all.split_off(start), ..Fitted::default() };
+    Ok(Box::new(write(field, field.selection.clone(), fitted, Purpose::KeptText, scribe, planning)?))
 }
 
 pub struct Spell;
