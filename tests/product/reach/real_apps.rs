@@ -76,7 +76,10 @@ fn chromium_is_reached_by_number_and_by_grid() {
 
     let star = number_of(sayso, "unnamed button");
     assert!(showing(&desktop, "Sayso marks").is_some() && desktop.front_title().contains("Sketch"));
-    act(sayso, &format!("click {star}"));
+    // An icon with no name could be anything.
+    sayso.type_line(&format!("click {star}"));
+    sayso.wait_for("asked");
+    act(sayso, "yes");
     await_request(&page, "/star");
     assert_eq!(showing(&desktop, "Sayso marks"), None);
 
@@ -85,7 +88,9 @@ fn chromium_is_reached_by_number_and_by_grid() {
     assert!(sayso.wait_for("asked")["text"].as_str().unwrap().contains("Send"));
     sayso.type_line("no");
     sayso.wait_for("denied");
-    act(sayso, &format!("double click {star}"));
+    sayso.type_line(&format!("double click {star}"));
+    sayso.wait_for("asked");
+    act(sayso, "yes");
     await_request(&page, "/double/star");
 
     sayso.type_line("right click edit");

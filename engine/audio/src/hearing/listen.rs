@@ -154,8 +154,15 @@ impl Blueprint for ListenSettings {
         let dangling_words = plain_words(&self.dangling_words.join(" "));
         let harmless_words = plain_words(&self.harmless_words.join(" "));
         let patience = enrolment.patience(self.patience).clamp(*PATIENCE.start(), *PATIENCE.end());
-        let manner =
-            Manner { waits: self.waits, patience, wake_words, dangling_words, harmless_words, is_acting: false };
+        let manner = Manner {
+            waits: self.waits,
+            patience,
+            wake_words,
+            dangling_words,
+            harmless_words,
+            is_acting: false,
+            is_live: matches!(session.input, InputChoice::Microphone | InputChoice::Phone),
+        };
         Ok(Listen {
             recogniser,
             manner,

@@ -61,6 +61,8 @@ pub struct Manner {
     pub dangling_words: Vec<String>,
     pub harmless_words: Vec<String>,
     pub is_acting: bool,
+    /// The sound is from a microphone, not a recording.
+    pub is_live: bool,
 }
 
 /// The moment at which the machine is called.
@@ -102,7 +104,7 @@ impl Turns {
         if at.now >= std::mem::replace(&mut self.last_frame, at.now) + STALL {
             (self.lead, self.voice_run) = Default::default();
         }
-        self.watch_for_muting(samples, activity);
+        self.watch_for_muting(samples, activity, at.manner.is_live);
         let is_voice = activity.is_voice && self.current.as_ref().is_none_or(|it| it.is_within_range(activity.level));
         self.voice_run = if is_voice { self.voice_run + 1 } else { 0 };
         if self.lead.len() == LEAD_FRAMES {
@@ -121,13 +123,14 @@ impl Turns {
         self.advance(at);
     }
 
-    fn watch_for_muting(&mut self, samples: &[f32; FRAME], activity: Activity) {
+    fn watch_for_muting(&mut self, samples: &[f32; FRAME], activity: Activity, is_live: bool) {
         // The echo canceller also silences a voice, while Sayso speaks.
         let current = self.current.as_mut().filter(|it| !it.cut && !self.own_voice.is_playing());
         let speech = current.as_ref().map(|it| Speech {
             peak: it.peak,
             length_ms: it.ended.saturating_sub(it.began).as_millis() as usize,
             pause_ms: it.pause_ms,
+            is_live,
         });
         if self.muting.hear(samples, activity, speech)
             && let Some(current) = current

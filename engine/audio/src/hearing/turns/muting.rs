@@ -13,7 +13,7 @@ const ABOVE_NOISE: f32 = 10.0;
 const LEAST_SILENCE_MS: usize = 2 * FRAME_MS;
 /// A lone word is often trimmed to its last sound, and is not a part of anything.
 const LEAST_SPEECH_MS: usize = 900;
-/// A source with this much unbroken sound before a turn has no noise gate, so it is muted even between two words.
+/// A microphone with this much unbroken sound before a turn has no noise gate, so it is muted even between two words.
 const UNGATED_MS: usize = 3000;
 const BETWEEN_WORDS_MS: usize = 160;
 
@@ -32,6 +32,8 @@ pub struct Speech {
     pub peak: f32,
     pub length_ms: usize,
     pub pause_ms: usize,
+    /// A recording may be trimmed to its last word, noise and all.
+    pub is_live: bool,
 }
 
 impl MuteWatch {
@@ -55,7 +57,7 @@ impl MuteWatch {
         let last_sound = self.last_frames.iter().rev().skip_while(|it| it.abs() < LEAST_AMPLITUDE).take(LAST_SOUND);
         let level = 10.0 * (last_sound.map(|it| it * it).sum::<f32>() / LAST_SOUND as f32).log10();
         let is_loud = level > (speech.peak - FADED).max(self.noise + ABOVE_NOISE);
-        let is_ungated = self.sounding_ms >= speech.length_ms + UNGATED_MS;
+        let is_ungated = speech.is_live && self.sounding_ms >= speech.length_ms + UNGATED_MS;
         speech.length_ms >= LEAST_SPEECH_MS && (is_loud || (is_ungated && speech.pause_ms <= BETWEEN_WORDS_MS))
     }
 }

@@ -51,6 +51,7 @@ impl Scene {
             dangling_words: vec!["to".into()],
             harmless_words: vec!["no".into()],
             is_acting: false,
+            is_live: false,
         };
         let (turns, log, now, clips) = Default::default();
         Self { turns, manner, log, now, words, readiness, is_recogniser_stuck: false, clips }
