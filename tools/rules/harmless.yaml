@@ -64,14 +64,14 @@ also_verbs: book file email report place post
 
 # Words that are English too, but bind or destroy in another language.
 false_friends: >-
-  payer commander signer poster voter miser donner jeter firma paga dona compra manda pague borra sil slet wissen kopen
+  payer jeter firma paga dona compra manda pague borra sil slet wissen kopen
 
 # Other words that are harmless on a control.
 words: >-
   a an the this that these those all any each every other another one two three four five six seven eight nine ten zero
   first second third last same my your it of to from in into on off out up down at by for with without as or per via over
   under above below before after between through across here there now later again only also not none is are do does
-  please thanks than less least most much many
+  we he be if so am uk eu ai please thanks than less least most much many
   left right top bottom middle front side inside outside horizontal vertical horizontally vertically clockwise upper
   lower large larger small smaller big bigger wide wider narrow full half high low fast faster slow slower normal default
   actual original current recent recently closed opened saved selected hidden shown starred pinned unread advanced basic
@@ -102,7 +102,7 @@ words: >-
   sample example button control slider option setting preference property dictation recording reading writing editing
   drawing printing loading sharing tracking password answer question quiz game score info plus minus times equals percent
   red green blue yellow orange purple pink black white gray grey brown alpha beta gamma delta
-  pdf html csv xml json epub rtf txt png jpeg svg zip qr id cc bcc rss api tv ui ctrl control alt shift cmd del esc
+  pdf html csv xml json epub rtf txt png jpeg svg zip qr id cc bcc rss api tv ui ctrl control alt shift cmd esc
   appmenu autocorrect autotext autofill autosum autoformat whitespace screenshot username download upload search
   find edit print copy export import scan sync update changes highlighting context existing containing managed resolved
   addressing issue performance strip distribute evenly unicode rotation noise macro cross redact but

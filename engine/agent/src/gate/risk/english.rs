@@ -4,7 +4,7 @@ use sayso_language::sounds;
 
 /// A word or a name. The dictionary would also take "envoyer" for a form of "envoy".
 pub(super) fn is_known(word: &str) -> bool {
-    if word.ends_with("er") { is_entry(word) } else { sounds::is_known(word) }
+    word.len() > 2 && if word.ends_with("er") { is_entry(word) } else { sounds::is_known(word) }
 }
 
 /// A word that takes English endings, or has one.

@@ -88,7 +88,9 @@ impl Harmless {
             return !label.is_empty() && label.chars().all(|it| it.is_numeric() || it == ' ' || SIGNS.contains(it));
         }
         let all = words(label);
-        if self.labels.contains(&all.join(" ")) || (kind == Kind::Lead && all.len() > BUTTON_LIKE_WORDS) {
+        if self.labels.contains(&all.join(" "))
+            || (kind == Kind::Lead && label.split_whitespace().count() > BUTTON_LIKE_WORDS)
+        {
             return true;
         }
         // A file's name is no word of any language, and a capital after the start marks a name.
@@ -133,7 +135,7 @@ impl Harmless {
             english::is_word(word)
                 && !english::is_verb(word)
                 && !self.committing.has(word)
-                && !self.false_friends.has(word)
+                && !self.may_be_foreign(word)
         };
         let is_harmless = |word: &&str| {
             let is_at_stake = self.stakes.has_noun(word) && !(clause.len() == 1 && self.is_listed(word));
@@ -154,7 +156,8 @@ impl Harmless {
 
     fn only_leads(&self, clause: &[&str], names: &[String]) -> bool {
         let is_name = |word: &str| word.is_ascii() && names.iter().any(|name| name == word);
-        let is_read = |word: &&str| self.is_listed(word) || english::is_known(word) || is_name(word);
+        let is_read =
+            |word: &&str| self.is_listed(word) || self.stakes.has(word) || english::is_known(word) || is_name(word);
         let [first, rest @ ..] = clause else { return true };
         let is_particular = |word: &&str| DEFINITE.contains(word) || self.stakes.has_noun(word);
         let acts = if self.committing.has(first) {
@@ -163,7 +166,12 @@ impl Harmless {
             english::is_verb(first) && rest.iter().any(is_particular) && !self.names_a_place(clause)
         };
         let opens_a_form = rest.first().is_some_and(|word| INDEFINITE.contains(word));
-        clause.iter().all(is_read) && !self.false_friends.has(first) && (!acts || opens_a_form)
+        clause.iter().all(is_read) && !self.may_be_foreign(first) && (!acts || opens_a_form)
+    }
+
+    /// "Payer" and "Remover" are English nouns, and commands in French and Portuguese.
+    fn may_be_foreign(&self, word: &str) -> bool {
+        self.false_friends.has(word) || (!self.is_listed(word) && word.strip_suffix("er").is_some_and(english::is_verb))
     }
 
     fn is_listed(&self, word: &str) -> bool {

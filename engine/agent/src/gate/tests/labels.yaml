@@ -9,7 +9,7 @@
   asks: true
   labels: >-
     Löschen | Konto löschen | Senden | Jetzt kaufen | Supprimer | Envoyer | Payer | Eliminar | Sign contract |
-    Cancel ticket | Account entfernen | Drop this course | Close my position
+    Cancel ticket | Account entfernen | Ta bort | Remover | Mover a la Papelera | Drop this course | Close my position
 # What a day's work in an office suite, two browsers, a file manager, a mail app and a video player pressed.
 - role: button
   asks: false
