@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Home, PrivateDesktop};
+use crate::support::{Home, PrivateDesktop, wait_until};
 
 const PROSE: [&str; 22] = [
     "I like that",
@@ -118,6 +118,7 @@ fn a_selection_of_several_paragraphs_is_seen_in_a_word_processor() {
     std::fs::create_dir_all(&settings).unwrap();
     std::fs::write(settings.join("registrymodifications.xcu"), include_str!("../hitting/libreoffice.xcu")).unwrap();
     desktop.open("soffice", &["--writer", "--norestore", "--nologo"], "Writer");
+    wait_until("the document", || (home.typed(&["start dictation"]).code == 0).then_some(()));
     let copy_all = || {
         desktop.output("xdotool", &["key", "ctrl+a", "ctrl+c", "sleep", "0.5"]);
         desktop.output("xclip", &["-o", "-selection", "clipboard"])

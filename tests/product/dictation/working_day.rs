@@ -51,7 +51,7 @@ fn a_letter_is_written_saved_and_renamed_and_a_page_is_worked() {
     let number = listed.split_once(": unnamed button").expect(&listed).0.rsplit(' ').next().unwrap();
     // Beside a text area, the gate takes an unnamed target for one that may send it.
     let drag = ["Show the grid.", "Number four.", "Drag from here.", "Number six.", "Drop it here.", "Yes, go ahead."];
-    say(&home, &[&["Show the numbers.", &format!("Click number {number}.")], &drag[..]].concat());
+    say(&home, &[&["Show the numbers.", &format!("Click number {number}."), "Yes, go ahead."], &drag[..]].concat());
     let requested = |start: &str| page.requests().iter().find_map(|path| path.strip_prefix(start).map(str::to_owned));
     let order = wait_until("the unlabelled button", || requested("/order?"));
     assert_eq!(order, "customer=Alice&remarks=Thank+you+for+the+flowers.&express=true");
