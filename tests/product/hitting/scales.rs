@@ -17,13 +17,15 @@ const ALL: [Gesture; 4] =
 fn work(desktop: &PrivateDesktop, scale: &str, names: &[&str], gestures: &[Gesture], got: impl Fn() -> Vec<String>) {
     let mut session = Session::start(desktop);
     session.await_control(names[names.len() - 1]);
-    let (numbers, mut expected) = (session.numbers_of(names), got());
+    let mut expected = got();
     for (verb, is_by_number, reports) in gestures {
-        for (name, number) in names.iter().zip(&numbers) {
+        // Earlier clicks may have enabled other controls, which then have numbers too.
+        let numbers = if *is_by_number { session.numbers_of(names) } else { Vec::new() };
+        for (at, name) in names.iter().enumerate() {
             if *is_by_number {
                 session.act("show numbers");
             }
-            let line = format!("{verb} {}", if *is_by_number { number.as_str() } else { name });
+            let line = format!("{verb} {}", if *is_by_number { numbers[at].as_str() } else { name });
             println!("{scale}: {line}");
             session.act(&line);
             expected.extend(reports.iter().map(|what| format!("{name} {what}")));
