@@ -93,20 +93,20 @@ impl Judge {
         }
         let is_irreversible = proposal.tool.risk == Risk::Irreversible;
         let rule = match asks.first() {
-            Some((prompt, _)) => &prompt.trim_start_matches("gate.").to_owned(),
+            Some((prompt, _)) => prompt.trim_start_matches("gate."),
             None if is_irreversible => "irreversible",
             None if proposal.effects.is_empty() => "undeclared",
             None if proposal.call.doubted => "doubted",
-            None if proposal.call.is_guess => {
-                asks.push(("gate.guess".to_owned(), Wording::of_guess(proposal)));
-                "guess"
-            }
+            None if proposal.call.is_guess => "guess",
             None => return Ruling::Allow,
         };
         let prompts = &self.services.prompts;
         let own = proposal.tool.say.ask.as_ref().filter(|_| is_irreversible);
         let question = own.and_then(|ask| ask.render(&proposal.facts.clone().into()).ok()).unwrap_or_else(|| {
-            let general = asks.is_empty().then(|| ("gate.tool".to_owned(), Wording::of_call(proposal)));
+            let general = asks.is_empty().then(|| match rule {
+                "guess" => ("gate.guess".to_owned(), Wording::of_guess(proposal)),
+                _ => ("gate.tool".to_owned(), Wording::of_call(proposal)),
+            });
             let sentences = asks.iter().chain(&general).map(|(prompt, values)| prompts.render(prompt, values.clone()));
             sentences.collect::<Vec<_>>().join(" ")
         });

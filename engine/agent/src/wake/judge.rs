@@ -59,7 +59,7 @@ impl Judge {
         let is_called = is_deliberate || (heard.woke && (heeds_wake_phrase || order == Some(Order::Wake)));
         let is_addressed = is_called
             || match setting.opening {
-                Some(Opening::Standing) => !setting.off_grammar && !(heard.doubtful && setting.over_reply),
+                Some(Opening::Standing) => !(setting.off_grammar || (heard.doubtful && setting.over_reply)),
                 Some(Opening::FollowUp) => !heard.doubtful,
                 _ => false,
             };
