@@ -66,6 +66,15 @@ also_verbs: book file email report place post
 false_friends: >-
   payer jeter firma paga dona compra manda pague borra sil slet wissen kopen
 
+# Words that the dictionary takes for verbs or names. They count as plain nouns, so "Cancel room" still asks.
+nouns: >-
+  idle busy ready halfway neighbour neighbor north south east west near far inner outer warm cool cold soft round square
+  circle triangle arrow dot cube ring wave spring summer autumn winter weather rain snow wind cloud sun moon water earth
+  world people family friend team school class course lesson room house garden park street road train bus car bike boat
+  food fish fruit milk bread dog cat bird plant flower parcel package gift toy sport fashion travel design research
+  business finance nature machine engine battery phone radio film program feature model pattern target sketch deck
+  board stack queue progress activity health hello welcome alias
+
 # Other words that are harmless on a control.
 words: >-
   a an the this that these those all any each every other another one two three four five six seven eight nine ten zero

@@ -69,6 +69,8 @@ pub struct Harmless {
     also_verbs: Words,
     /// English words that bind or destroy in another language.
     false_friends: Words,
+    /// Words that the dictionary takes for verbs or names, and that on a control are neither.
+    nouns: Words,
     /// Other words that are harmless on a control.
     words: Words,
 }
@@ -132,10 +134,8 @@ impl Harmless {
             return false;
         }
         let is_plain_noun = |word: &str| {
-            english::is_word(word)
-                && !english::is_verb(word)
-                && !self.committing.has(word)
-                && !self.may_be_foreign(word)
+            let may_bind = english::is_verb(word) || self.committing.has(word) || self.may_be_foreign(word);
+            self.nouns.has_noun(word) || (english::is_word(word) && !may_bind)
         };
         let is_harmless = |word: &&str| {
             let is_at_stake = self.stakes.has_noun(word) && !(clause.len() == 1 && self.is_listed(word));
