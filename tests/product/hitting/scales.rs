@@ -1,7 +1,7 @@
 //! Every control of a sample window, by name and by number, at 100, 150 and 200%. The app says what it got.
 
 use super::{PYTHON, Session, fixture, page_reports};
-use crate::support::{Page, PrivateDesktop, wait_until};
+use crate::support::{Home, Page, PrivateDesktop, wait_until};
 
 const SCREEN: &str = "1800x1200";
 const NAMES: [&str; 4] = ["Apple", "Birch", "Cedar", "Daisy"];
@@ -15,8 +15,10 @@ const ALL: [Gesture; 4] =
     [CLICKS[0], CLICKS[1], ("right click", false, &["right"]), ("double click", true, &["press", "press"])];
 
 fn work(desktop: &PrivateDesktop, scale: &str, names: &[&str], gestures: &[Gesture], got: impl Fn() -> Vec<String>) {
+    // A dry run, since LibreOffice corrects its coordinates once the pointer has moved over it.
+    let (home, last) = (Home::on(desktop), format!("hover over {}", names[names.len() - 1]));
+    wait_until(&last, || (home.run(&["do", "--dry-run", "--output", "none", &last]).code == 0).then_some(()));
     let mut session = Session::start(desktop);
-    session.await_control(names[names.len() - 1]);
     let mut expected = got();
     for (verb, is_by_number, reports) in gestures {
         // Earlier clicks may have enabled other controls, which then have numbers too.

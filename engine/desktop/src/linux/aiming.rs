@@ -10,8 +10,8 @@ use super::x11::Surface;
 use super::{Linux, cleared};
 use crate::{Button, Clearance, Control, Error, Expected, Point, Pointer, Result, Sight, Spot};
 
-/// A page puts buttons under a pointer that arrives, and answers the last hit test, in a process of its own.
-const PAGE_NOTICES_WITHIN: Duration = Duration::from_millis(60);
+/// A page puts buttons under a pointer that arrives, and LibreOffice then corrects its coordinates.
+const NOTICED_WITHIN: Duration = Duration::from_millis(60);
 
 impl Linux {
     pub(super) fn send_pointer(&self, action: Pointer, clearance: &dyn Clearance) -> Result<()> {
@@ -43,8 +43,8 @@ impl Linux {
             Expected::Control(control) => Some(&**control),
             Expected::Place { controls, .. } => controls.last(),
         };
-        let is_on_page = control.is_some_and(|it| self.accessibility.recall(it.id).is_ok_and(|it| it.is_on_page()));
-        if is_on_page { PAGE_NOTICES_WITHIN } else { Duration::ZERO }
+        let reacts = control.is_some_and(|it| self.accessibility.recall(it.id).is_ok_and(|it| it.reacts_to_pointer()));
+        if reacts { NOTICED_WITHIN } else { Duration::ZERO }
     }
 
     fn is_under_tooltip(&self, spot: &Spot) -> bool {

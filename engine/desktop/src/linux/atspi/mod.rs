@@ -34,7 +34,7 @@ use self::registry::Registry;
 pub use self::scene::Placement;
 use self::scene::{Found, Scene};
 use self::snapshot::Snapshot;
-use self::space::Mapping;
+use self::space::{Mapping, Space};
 use self::text::Passage;
 use self::visit::{Facts, Setting, Visitor};
 use self::vocabulary::Toolkit;
@@ -106,6 +106,10 @@ impl Known {
 
     pub fn is_on_page(&self) -> bool {
         self.setting.document.is_some()
+    }
+
+    pub fn reacts_to_pointer(&self) -> bool {
+        self.is_on_page() || matches!(self.setting.space, Space::Pane { .. })
     }
 
     pub fn parent(&self) -> Option<ControlId> {

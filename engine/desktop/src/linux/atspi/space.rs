@@ -20,9 +20,9 @@ pub enum Space {
     Window,
     /// Chromium's pages are in pixels, whatever the scale of the window around them.
     Pixels,
-    /// LibreOffice's own controls, which do not allow for the menu bar above their pane.
+    /// LibreOffice's own controls, which ignore the menu bar above their pane until the pointer has crossed it.
     Pane { root: Element, holder: Element, projection: Projection },
-    /// A GTK widget within such a pane, which does.
+    /// A GTK widget within such a pane, which goes by the window.
     Widget { root: Element },
     /// GTK 4 places a popover at the corner of its parent, wherever it has popped up.
     Popover { root: Element, projection: Projection },
