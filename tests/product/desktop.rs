@@ -32,8 +32,7 @@ fn selftest_covers_the_whole_trait_and_closes_what_it_opened() {
 fn selftest_leaves_the_persons_windows_alone() {
     let desktop = PrivateDesktop::start();
     std::fs::write(desktop.home().join("diary.txt"), "private words").unwrap();
-    std::fs::write(desktop.home().join(".local/share/applications/chromium.desktop"), "[Desktop Entry]\nHidden=true")
-        .unwrap();
+    desktop.hide(&["chromium", "firefox-esr"]);
     desktop.open("galculator", &[], "galculator");
     desktop.open("mousepad", &["diary.txt"], "diary.txt");
     let report = Home::on(&desktop).run(&["selftest"]).expect_code(0).stdout;

@@ -11,10 +11,7 @@ fn the_first_example_types_its_words() {
     for voice in &VOICES[..2] {
         let desktop = PrivateDesktop::start();
         let clip = speech("Harness, open the text editor and type see you at seven", voice);
-        for other_editor in ["featherpad", "vim"] {
-            let entry = desktop.home().join(format!(".local/share/applications/{other_editor}.desktop"));
-            std::fs::write(entry, "[Desktop Entry]\nHidden=true\n").unwrap();
-        }
+        desktop.hide(&["featherpad", "vim"]);
         let run = Home::on(&desktop).run(&["run", "--json", "--output", "none", "--input", clip.to_str().unwrap()]);
         assert_eq!(plain(&desktop.texts("mousepad").concat()).to_lowercase(), "see you at seven", "{run:?}");
     }

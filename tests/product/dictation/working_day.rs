@@ -24,8 +24,7 @@ fn a_letter_is_written_saved_and_renamed_and_a_page_is_worked() {
     let desktop = PrivateDesktop::start();
     let home = Home::on(&desktop);
     // With two file managers installed, Sayso would ask which one.
-    let entry = desktop.home().join(".local/share/applications/org.gnome.Nautilus.desktop");
-    std::fs::write(entry, "[Desktop Entry]\nType=Application\nName=Files\nHidden=true\n").unwrap();
+    desktop.hide(&["org.gnome.Nautilus"]);
     let save = ["Save the document.", "Spell hotel, alpha, tango.", "Click the save button."];
     say(&home, &[&["Open Mousepad."], &LETTER[..], &save].concat());
     let read = |name: &str| std::fs::read_to_string(desktop.home().join(name)).ok();

@@ -69,6 +69,14 @@ impl PrivateDesktop {
         self.environment.iter().find(|(name, _)| name == "HOME").unwrap().1.as_str().into()
     }
 
+    /// Takes installed apps out of the menu, as if they were not there.
+    pub fn hide(&self, entries: &[&str]) {
+        for entry in entries {
+            let path = self.home().join(format!(".local/share/applications/{entry}.desktop"));
+            std::fs::write(path, "[Desktop Entry]\nHidden=true\n").unwrap();
+        }
+    }
+
     pub fn command(&self, program: &str, args: &[&str]) -> Command {
         let mut command = Command::new(program);
         command.args(args).envs(self.environment.clone()).current_dir(self.home()).stdin(Stdio::null());

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use sayso_desktop::{Control, ControlId, Role, Screen};
-use sayso_pipeline::{Event, Signal};
+use sayso_pipeline::{Event, Say, Signal};
 use serde_json::json;
 
 use super::desk::{Desk, FORM, add_tools, call, simulated};
@@ -138,7 +138,9 @@ async fn a_question_reads_out_what_would_be_lost_or_sent_but_no_key() {
     let key = "sk-proj-Zq81mXv04LbT7cWn52KdHs93";
     assert!(!bench.verdict("", sending(draft(key))).await.contains(key));
     let terminal = screen("{ role: terminal, focused: true }");
-    assert!(bench.verdict("", typing(terminal, &format!("echo {key}\n"))).await.contains(key));
+    // The person hears the whole of a line that is to run. The event, which is kept, is masked.
+    assert!(!bench.verdict("", typing(terminal, &format!("echo {key}\n"))).await.contains(key));
+    assert!(bench.desk.rig.take::<Say>("gate.say").iter().any(|(_, say)| say.text.contains(&format!("echo {key}"))));
     let url = Effect::OpenUrl { url: "ssh://host".to_owned() };
     assert_eq!(bench.verdict("", url).await, "Open ssh://host, which may start a program?");
 }
