@@ -23,8 +23,9 @@ const THREADS: usize = 24;
 
 /// A sentence that starts so is an order to write.
 const WRITING_VERBS: [&str; 7] = ["type", "write", "dictate", "key", "spell", "spelt", "spelled"];
-const NOUNS: &str = "window, document, page, screen, file, editor, app, tab, desktop, workspace, monitor, display, panel, \
-    sidebar, toolbar, bar, box, view, layout, cursor, mouse, keyboard, microphone, camera, speaker, headphones, phone, \
+/// A bare "tab" is left out, since "press the tab" is an order to press that key.
+const NOUNS: &str = "window, document, page, screen, file, editor, app, browser tab, desktop, workspace, monitor, display, \
+    panel, sidebar, toolbar, bar, box, view, layout, cursor, mouse, keyboard, microphone, camera, speaker, headphones, phone, \
     laptop, printer, battery, disk, input, output, volume, sound, brightness, wifi, bluetooth, theme, font, language, \
     clock, alarm, timer, email, calendar, settings, notifications, resolution, wallpaper, lights";
 const TARGETS: &str = "the next monitor, workspace two, landscape, dark mode, silent, the left, the top, French, \

@@ -59,7 +59,8 @@ fn a_page_gets_what_was_named_in_full() {
     );
     let desktop = PrivateDesktop::start();
     desktop.browse(&page.url, "Receipt");
-    let run = Home::on(&desktop).typed(&["click continue", "open news in a new tab"]);
+    // Its hidden name speaks of an order, so the gate asks.
+    let run = Home::on(&desktop).typed(&["click continue", "yes", "open news in a new tab"]);
     let wanted = ["/button", "/news"].map(String::from);
     wait_until("both", || wanted.iter().all(|path| page.requests().contains(path)).then_some(()));
     assert!(!page.requests().contains(&"/link".into()));
