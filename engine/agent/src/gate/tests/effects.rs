@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use sayso_desktop::{Control, ControlId, Role, Screen};
-use sayso_pipeline::{Event, Say, Signal};
+use sayso_pipeline::frames::Say;
+use sayso_pipeline::{Event, Signal};
 use serde_json::json;
 
 use super::desk::{Desk, FORM, add_tools, call, simulated};
