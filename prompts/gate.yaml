@@ -16,11 +16,10 @@ send_mail: >-
   to {{ recipients | join(' and ') }}{% if attachments %}, with {{ attachments | join(' and ') }} attached{% endif %}?
 delete: >-
   {% if warning %}{{ window }} says: {{ warning }} Press {{ label or keys }}?
-  {% else %}{{ label or 'Delete' }} in {{ window }}?{% endif %}
-delete_selected: >-
-  {{ label or 'Delete' }}: {% if selected | length > 1 and not summary %}{{ selected | length }} selected, {% endif %}
+  {% elif not selected and not summary %}{{ label or 'Delete' }} in {{ window }}?
+  {% else %}{{ label or 'Delete' }}: {% if selected | length > 1 and not summary %}{{ selected | length }} selected, {% endif %}
   {% for name in selected[:8] %}{{ name }}, {% endfor %}{% if selected | length > 8 %}and more, {% endif %}
-  {% if summary %}{{ summary }}, {% endif %}in {{ window }}?
+  {% if summary %}{{ summary }}, {% endif %}in {{ window }}?{% endif %}
 pay: "Press {{ label or keys }} in {{ window }}, which may spend money?"
 discard: "Press {{ label or keys }}, and lose the unsaved work{% if not warning %} in {{ window }}{% endif %}?"
 overwrite: >-

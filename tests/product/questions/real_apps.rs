@@ -35,6 +35,8 @@ fn deleting_names_the_files_and_a_yes_covers_no_others() {
     let key = |keys: &str| desktop.output("xdotool", &["key", keys, "sleep", "0.5"]);
 
     desktop.open("nautilus", &[folder.to_str().unwrap()], "Documents");
+    let is_listed = || home.run(&["do", "--dry-run", "--output", "none", "click budget dot ods"]).code == 0;
+    wait_until("the folder to load", || is_listed().then_some(()));
     carry_out(&mut sayso, "click budget dot ods");
     assert_eq!(question(&mut sayso, "press delete"), "Delete: budget.ods, in Documents?");
     key("ctrl+a");

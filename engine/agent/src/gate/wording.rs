@@ -54,8 +54,8 @@ impl<'a> Wording<'a> {
             "keys": keys,
             "name": name,
             "text": text,
-            // Earlier wordings of `gate.delete` use it.
             "selected": [],
+            "summary": null,
         })
     }
 
@@ -81,7 +81,7 @@ impl<'a> Wording<'a> {
             {
                 values["selected"] = all_short(&selected);
                 values["summary"] = summary.as_deref().map(short).into();
-                "delete_selected".to_owned()
+                "delete".to_owned()
             }
             (harm, _) => format!("{harm:?}").to_lowercase(),
         };
