@@ -6,10 +6,8 @@ use std::hint::black_box;
 use std::sync::Arc;
 
 use criterion::{Criterion, criterion_group, criterion_main};
-use sayso_agent::action::Primitives;
-use sayso_agent::phrases::Decider;
-use sayso_desktop::Desktop;
 use sayso_desktop::simulated::{Simulated, SimulatedApp};
+use sayso_interpreters::templates::Decider;
 use sayso_pipeline::data::Library;
 use sayso_pipeline::frames::Request;
 use sayso_pipeline::{Assembly, Services, Session};
@@ -36,9 +34,14 @@ fn decider(tools: usize, apps: usize, controls: usize) -> Decider {
     let others = inputs::app_names(apps - 1).map(|name| SimulatedApp { name, ..SimulatedApp::default() });
     let (services, mut assembly) =
         (Services::new(Session::scratch(std::env::temp_dir()), library).unwrap(), Assembly::default());
-    sayso_agent::register(&mut assembly);
-    services.provide(Arc::new(assembly.part::<Primitives>().clone()));
-    services.provide::<Arc<dyn Desktop>>(Arc::new(Simulated::new([front].into_iter().chain(others).collect())));
+    sayso_tools::register(&mut assembly);
+    sayso_executor::register(&mut assembly);
+    sayso_dialogue::register(&mut assembly);
+    sayso_interpreters::register(&mut assembly);
+    sayso_skills::register(&mut assembly);
+    sayso_workflows::register(&mut assembly);
+    assembly.equip(&services);
+    sayso_executor::connect(&services, Arc::new(Simulated::new([front].into_iter().chain(others).collect())));
     Decider::new(&services).unwrap()
 }
 

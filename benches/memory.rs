@@ -8,10 +8,10 @@ use std::time::{Duration, Instant};
 
 use criterion::{Criterion, SamplingMode};
 use fastrand::Rng;
-use sayso_agent::recall::Recall;
-use sayso_memory::{Entry, Memory, Mind, Observation, Reply, Row};
+use sayso_memory::{Memory, MemoryEntry, MemoryService, Observation, Row, SentReply};
 use sayso_pipeline::data::Library;
 use sayso_pipeline::{Services, Session};
+use sayso_tools::recall::Recall;
 
 /// Names the folder in which this program writes until it is killed.
 const VICTIM: &str = "SAYSO_BENCH_WRITE_UNTIL_KILLED";
@@ -25,18 +25,18 @@ fn services(folder: &Path) -> Arc<Services> {
 }
 
 /// One of 12 apps, 200 topics and 300 people, a few of which come up most. One action in five is a reply.
-fn action(random: &mut Rng) -> Entry {
+fn action(random: &mut Rng) -> MemoryEntry {
     let mut skewed = |name: &str, count: f64| format!("{name} {}", (random.f64().powi(3) * count) as usize);
     let (app, topic, person) = (skewed("App", 12.0), skewed("topic", 200.0), skewed("Person", 300.0));
     let is_reply = random.usize(..5) == 0;
-    let mut entry = Entry::now(Observation {
+    let mut entry = MemoryEntry::now(Observation {
         tool: if is_reply { "send_reply" } else { "press_control" }.to_owned(),
         outcome: "done".to_owned(),
         approved: is_reply.then_some(true),
         app: Some(app),
         topics: vec![topic],
         people: Vec::from_iter(is_reply.then_some(person)),
-        reply: is_reply.then(|| Reply { words: 8, sign_off: Some("Cheers".to_owned()), ..Reply::default() }),
+        reply: is_reply.then(|| SentReply { words: 8, sign_off: Some("Cheers".to_owned()), ..SentReply::default() }),
         ..Observation::default()
     });
     entry.at.replace_range(..13, &format!("2026-12-{:02}T{:02}", random.u8(1..29), random.u8(7..23)));
@@ -70,7 +70,8 @@ fn kill_a_writer(folder: &Path) {
 fn measure(criterion: &mut Criterion, size: usize) {
     let (folder, mut random) = (tempfile::tempdir().expect("there is a scratch folder"), Rng::with_seed(1));
     let services = services(folder.path());
-    let (memory, mind) = (Memory::shared(&services).expect("it loads"), Mind::shared(&services).expect("it loads"));
+    let (memory, mind) =
+        (Memory::shared(&services).expect("it loads"), MemoryService::shared(&services).expect("it loads"));
     for written in (0..size).step_by(BATCH) {
         write(&memory, BATCH.min(size - written), &mut random);
     }

@@ -3,8 +3,8 @@
 use std::hint::black_box;
 
 use criterion::{Criterion, criterion_group, criterion_main};
-use sayso_agent::gate::risk::Risks;
 use sayso_pipeline::data::Library;
+use sayso_risk::Risks;
 use sayso_shell::Policy;
 
 fn policy(criterion: &mut Criterion) {

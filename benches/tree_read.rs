@@ -4,8 +4,8 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use criterion::{Criterion, SamplingMode, criterion_group, criterion_main};
-use sayso_agent::world::watch;
-use sayso_desktop::{Clearance, Desktop, ReadLimits, Window};
+use sayso_desktop::{Desktop, InputGuard, ReadLimits, Window};
+use sayso_tools::world::watch;
 
 const PATIENCE: Duration = Duration::from_secs(60);
 /// A name, a shell line that starts it in the private desktop's home, and a hotkey to press once it is up.
@@ -27,7 +27,7 @@ const APPS: [(&str, &str, Option<&str>); 6] = [
 
 struct Go;
 
-impl Clearance for Go {
+impl InputGuard for Go {
     fn proceed(&self) -> sayso_desktop::Result<()> {
         Ok(())
     }
@@ -37,7 +37,7 @@ fn tree_read(criterion: &mut Criterion) {
     if std::env::var_os("HEADLESS_DESKTOP_DIR").is_none() {
         return eprintln!("tree_read opens apps, so it runs only under scripts/headless-desktop");
     }
-    let desktop = sayso_desktop::native(sayso_desktop::Setup::default());
+    let desktop = sayso_linux::desktop(Default::default());
     for (name, line, keys) in APPS {
         let mut command = Command::new("sh");
         command.args(["-c", line]).current_dir(std::env::home_dir().expect("the private desktop sets HOME"));

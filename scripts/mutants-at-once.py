@@ -3,6 +3,8 @@
 
 cargo-mutants lists them. Each function becomes a `match` over its mutated bodies, and $MUTANT picks one.
 It edits the checkout in place and restores it, so leave the checkout alone meanwhile.
+
+Usage: scripts/mutants-at-once.py [executor/gate | risk | dialogue/wake]
 """
 
 import json
@@ -17,11 +19,11 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-SOURCE = Path("engine/agent/src")
-LIST = ["cargo", "mutants", "--list", "--json", "--package=sayso-agent"]
-FILES = [f"--file={SOURCE}/{module}/**" for module in ("gate", "wake")]
+CRATE, _, MODULE = (sys.argv[1] if sys.argv[1:] else "executor/gate").partition("/")
+SOURCE = Path("engine", CRATE, "src")
+LIST = ["cargo", "mutants", "--list", "--json", f"--package=sayso-{CRATE}", f"--file={SOURCE / MODULE}/**"]
 # Naming the root package too keeps every dependency's features as in an ordinary build, so none is rebuilt.
-BUILD = ["cargo", "test", "--package=sayso", "--package=sayso-agent", "--lib", "--no-run", "--message-format=json"]
+BUILD = ["cargo", "test", "--package=sayso", f"--package=sayso-{CRATE}", "--lib", "--no-run", "--message-format=json"]
 QUICKLY = ["--skip=orderings", "--test-threads=1", "-Zunstable-options", "--fail-fast"]
 TIMEOUT_SECONDS = 90
 SWITCH = """
@@ -96,11 +98,11 @@ def build(originals: dict[Path, str], mutants: set[Mutant]) -> tuple[str, set[Mu
     return build(originals, mutants - unviable)
 
 
-def test(program: str, module: str, number: int | None) -> str:
+def test(program: str, number: int | None) -> str:
     """A mutant must be caught by its own module's quick tests, with no corpus."""
     environment = os.environ | {"MUTANT": str(number), "RUSTC_BOOTSTRAP": "1"}
     environment.pop("SAYSO_CORPUS", None)
-    line = [program, f"{module}::", *QUICKLY]
+    line = [program, f"{MODULE}::", *QUICKLY]
     try:
         ran = subprocess.run(line, env=environment, capture_output=True, timeout=TIMEOUT_SECONDS, check=False)
     except subprocess.TimeoutExpired:
@@ -111,18 +113,18 @@ def test(program: str, module: str, number: int | None) -> str:
 def main() -> None:
     os.chdir(Path(__file__).resolve().parent.parent)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    mutants = {read_mutant(*listed) for listed in enumerate(json.loads(subprocess.check_output(LIST + FILES)))}
+    mutants = {read_mutant(*listed) for listed in enumerate(json.loads(subprocess.check_output(LIST)))}
     originals = {file: file.read_text() for file in {it.file for it in mutants} | {SOURCE / "lib.rs"}}
     try:
         program, viable = build(originals, mutants)
     finally:
         for file, text in originals.items():
             file.write_text(text)
-    if any(test(program, module, None) != "missed" for module in ("gate", "wake")):
+    if test(program, None) != "missed":
         sys.exit("error: the tests fail with no mutant")
     tally = Counter({"unviable": len(mutants - viable)})
     for mutant in sorted(viable):
-        result = test(program, mutant.file.relative_to(SOURCE).parts[0], mutant.number)
+        result = test(program, mutant.number)
         tally[result] += 1
         if result != "caught":
             print(result, mutant.name, flush=True)

@@ -7,9 +7,8 @@ stages:
   listen:
     listen:
       lead_ins: [hey, hi, okay, ok, um, uh, oh, so, and, now]
-      command_words:
-        [open, launch, close, quit, switch, click, press, tap, select, type, dictate, scroll, read, show, set, turn, undo,
-         redo, copy, paste, save, search, find, start, stop, cancel, go, run, new, zoom, what, what's, please, wake]
+      # Besides the verbs of the tools.
+      command_words: [please, wake, stop, cancel]
       dangling_words:
         [the, a, an, my, to, of, for, with, from, into, at, about, and, or, then, called, named, um, uh, er,
          control, ctrl, shift, alt, option, command, plus, "+"]

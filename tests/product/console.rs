@@ -26,7 +26,7 @@ const RISKY_TOOL: &str = "tools:
 ";
 
 /// `sayso run --input phone`.
-struct Served {
+pub struct Served {
     sayso: Running,
     #[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "only the tests in Chromium open it"))]
     url: String,
@@ -35,7 +35,7 @@ struct Served {
 }
 
 impl Served {
-    fn start(home: &Home, options: &[&str]) -> Self {
+    pub fn start(home: &Home, options: &[&str]) -> Self {
         choose_crypto();
         let mut sayso = home.start(&[&["run", "--json", "--input", "phone", "--output", "desk.wav"], options].concat());
         let url = sayso.wait_for("ready")["console"].as_str().unwrap().to_owned();
@@ -51,7 +51,7 @@ impl Served {
         self.anonymous(method, path).bearer_auth(&self.token)
     }
 
-    async fn get(&self, path: &str) -> Value {
+    pub async fn get(&self, path: &str) -> Value {
         self.request(Method::GET, path).send().await.unwrap().json().await.unwrap()
     }
 

@@ -19,9 +19,10 @@ fn selftest_covers_the_whole_trait_and_closes_what_it_opened() {
     let report = Home::on(&desktop).run(&["selftest"]).expect_code(0).stdout;
     assert!(report.contains(" 0 failed, 0 skipped"), "{report}");
     assert!(!desktop.home().join(".config/chromium/Default").exists(), "it used the person's browser profile");
-    let contract = include_str!("../../engine/desktop/src/lib.rs").lines();
+    let (_, contract) = include_str!("../../engine/desktop/src/lib.rs").split_once("pub trait DesktopReader").unwrap();
+    let contract = contract.lines();
     let methods = contract.filter_map(|line| Some(line.strip_prefix("    fn ")?.split_once('(')?.0));
-    for method in methods.filter(|method| *method != "proceed") {
+    for method in methods {
         let checks = report.lines().filter_map(|line| Some(line.strip_prefix("  ok    ")?.split_once(':')?.0));
         assert!(checks.flat_map(|names| names.split(", ")).any(|name| name == method), "nothing checks {method}");
     }

@@ -117,8 +117,9 @@ fn nothing_is_typed_after_a_tab_that_left_the_field() {
 }
 
 #[test]
+#[ignore = "needs SAYSO_CORPUS"]
 fn minutes_of_unbroken_speech_are_typed_whole() {
-    let Some(corpus) = corpus() else { return };
+    let corpus = corpus();
     let mut clips: Vec<_> =
         std::fs::read_dir(corpus.join("speech/read")).unwrap().flatten().map(|it| it.path()).collect();
     clips.retain(|path| path.extension().is_some_and(|ending| ending == "flac"));

@@ -1,5 +1,6 @@
 //! Drives the `sayso` binary as its users do. Tests that need real apps run in a private Linux desktop.
 
+mod architecture;
 mod audio;
 mod chat;
 mod commands;
@@ -22,6 +23,7 @@ mod memory;
 mod phrases;
 #[cfg(target_os = "linux")]
 mod pipelines;
+mod promises;
 #[cfg(target_os = "linux")]
 mod prose;
 mod questions;

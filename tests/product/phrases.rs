@@ -139,7 +139,6 @@ mod on_real_apps {
             }
         }
         println!("spoken: {right} right, {nothing} nothing, {wrong} wrong");
-        // Synthesis is random, so the small sample is allowed a slip or two.
-        assert!(right >= 5 * (nothing + wrong) && wrong <= 1 + right / 50);
+        assert!(right > 0 && right >= 12 * (nothing + wrong) && wrong <= right / 50);
     }
 }

@@ -22,12 +22,8 @@ asides:
    read the one from, read me the one from, read the message from, read the email from,
    what's on today, what is on today, what's on my calendar, what is on my calendar,
    do my morning, run my morning, start my morning, resume my, continue my]
-# With the wake phrase before them, these start a command too.
-commands:
-  [open, launch, start, close, quit, switch, go to, go back, click, double click, right click, press, tap, hit, select,
-   choose, type, dictate, scroll, read, show, hide, set, turn, undo, redo, copy, cut, paste, save, delete, search, find,
-   run, do my, new, zoom, minimise, minimize, maximise, maximize, move, drag, snap, bring up, pull up, take a screenshot,
-   mute, unmute, volume, play, forget, check my, help, status, explain, tell me, what, what's, which, who, who's, why]
+# With the wake phrase before it, a tool's verb starts a command too, and so do these.
+commands: [help, status, which, who, why]
 again: [say that again, say it again, repeat that, repeat the question, what was the question, pardon, come again]
 # "Reply saying seven works" answers "seven works".
 lead_ins: [reply saying, reply saying that, reply with, reply that, answer saying, it should say, have it say, say that]

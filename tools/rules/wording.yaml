@@ -86,6 +86,7 @@ speech:
     [write a, write an, write me, write my, write to, write back, write up, write some, write something, write about,
      write email, write mail, write new, write message, write tweet, write reply, write comment, write complaint,
      enter a, enter an, enter my, enter new, enter event, enter into, input a, input an, dictate a, dictate an]
+  not_verbs: [i'd, i'm, can, could, may, let, are, am, be, have, has, how, when, where, is, one]
   vague_verbs: [enter, input, put, insert, move, turn, switch, adjust]
   not_in_names:
     [in, into, inside, under, onto, as, to my, on my, to the desktop, on the desktop, to desktop, to documents, to downloads,

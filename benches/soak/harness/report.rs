@@ -6,6 +6,8 @@ use std::time::Duration;
 
 use super::plan::Fault;
 
+/// A steady run says at most one sentence again in this many commands.
+const COMMANDS_PER_REPEAT: usize = 50;
 /// Fewer commands than this are all warming up.
 const LONG_ENOUGH: usize = 200;
 /// How much each of [`Vitals::figures`] may rise from the second fifth of the run to the last.
@@ -56,7 +58,7 @@ pub struct Report {
     pub wall_time: Duration,
     pub faults: BTreeMap<Fault, usize>,
     pub lapses: Vec<Lapse>,
-    /// Sentences that were misheard, did nothing, and were said again.
+    /// Sentences that were misheard or not heard at all, did nothing, and were said again.
     pub misheard: usize,
     /// After each command.
     pub vitals: Vec<Vitals>,
@@ -64,7 +66,10 @@ pub struct Report {
 
 impl Report {
     pub fn is_steady(&self) -> bool {
-        self.lapses.is_empty() && (self.vitals.len() < LONG_ENOUGH || (0..FLAT.len()).all(|it| self.is_flat(it)))
+        let repeats_are_rare = self.misheard <= self.vitals.len().div_ceil(COMMANDS_PER_REPEAT);
+        self.lapses.is_empty()
+            && repeats_are_rare
+            && (self.vitals.len() < LONG_ENOUGH || (0..FLAT.len()).all(|it| self.is_flat(it)))
     }
 
     /// The median of each fifth of the run.
@@ -93,7 +98,7 @@ impl fmt::Display for Report {
         for (fault, count) in &self.faults {
             writeln!(out, "{:<36}{count:>5}", format!("{fault:?}"))?;
         }
-        writeln!(out, "\n{:<36}{:>5}", "Misheard, and said again", self.misheard)?;
+        writeln!(out, "\n{:<36}{:>5}", "Misheard or unheard, and said again", self.misheard)?;
         for lapse in [Wrong, Repeated, MissedRecovery, NotDone, Misreported] {
             writeln!(out, "{:<36}{:>5}", format!("{lapse:?}"), self.lapses.iter().filter(|it| **it == lapse).count())?;
         }

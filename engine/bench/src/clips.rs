@@ -12,7 +12,7 @@ pub const RATE: u32 = 16_000;
 /// Speech ends with the last sample within 35 dB of the clip's peak.
 const SPEECH_FLOOR: f32 = 0.0178;
 
-pub struct Clip {
+pub struct BenchClip {
     /// The voice or the file.
     pub speaker: String,
     pub samples: Vec<f32>,
@@ -20,7 +20,7 @@ pub struct Clip {
     pub speech_length: usize,
 }
 
-impl Clip {
+impl BenchClip {
     fn new(speaker: String, audio: &Audio) -> Self {
         let samples = resample::to_rate(audio, RATE).samples;
         let floor = SPEECH_FLOOR * samples.iter().fold(0.0, |peak, sample| sample.abs().max(peak));
@@ -40,24 +40,24 @@ impl Clips {
         Self { models: session.models_folder.clone(), wake_phrase: session.wake_phrase.clone(), voices: Vec::new() }
     }
 
-    pub fn recorded(path: &Path) -> Result<Clip> {
-        Ok(Clip::new(path.display().to_string(), &sound_file::read(path)?))
+    pub fn recorded(path: &Path) -> Result<BenchClip> {
+        Ok(BenchClip::new(path.display().to_string(), &sound_file::read(path)?))
     }
 
-    pub fn spoken(&mut self, command: &str, voice: VoiceName) -> Result<Clip> {
+    pub fn spoken(&mut self, command: &str, voice: VoiceName) -> Result<BenchClip> {
         let (text, speaker) = (format!("{}, {command}.", self.wake_phrase), format!("{voice:?}").to_lowercase());
         let folder = self.models.join("bench-clips");
         let path = folder.join(format!("{speaker}-{}.wav", hex::encode(&Sha256::digest(&text)[..8])));
         if !path.exists() {
             std::fs::create_dir_all(&folder)?;
-            let mut clip = Clip::new(String::new(), &self.voice(voice)?.speak(&text, 1.0)?);
+            let mut clip = BenchClip::new(String::new(), &self.voice(voice)?.speak(&text, 1.0)?);
             // Peers' scripts take 16 kHz clips that end with their speech.
             clip.samples.truncate(clip.speech_length);
             let draft = path.with_extension("draft");
             sound_file::write(&draft, &Audio { rate: RATE, samples: clip.samples })?;
             std::fs::rename(draft, &path)?;
         }
-        Ok(Clip::new(speaker, &sound_file::read(&path)?))
+        Ok(BenchClip::new(speaker, &sound_file::read(&path)?))
     }
 
     fn voice(&mut self, name: VoiceName) -> Result<&Voice> {

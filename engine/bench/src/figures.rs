@@ -6,7 +6,7 @@ use anyhow::Result;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use crate::script::Kind;
+use crate::script::CaseKind;
 use crate::trial::{Grade, Trial};
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -44,18 +44,18 @@ impl Report {
     pub const FORMAT: u32 = 1;
 
     pub fn new(pipeline: String, trials: Vec<Trial>) -> Self {
-        let timed = |(name, kinds): (&str, &[Kind])| {
+        let timed = |(name, kinds): (&str, &[CaseKind])| {
             let of_kind = trials.iter().filter(|trial| kinds.contains(&trial.kind));
             Some((name.to_owned(), Spread::of(of_kind.filter_map(|trial| trial.ms))?))
         };
-        let end_to_end: [(_, &[Kind]); 4] = [
-            ("first input, all commands", &[Kind::Command, Kind::Text]),
-            ("first input, short commands", &[Kind::Command]),
-            ("first input, free text", &[Kind::Text]),
-            ("first speech, questions", &[Kind::Question]),
+        let end_to_end: [(_, &[CaseKind]); 4] = [
+            ("first input, all commands", &[CaseKind::Command, CaseKind::Text]),
+            ("first input, short commands", &[CaseKind::Command]),
+            ("first input, free text", &[CaseKind::Text]),
+            ("first speech, questions", &[CaseKind::Question]),
         ];
         let mut added = IndexMap::<String, Vec<f64>>::new();
-        for trial in trials.iter().filter(|trial| trial.kind == Kind::Command && trial.ms.is_some()) {
+        for trial in trials.iter().filter(|trial| trial.kind == CaseKind::Command && trial.ms.is_some()) {
             let earlier = std::iter::once(&0.0).chain(trial.stages.values());
             trial
                 .stages

@@ -1,15 +1,16 @@
 //! The `clips` stage: a microphone that never stops, with one case after another spoken into it.
 
 use std::collections::{HashSet, VecDeque};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
-use sayso_agent::call::Outcome;
+use parking_lot::Mutex;
 use sayso_pipeline::frames::{Audio, Say, Typed};
-use sayso_pipeline::{Context, Event, Frame, Input, Output, Record, Signal, Source, Stage, Turn};
+use sayso_pipeline::{Context, Event, Frame, Input, Output, Record, Signal, SignalKind, Source, Stage, Turn};
+use sayso_tools::call::Outcome;
 
-use crate::clips::{Clip, RATE};
+use crate::clips::{BenchClip, RATE};
 use crate::script::Case;
 use crate::trial::{Trial, Watch};
 
@@ -30,24 +31,24 @@ pub struct Results(Arc<Mutex<Vec<Trial>>>);
 
 impl Results {
     pub fn take(&self) -> Vec<Trial> {
-        std::mem::take(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner))
+        std::mem::take(&mut self.0.lock())
     }
 }
 
-pub enum Cue {
+pub enum ScriptCue {
     Type(String),
-    Play(Box<Case>, Clip),
+    Play(Box<Case>, BenchClip),
 }
 
 struct Playing {
-    clip: Clip,
+    clip: BenchClip,
     /// The position of the clip's first sample in the stream.
     starts_at: usize,
     watch: Watch,
 }
 
-pub struct Player {
-    cues: VecDeque<Cue>,
+pub struct ClipPlayer {
+    cues: VecDeque<ScriptCue>,
     playing: Option<Playing>,
     open_turns: HashSet<Turn>,
     began: Duration,
@@ -57,8 +58,8 @@ pub struct Player {
     results: Results,
 }
 
-impl Player {
-    pub fn new(cues: VecDeque<Cue>, noise: f32, results: Results) -> Self {
+impl ClipPlayer {
+    pub fn new(cues: VecDeque<ScriptCue>, noise: f32, results: Results) -> Self {
         let (open_turns, random) = (HashSet::new(), fastrand::Rng::with_seed(0));
         Self { cues, playing: None, open_turns, began: Duration::ZERO, sent: 0, noise, random, results }
     }
@@ -79,8 +80,10 @@ impl Player {
     }
 }
 
-impl Stage for Player {
+impl Stage for ClipPlayer {
     type Message = ();
+    const SENDS: &[SignalKind] = &[SignalKind::Flowing, SignalKind::Hush, SignalKind::NewScene];
+    const HEARS: &[SignalKind] = &[SignalKind::SpeechEnded, SignalKind::SpeechStarted];
 
     fn start(&mut self, cx: &mut Context<Self>) -> Result<()> {
         self.began = cx.now();
@@ -109,15 +112,15 @@ impl Stage for Player {
         if let Some(playing) = self.playing.take() {
             let trial = playing.watch.finish(playing.clip.speaker);
             eprintln!("{trial}");
-            self.results.0.lock().unwrap_or_else(PoisonError::into_inner).push(trial);
+            self.results.0.lock().push(trial);
         }
         cx.signal(Signal::NewScene);
         match self.cues.pop_front() {
-            Some(Cue::Type(text)) => {
+            Some(ScriptCue::Type(text)) => {
                 cx.send(&TYPED, Turn::outside(Source::Keyboard), Typed { text });
                 cx.when_idle();
             }
-            Some(Cue::Play(case, clip)) => {
+            Some(ScriptCue::Play(case, clip)) => {
                 let starts_at = self.sent + BREATH;
                 let watch = Watch::new(*case, self.time_of(starts_at + clip.speech_length));
                 // The same noise under the same clip, in every run.

@@ -5,16 +5,16 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
-use sayso_agent::tool::Catalog;
 use sayso_audio::VoiceName;
 use sayso_pipeline::data::{Problem, Problems};
 use sayso_pipeline::{Blueprint, Port, Rate, Services};
+use sayso_tools::tool::Catalog;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use crate::clips::{Clips, RATE};
-use crate::player::{AUDIO, Cue, OUTCOME, Player, SAY, TYPED};
+use crate::player::{AUDIO, ClipPlayer, OUTCOME, SAY, ScriptCue, TYPED};
 
 /// Plays clips in real time in place of a microphone, and notes what each one led to.
 #[derive(Deserialize, JsonSchema)]
@@ -30,7 +30,7 @@ pub struct ClipsSettings {
     every: usize,
     /// The level of the steady room noise under and between the clips, in dB below full scale.
     noise_db: f32,
-    scenes: Vec<Scene>,
+    scenes: Vec<BenchScene>,
 }
 
 impl Default for ClipsSettings {
@@ -41,7 +41,7 @@ impl Default for ClipsSettings {
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct Scene {
+struct BenchScene {
     /// Run it only on `linux` or on `macos`.
     platform: Option<String>,
     /// Typed turns that set the scene. They come before each case, and are not timed.
@@ -66,12 +66,12 @@ pub struct Case {
     #[serde(default)]
     pub or: Vec<Map<String, Value>>,
     #[serde(default)]
-    pub kind: Kind,
+    pub kind: CaseKind,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, serde::Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum Kind {
+pub enum CaseKind {
     /// A short, complete command, timed to the first input.
     #[default]
     Command,
@@ -83,7 +83,7 @@ pub enum Kind {
 
 impl Blueprint for ClipsSettings {
     const KIND: &'static str = "clips";
-    type Stage = Player;
+    type Stage = ClipPlayer;
 
     fn ports(&self) -> Vec<Port> {
         vec![OUTCOME.port(), AUDIO.port().rate(Rate::Hz(RATE)), TYPED.port(), SAY.port()]
@@ -109,7 +109,7 @@ impl Blueprint for ClipsSettings {
         problems.or(())
     }
 
-    fn build(&self, services: &Arc<Services>) -> Result<Player> {
+    fn build(&self, services: &Arc<Services>) -> Result<ClipPlayer> {
         let (mut clips, mut cues) = (Clips::new(&services.session), VecDeque::new());
         let scenes = self.scenes.iter().filter(|it| it.platform.as_ref().is_none_or(|os| os == std::env::consts::OS));
         let cases: Vec<_> = scenes.flat_map(|scene| scene.cases.iter().map(move |case| (scene, case))).collect();
@@ -120,10 +120,10 @@ impl Blueprint for ClipsSettings {
                     Some(file) => Clips::recorded(file)?,
                     None => clips.spoken(&case.say, self.voices[(index + round) % self.voices.len()])?,
                 };
-                cues.extend(scene.before.iter().cloned().map(Cue::Type));
-                cues.push_back(Cue::Play(Box::new((*case).clone()), clip));
+                cues.extend(scene.before.iter().cloned().map(ScriptCue::Type));
+                cues.push_back(ScriptCue::Play(Box::new((*case).clone()), clip));
             }
         }
-        Ok(Player::new(cues, 10f32.powf(-self.noise_db.abs() / 20.0), services.get().unwrap_or_default()))
+        Ok(ClipPlayer::new(cues, 10f32.powf(-self.noise_db.abs() / 20.0), services.get().unwrap_or_default()))
     }
 }

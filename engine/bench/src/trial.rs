@@ -4,12 +4,12 @@ use std::fmt;
 use std::time::Duration;
 
 use indexmap::IndexMap;
-use sayso_agent::call::{Outcome, Status};
 use sayso_pipeline::{Event, Record};
+use sayso_tools::call::{Outcome, Status};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::script::{Case, Kind};
+use crate::script::{Case, CaseKind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -29,7 +29,7 @@ pub enum Grade {
 pub struct Trial {
     pub say: String,
     pub speaker: String,
-    pub kind: Kind,
+    pub kind: CaseKind,
     pub heard: String,
     /// What Sayso replied, which tells what it did or why it did not.
     #[serde(default)]
@@ -143,7 +143,7 @@ impl Watch {
             [] => Grade::Asleep,
         };
         let (spoke, said) = self.said.unzip();
-        let ms = if self.case.kind == Kind::Question { spoke } else { self.acted }
+        let ms = if self.case.kind == CaseKind::Question { spoke } else { self.acted }
             .filter(|_| grade == Grade::Right && !self.cut_off);
         let (say, kind, heard) = (self.case.say, self.case.kind, self.heard.join(" | "));
         Trial {

@@ -10,6 +10,7 @@ mod copies;
 mod folders;
 mod listener;
 mod parts;
+mod platform;
 mod program;
 mod report;
 mod scenario;
@@ -50,7 +51,7 @@ fn main() -> ExitCode {
         let (folders, key_faults) = folders?;
         Program::load(folders, key_faults, command.is_unattended())?.run(command)
     };
-    ExitCode::from(sayso_desktop::host(move || match run() {
+    ExitCode::from(crate::platform::host(move || match run() {
         Ok(Ending::AllWentWell) => u8::from(output::is_lost()),
         Ok(Ending::FellShort) => 1,
         Err(error) => complain(&error),

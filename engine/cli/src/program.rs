@@ -1,20 +1,22 @@
 //! Puts the crates together: every command gets its stages, data and services from here.
 
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use anyhow::Result;
-use sayso_agent::action::Primitives;
-use sayso_desktop::macos::KnownApps;
-use sayso_desktop::{Desktop, Setup};
+use sayso_desktop::{Desktop, InputGuard};
+use sayso_macos::KnownApps;
+use sayso_overlay::ConsoleOpener;
 use sayso_pipeline::compile::{Graph, Override, compile, pipeline_names, stage_names};
 use sayso_pipeline::data::{Library, Problems};
-use sayso_pipeline::{Assembly, Ending, InputChoice, OutputChoice, Services, Session};
+use sayso_pipeline::{Assembly, ConsoleUrl, Ending, InputChoice, OutputChoice, Services, Session};
+use sayso_tools::action::Primitives;
 use tokio::runtime::{Builder, Handle};
 
 use crate::commands::{Command, SelfTest};
 use crate::config::Config;
 use crate::copies::Copies;
 use crate::folders::Folders;
+use crate::platform::BackendOptions;
 use crate::scenario::ScenarioFile;
 
 const DEFAULT_PIPELINE: &str = "local";
@@ -49,7 +51,7 @@ impl Program {
             library: library.without(copies.outdated.clone()),
             copies,
             key_faults,
-            primitives: Arc::new(std::mem::take(assembly.part::<Primitives>())),
+            primitives: Arc::new(assembly.part::<Primitives>().clone()),
             assembly: Arc::new(assembly),
             folders,
         })
@@ -88,16 +90,18 @@ impl Program {
         }
     }
 
-    pub fn desktop_setup(&self) -> Result<Setup, Problems> {
-        Ok(Setup { mac_apps: self.library.yaml(KnownApps::FILE)?.read()?, ..Setup::default() })
+    pub fn desktop_setup(&self) -> Result<BackendOptions, Problems> {
+        Ok(BackendOptions { mac_apps: self.library.yaml(KnownApps::FILE)?.read()?, ..BackendOptions::default() })
     }
 
     /// Services over this machine's desktop, which is not touched until a stage needs it.
     pub fn services(&self, session: Session) -> Result<Arc<Services>, Problems> {
-        let services = Services::new(session, self.library.clone())?;
-        services.provide::<Arc<dyn Desktop>>(sayso_desktop::native(self.desktop_setup()?));
-        services.provide(Arc::clone(&self.primitives));
-        Ok(Arc::new(services))
+        let services = Arc::new(Services::new(session, self.library.clone())?);
+        let desktop = crate::platform::native(self.desktop_setup()?);
+        self.assembly.equip(&services);
+        services.provide(console_opener(Arc::clone(&desktop), Arc::downgrade(&services)));
+        sayso_executor::connect(&services, desktop);
+        Ok(services)
     }
 
     /// The named pipeline, or else the configured one, with `config.yaml`'s settings and then the `--set` options.
@@ -127,4 +131,20 @@ impl Program {
             problems.push(problem.suggest(change.stage(), &known));
         }
     }
+}
+
+/// It can open the console's own address and no other.
+fn console_opener(desktop: Arc<dyn Desktop>, services: Weak<Services>) -> ConsoleOpener {
+    struct ByHand;
+
+    impl InputGuard for ByHand {
+        fn proceed(&self) -> sayso_desktop::Result<()> {
+            Ok(())
+        }
+    }
+
+    ConsoleOpener(Arc::new(move || match services.upgrade().and_then(|services| services.get().ok()) {
+        Some(ConsoleUrl(url)) => desktop.open_url(&url, &ByHand),
+        None => Ok(()),
+    }))
 }

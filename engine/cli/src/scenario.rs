@@ -4,12 +4,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
-use sayso_agent::action::{Action, Effect, Finding, Hands, Refusal};
-use sayso_agent::world::World;
+use sayso_desktop::InputGuard;
 use sayso_desktop::simulated::{Simulated, SimulatedApp};
-use sayso_desktop::{Clearance, Desktop};
 use sayso_pipeline::frames::Heard;
 use sayso_pipeline::{Mode, Rig, Session, Signal, Source, Verdict};
+use sayso_tools::action::{Action, Effect, Finding, InputHandle, Refusal};
+use sayso_tools::world::World;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
@@ -40,13 +40,13 @@ pub struct ScenarioFile {
 #[serde(deny_unknown_fields)]
 pub struct Scenario {
     pub name: String,
-    steps: Vec<Step>,
+    steps: Vec<ScenarioStep>,
 }
 
 /// A check looks at what has happened since the last `say` or `type`.
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
-enum Step {
+enum ScenarioStep {
     /// Words as the recogniser gives them, with the wake phrase where one is needed.
     Say(String),
     /// A typed turn, as `sayso do` gives it.
@@ -73,15 +73,20 @@ impl ScenarioFile {
         let wake_phrase = program.session().wake_phrase;
         let session = Session { mode: self.mode, wake_phrase: wake_phrase.clone(), ..Session::scratch(scratch.path()) };
         let services = program.services(session)?;
-        services.provide::<Arc<dyn Desktop>>(desktop.clone());
+        sayso_executor::connect(&services, desktop.clone());
         let recorder = Arc::clone(&desktop);
         services.provide(Arc::new(program.primitives.wrapped(move |action| without_shell(action, &recorder))));
         let mut graph = program.compile(self.pipeline.as_deref(), &self.set, &services)?;
         graph.silence("capture");
         let ears = graph.silence("listen").into_iter().next().map(|stage| format!("{stage}.heard"));
         let ears = ears.ok_or_else(|| anyhow::anyhow!("the pipeline has no `listen` stage to speak through"))?;
-        let mut player =
-            Player { rig: Rig::start_untapped(graph, services).await?, desktop, ears, wake_phrase, events: Vec::new() };
+        let mut player = ScenarioPlayer {
+            rig: Rig::start_untapped(graph, services).await?,
+            desktop,
+            ears,
+            wake_phrase,
+            events: Vec::new(),
+        };
         for (step, what) in scenario.steps.iter().enumerate() {
             if let Err(why) = player.take(what).await {
                 return Ok(Some(Failure { step, why }));
@@ -92,7 +97,7 @@ impl ScenarioFile {
     }
 }
 
-struct Player {
+struct ScenarioPlayer {
     rig: Rig,
     desktop: Arc<Simulated>,
     /// The output that the person's words come from.
@@ -101,26 +106,26 @@ struct Player {
     events: Vec<Value>,
 }
 
-impl Player {
-    async fn take(&mut self, step: &Step) -> Result<(), String> {
+impl ScenarioPlayer {
+    async fn take(&mut self, step: &ScenarioStep) -> Result<(), String> {
         self.events.extend(self.rig.take_records().iter().map(|record| json!(record)));
         let seen = || self.events.iter().map(|event| format!("\n    {event}")).collect::<String>();
         match step {
-            Step::Say(text) => self.utter(text, Source::Desk).await,
-            Step::Type(text) => self.utter(text, Source::Keyboard).await,
-            Step::Wait(seconds) => self.rig.advance(Duration::from_secs_f64(*seconds)).await,
-            Step::Expect(patterns) => {
+            ScenarioStep::Say(text) => self.utter(text, Source::Desk).await,
+            ScenarioStep::Type(text) => self.utter(text, Source::Keyboard).await,
+            ScenarioStep::Wait(seconds) => self.rig.advance(Duration::from_secs_f64(*seconds)).await,
+            ScenarioStep::Expect(patterns) => {
                 let mut events = self.events.iter();
                 if let Some(missing) = patterns.iter().find(|pattern| !events.any(|event| fits(event, pattern))) {
                     return Err(format!("expected {} among:{}", json!(missing), seen()));
                 }
             }
-            Step::Never(patterns) => {
+            ScenarioStep::Never(patterns) => {
                 if let Some(found) = patterns.iter().find(|it| self.events.iter().any(|event| fits(event, it))) {
                     return Err(format!("did not expect {} among:{}", json!(found), seen()));
                 }
             }
-            Step::Inputs(expected) => {
+            ScenarioStep::Inputs(expected) => {
                 let inputs = join_typing(&self.desktop.state().inputs);
                 if inputs != *expected {
                     return Err(format!("expected the input {expected:?}, but it was {inputs:?}:{}", seen()));
@@ -197,7 +202,7 @@ impl Action for StandInCommand {
         self.action.facts()
     }
 
-    fn perform(&self, hands: &Hands) -> Result<(), Refusal> {
+    fn perform(&self, hands: &InputHandle) -> Result<(), Refusal> {
         hands.proceed()?;
         self.desktop.state().inputs.push(format!("run {}", self.command));
         Ok(())

@@ -18,7 +18,7 @@ struct Tools;
 #[derive(RustEmbed)]
 #[folder = "prompts"]
 #[prefix = "prompts/"]
-struct Prompts;
+struct ShippedPrompts;
 
 #[derive(RustEmbed)]
 #[folder = "graph-schema"]
@@ -26,7 +26,9 @@ struct Prompts;
 struct GraphSchema;
 
 pub fn library() -> Library {
-    Library::new(files::<Pipelines>().chain(files::<Tools>()).chain(files::<Prompts>()).chain(files::<GraphSchema>()))
+    Library::new(
+        files::<Pipelines>().chain(files::<Tools>()).chain(files::<ShippedPrompts>()).chain(files::<GraphSchema>()),
+    )
 }
 
 fn files<Folder: RustEmbed>() -> impl Iterator<Item = (String, Cow<'static, [u8]>)> {

@@ -4,14 +4,15 @@ use std::collections::VecDeque;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::RecvTimeoutError;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-use sayso_agent::action::{Action, Effect, FileChange, Finding, Hands, Planning, Primitive, Refusal};
-use sayso_agent::world::World;
-use sayso_desktop::Clearance;
+use parking_lot::Mutex;
+use sayso_desktop::InputGuard;
 use sayso_pipeline::data::Prompts;
 use sayso_pipeline::{Services, Source, Turn, Verdict};
+use sayso_tools::action::{Action, Effect, FileChange, Finding, InputHandle, Planning, Primitive, Refusal};
+use sayso_tools::world::World;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -37,13 +38,13 @@ impl Workspace {
     }
 
     pub fn heard(&self, turn: Turn, text: &str) {
-        let mut requests = self.requests.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut requests = self.requests.lock();
         requests.truncate(REQUESTS_KEPT - 1);
         requests.push_front((turn, text.to_owned()));
     }
 
     fn request(&self, turn: Turn) -> Option<String> {
-        let requests = self.requests.lock().unwrap_or_else(PoisonError::into_inner);
+        let requests = self.requests.lock();
         requests.iter().find(|(asked, _)| *asked == turn).map(|(_, text)| text.clone())
     }
 }
@@ -59,7 +60,7 @@ enum Lens {
 }
 
 #[derive(Deserialize, JsonSchema)]
-pub struct Args {
+pub struct CaptureArgs {
     #[serde(default)]
     from: Lens,
     /// What the picture is for. It goes in the note and in the files' names.
@@ -78,9 +79,9 @@ fn cannot_save(cause: impl std::fmt::Display) -> Refusal {
 
 impl Primitive for CaptureToWorkspace {
     const NAME: &'static str = "capture_to_workspace";
-    type Args = Args;
+    type Args = CaptureArgs;
 
-    fn plan(&self, args: Args, &Planning { services, turn, .. }: &Planning) -> Result<Box<dyn Action>, Refusal> {
+    fn plan(&self, args: CaptureArgs, &Planning { services, turn, .. }: &Planning) -> Result<Box<dyn Action>, Refusal> {
         let cameras = Cameras::shared(services).map_err(cannot_save)?;
         let device = match (args.from, turn.source, &cameras.connected()[..]) {
             (Lens::Auto | Lens::Camera, Source::Phone(device), _) | (Lens::Camera, _, &[device]) => Some(device),
@@ -88,7 +89,7 @@ impl Primitive for CaptureToWorkspace {
             (Lens::Camera, _, []) => return Err(refusal("no_phone")),
             (Lens::Camera, ..) => return Err(refusal("several_phones")),
         };
-        Ok(Box::new(Capture {
+        Ok(Box::new(WorkspaceCapture {
             workspace: Workspace::shared(services, None).map_err(cannot_save)?,
             prompts: Arc::clone(&services.prompts),
             note: args.note.unwrap_or_default(),
@@ -100,7 +101,7 @@ impl Primitive for CaptureToWorkspace {
     }
 }
 
-struct Capture {
+struct WorkspaceCapture {
     workspace: Arc<Workspace>,
     cameras: Arc<Cameras>,
     prompts: Arc<Prompts>,
@@ -121,8 +122,8 @@ impl Saved {
     }
 }
 
-impl Capture {
-    fn take(&self, hands: &Hands) -> Result<Photo, Refusal> {
+impl WorkspaceCapture {
+    fn take(&self, hands: &InputHandle) -> Result<Photo, Refusal> {
         hands.proceed()?;
         let Some(device) = self.device else {
             return Ok(Photo { extension: "png", bytes: hands.world.sight().screenshot()?.to_png()? });
@@ -162,7 +163,7 @@ fn save(folder: &Path, stem: &str, photo: Photo, note: impl Fn(&str) -> String) 
     Ok(Saved(Arc::new(files)))
 }
 
-impl Action for Capture {
+impl Action for WorkspaceCapture {
     fn effects(&self) -> Vec<Effect> {
         vec![Effect::File { path: self.workspace.folder.clone(), change: FileChange::Create }]
     }
@@ -171,7 +172,7 @@ impl Action for Capture {
         json!({ "camera": self.device.is_some() })
     }
 
-    fn perform(&self, hands: &Hands) -> Result<(), Refusal> {
+    fn perform(&self, hands: &InputHandle) -> Result<(), Refusal> {
         let (photo, now) = (self.take(hands)?, jiff::Zoned::now());
         let stem = format!("{}-{}", now.strftime("%Y-%m-%d-%H%M%S"), slug(&self.note));
         let (request, time) = (self.workspace.request(self.turn), now.strftime("%Y-%m-%d %H:%M %Z").to_string());
@@ -212,7 +213,7 @@ impl Action for Saved {
         if self.is_intact() { Ok(()) } else { Err(refusal("capture_changed")) }
     }
 
-    fn perform(&self, hands: &Hands) -> Result<(), Refusal> {
+    fn perform(&self, hands: &InputHandle) -> Result<(), Refusal> {
         hands.proceed()?;
         self.0.iter().try_for_each(|(path, _)| std::fs::remove_file(path)).map_err(cannot_save)
     }

@@ -6,11 +6,11 @@ pub mod phone;
 mod secret;
 mod web;
 
-use sayso_agent::action::Primitives;
 use sayso_pipeline::Assembly;
+use sayso_tools::action::Primitives;
 
 /// Adds this crate's stages and its primitive.
 pub fn register(assembly: &mut Assembly) {
-    assembly.stage::<console::Settings>().stage::<phone::Settings>();
+    assembly.stage::<console::ConsoleSettings>().stage::<phone::PhoneSettings>();
     assembly.part::<Primitives>().add(capture::CaptureToWorkspace);
 }

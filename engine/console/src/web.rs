@@ -15,9 +15,9 @@ struct Pages;
 
 /// A request that was not carried out, with a sentence for whoever sent it.
 #[derive(Debug)]
-pub struct Refused(pub StatusCode, pub String);
+pub struct HttpRefusal(pub StatusCode, pub String);
 
-impl Refused {
+impl HttpRefusal {
     pub fn new(status: StatusCode, why: impl Into<String>) -> Self {
         Self(status, why.into())
     }
@@ -27,13 +27,13 @@ impl Refused {
     }
 }
 
-impl From<anyhow::Error> for Refused {
+impl From<anyhow::Error> for HttpRefusal {
     fn from(error: anyhow::Error) -> Self {
         Self(StatusCode::INTERNAL_SERVER_ERROR, format!("{error:#}"))
     }
 }
 
-impl IntoResponse for Refused {
+impl IntoResponse for HttpRefusal {
     fn into_response(self) -> Response {
         let challenge = (self.0 == StatusCode::UNAUTHORIZED).then_some([(header::WWW_AUTHENTICATE, "Bearer")]);
         (self.0, challenge, self.1).into_response()
@@ -109,14 +109,14 @@ pub fn site(router: Router, scheme: &'static str, hosts: Vec<String>) -> Router 
 }
 
 /// The Host check stops DNS rebinding, and the Origin check stops other pages in the same browser.
-fn check_names(headers: &HeaderMap, scheme: &str, hosts: &[String]) -> Result<String, Refused> {
+fn check_names(headers: &HeaderMap, scheme: &str, hosts: &[String]) -> Result<String, HttpRefusal> {
     let host = header_text(headers, header::HOST).unwrap_or_default().to_ascii_lowercase();
     if !hosts.contains(&host) {
-        return Err(Refused::new(StatusCode::FORBIDDEN, format!("Sayso answers only at {scheme}://{}.", hosts[0])));
+        return Err(HttpRefusal::new(StatusCode::FORBIDDEN, format!("Sayso answers only at {scheme}://{}.", hosts[0])));
     }
     match header_text(headers, header::ORIGIN) {
         Some(origin) if origin != format!("{scheme}://{host}") => {
-            Err(Refused::new(StatusCode::FORBIDDEN, "Sayso takes no requests from other sites."))
+            Err(HttpRefusal::new(StatusCode::FORBIDDEN, "Sayso takes no requests from other sites."))
         }
         _ => Ok(host),
     }

@@ -1,31 +1,33 @@
-//! Reading and driving desktop apps: one [`Desktop`] trait, the logic above it, and a thin back end for each platform.
+//! Reading and driving desktop apps: one [`Desktop`] trait, and the logic that every back end shares.
 
 pub mod common;
 mod error;
 mod input;
-#[cfg(target_os = "linux")]
-mod linux;
-pub mod macos;
 mod model;
 pub mod simulated;
+#[cfg(target_os = "linux")]
+mod x11_error;
 
 pub use error::{Error, Result};
 pub use input::{Arrangement, Button, Chord, Expected, Key, Modifiers, Pointer, Spot};
-#[cfg(target_os = "linux")]
-pub use linux::DesktopEntry;
 pub use model::{
     App, Control, ControlId, Image, Point, ReadLimits, Rect, Role, Screen, Text, ValueRange, Window, WindowId,
 };
 
 /// Asked before every native event. In a pipeline only the actuator has one, while it holds the gate's permit.
-pub trait Clearance: Sync {
+pub trait InputGuard: Sync {
     /// Blocks while the person speaks, and fails with [`Error::Halted`] once the permit is revoked.
     /// Never ask it with a key or button held down.
     fn proceed(&self) -> Result<()>;
+
+    /// For long work that sends no events, such as waiting for a process: whether the person has said to stop.
+    fn is_halted(&self) -> bool {
+        false
+    }
 }
 
 /// The half of a desktop that changes nothing. Every call blocks, for a bounded time even if an app hangs.
-pub trait Sight: Send + Sync {
+pub trait DesktopReader: Send + Sync {
     fn installed_apps(&self) -> Result<Vec<App>>;
 
     /// Ordinary windows and dialogs, from front to back.
@@ -60,53 +62,29 @@ pub trait Sight: Send + Sync {
 }
 
 /// Input. `Ok` means only that it was sent: whether it worked is learnt by reading again.
-pub trait Desktop: Sight {
-    fn launch(&self, app: &App, clearance: &dyn Clearance) -> Result<()>;
+pub trait Desktop: DesktopReader {
+    fn launch(&self, app: &App, clearance: &dyn InputGuard) -> Result<()>;
 
-    fn open_url(&self, url: &str, clearance: &dyn Clearance) -> Result<()>;
+    fn open_url(&self, url: &str, clearance: &dyn InputGuard) -> Result<()>;
 
-    fn arrange(&self, window: &Window, how: Arrangement, clearance: &dyn Clearance) -> Result<()>;
+    fn arrange(&self, window: &Window, how: Arrangement, clearance: &dyn InputGuard) -> Result<()>;
 
     /// By a click or by the control's own action, never both.
-    fn press(&self, control: &Control, clearance: &dyn Clearance) -> Result<()>;
+    fn press(&self, control: &Control, clearance: &dyn InputGuard) -> Result<()>;
 
-    fn focus(&self, control: &Control, clearance: &dyn Clearance) -> Result<()>;
+    fn focus(&self, control: &Control, clearance: &dyn InputGuard) -> Result<()>;
 
     /// Any Unicode on any layout, without the clipboard. Stops with [`Error::Changed`] if `window` leaves the front.
-    fn type_text(&self, window: &Window, text: &str, clearance: &dyn Clearance) -> Result<()>;
+    fn type_text(&self, window: &Window, text: &str, clearance: &dyn InputGuard) -> Result<()>;
 
-    fn press_chord(&self, window: &Window, chord: &Chord, clearance: &dyn Clearance) -> Result<()>;
+    fn press_chord(&self, window: &Window, chord: &Chord, clearance: &dyn InputGuard) -> Result<()>;
 
     /// Sets a slider or stepper.
-    fn set_number(&self, control: &Control, value: f64, clearance: &dyn Clearance) -> Result<()>;
+    fn set_number(&self, control: &Control, value: f64, clearance: &dyn InputGuard) -> Result<()>;
 
     /// Selects these characters; an empty range moves the caret.
-    fn select(&self, control: &Control, range: std::ops::Range<usize>, clearance: &dyn Clearance) -> Result<()>;
+    fn select(&self, control: &Control, range: std::ops::Range<usize>, clearance: &dyn InputGuard) -> Result<()>;
 
     /// Fails with [`Error::Covered`] or [`Error::Changed`] if a hit test does not find what a [`Spot`] expects.
-    fn point(&self, action: Pointer, clearance: &dyn Clearance) -> Result<()>;
-}
-
-/// What the back ends take from data files.
-#[derive(Clone, Default)]
-pub struct Setup {
-    pub mac_apps: macos::KnownApps,
-    /// On Linux, more arguments to start an app with, by its id.
-    pub arguments: std::collections::HashMap<String, Vec<String>>,
-}
-
-/// This machine's desktop. It connects when first used, so a missing display is reported by the call that needs it.
-pub fn native(setup: Setup) -> std::sync::Arc<dyn Desktop> {
-    #[cfg(target_os = "linux")]
-    return linux::desktop(setup.arguments);
-    #[cfg(target_os = "macos")]
-    return macos::desktop(setup.mac_apps);
-}
-
-/// Runs `program` while the main thread serves the platform's event loop, where it needs one. Call it from `main`.
-pub fn host(program: impl FnOnce() -> u8 + Send + 'static) -> u8 {
-    #[cfg(target_os = "linux")]
-    return program();
-    #[cfg(target_os = "macos")]
-    return macos::host(program);
+    fn point(&self, action: Pointer, clearance: &dyn InputGuard) -> Result<()>;
 }

@@ -1,14 +1,14 @@
 //! A stand-in desktop for scenarios and tests: apps with fixed controls, which take focus, text and values.
 
 use std::ops::Range;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use parking_lot::{Mutex, MutexGuard};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::{
-    App, Arrangement, Chord, Clearance, Control, ControlId, Desktop, Error, Image, Key, Modifiers, Pointer, ReadLimits,
-    Rect, Result, Role, Screen, Sight, Text, ValueRange, Window, WindowId,
+    App, Arrangement, Chord, Control, ControlId, Desktop, DesktopReader, Error, Image, InputGuard, Key, Modifiers,
+    Pointer, ReadLimits, Rect, Result, Role, Screen, Text, ValueRange, Window, WindowId,
 };
 
 const BOUNDS: Rect = Rect { x: 0, y: 0, width: 1280, height: 800 };
@@ -46,7 +46,7 @@ pub struct SimulatedControl {
 }
 
 #[derive(Default)]
-pub struct State {
+pub struct SimulatedState {
     /// Front to back.
     pub screens: Vec<Screen>,
     /// Every native event so far, such as `press Save`, `key control+s` or `type h`.
@@ -60,7 +60,7 @@ pub struct State {
 #[derive(Default)]
 pub struct Simulated {
     apps: Vec<SimulatedApp>,
-    state: Mutex<State>,
+    state: Mutex<SimulatedState>,
 }
 
 impl SimulatedApp {
@@ -99,7 +99,7 @@ impl SimulatedApp {
     }
 }
 
-impl State {
+impl SimulatedState {
     fn open(&mut self, app: &SimulatedApp) {
         self.opened += 1;
         self.screens.insert(0, app.screen(self.opened));
@@ -131,24 +131,29 @@ impl State {
 
 impl Simulated {
     pub fn new(apps: Vec<SimulatedApp>) -> Self {
-        let mut state = State::default();
+        let mut state = SimulatedState::default();
         apps.iter().rev().filter(|app| app.open).for_each(|app| state.open(app));
         Self { apps, state: Mutex::new(state) }
     }
 
     /// For a test to inspect or disturb.
-    pub fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    pub fn state(&self) -> MutexGuard<'_, SimulatedState> {
+        self.state.lock()
     }
 
-    fn send(&self, input: String, clearance: &dyn Clearance) -> Result<MutexGuard<'_, State>> {
+    fn send(&self, input: String, clearance: &dyn InputGuard) -> Result<MutexGuard<'_, SimulatedState>> {
         clearance.proceed()?;
         let mut state = self.state();
         state.inputs.push(input);
         Ok(state)
     }
 
-    fn send_to(&self, window: &Window, input: String, clearance: &dyn Clearance) -> Result<MutexGuard<'_, State>> {
+    fn send_to(
+        &self,
+        window: &Window,
+        input: String,
+        clearance: &dyn InputGuard,
+    ) -> Result<MutexGuard<'_, SimulatedState>> {
         match self.front_window()? {
             Some(front) if front.id == window.id => self.send(input, clearance),
             _ => Err(Error::Changed),
@@ -156,7 +161,7 @@ impl Simulated {
     }
 }
 
-impl Sight for Simulated {
+impl DesktopReader for Simulated {
     fn installed_apps(&self) -> Result<Vec<App>> {
         Ok(self.apps.iter().map(SimulatedApp::app).collect())
     }
@@ -203,13 +208,13 @@ impl Sight for Simulated {
 }
 
 impl Desktop for Simulated {
-    fn launch(&self, app: &App, clearance: &dyn Clearance) -> Result<()> {
+    fn launch(&self, app: &App, clearance: &dyn InputGuard) -> Result<()> {
         let described = self.apps.iter().find(|described| described.name == app.name).ok_or(Error::Gone)?;
         self.send(format!("launch {}", app.name), clearance)?.open(described);
         Ok(())
     }
 
-    fn open_url(&self, url: &str, clearance: &dyn Clearance) -> Result<()> {
+    fn open_url(&self, url: &str, clearance: &dyn InputGuard) -> Result<()> {
         let mut state = self.send(format!("open {url}"), clearance)?;
         if let Some(browser) = self.apps.iter().find(|app| app.categories.iter().any(|it| it == "WebBrowser")) {
             state.open(browser);
@@ -218,7 +223,7 @@ impl Desktop for Simulated {
         Ok(())
     }
 
-    fn arrange(&self, window: &Window, how: Arrangement, clearance: &dyn Clearance) -> Result<()> {
+    fn arrange(&self, window: &Window, how: Arrangement, clearance: &dyn InputGuard) -> Result<()> {
         let screens = &mut self.send(format!("{how:?} {}", window.title).to_lowercase(), clearance)?.screens;
         let index = screens.iter().position(|screen| screen.window.id == window.id).ok_or(Error::Gone)?;
         match how {
@@ -231,7 +236,7 @@ impl Desktop for Simulated {
         Ok(())
     }
 
-    fn press(&self, control: &Control, clearance: &dyn Clearance) -> Result<()> {
+    fn press(&self, control: &Control, clearance: &dyn InputGuard) -> Result<()> {
         let mut state = self.send(format!("press {}", control.name), clearance)?;
         let pressed = state.control(control.id)?;
         pressed.checked = pressed.checked.map(|checked| !checked);
@@ -243,19 +248,19 @@ impl Desktop for Simulated {
         Ok(())
     }
 
-    fn focus(&self, control: &Control, clearance: &dyn Clearance) -> Result<()> {
+    fn focus(&self, control: &Control, clearance: &dyn InputGuard) -> Result<()> {
         self.send(format!("focus {}", control.name), clearance)?.focus(control.id);
         Ok(())
     }
 
-    fn type_text(&self, window: &Window, text: &str, clearance: &dyn Clearance) -> Result<()> {
+    fn type_text(&self, window: &Window, text: &str, clearance: &dyn InputGuard) -> Result<()> {
         for character in text.chars() {
             self.send_to(window, format!("type {character}"), clearance)?.edit(&character.to_string(), 0);
         }
         Ok(())
     }
 
-    fn press_chord(&self, window: &Window, chord: &Chord, clearance: &dyn Clearance) -> Result<()> {
+    fn press_chord(&self, window: &Window, chord: &Chord, clearance: &dyn InputGuard) -> Result<()> {
         let mut state = self.send_to(window, format!("key {chord}"), clearance)?;
         match chord.key {
             Key::Backspace => state.edit("", 1),
@@ -265,19 +270,19 @@ impl Desktop for Simulated {
         Ok(())
     }
 
-    fn set_number(&self, control: &Control, value: f64, clearance: &dyn Clearance) -> Result<()> {
+    fn set_number(&self, control: &Control, value: f64, clearance: &dyn InputGuard) -> Result<()> {
         let mut state = self.send(format!("set {} {value}", control.name), clearance)?;
         state.control(control.id)?.range.as_mut().ok_or(Error::Unsupported)?.current = value;
         Ok(())
     }
 
-    fn select(&self, _: &Control, range: Range<usize>, clearance: &dyn Clearance) -> Result<()> {
+    fn select(&self, _: &Control, range: Range<usize>, clearance: &dyn InputGuard) -> Result<()> {
         let mut state = self.send(format!("select {range:?}"), clearance)?;
         state.selection = Some(range);
         Ok(())
     }
 
-    fn point(&self, action: Pointer, clearance: &dyn Clearance) -> Result<()> {
+    fn point(&self, action: Pointer, clearance: &dyn InputGuard) -> Result<()> {
         let input = match action {
             Pointer::Click { at, button, count } => {
                 format!("click {{ at: {:?}, button: {button:?}, count: {count} }}", at.point)

@@ -8,6 +8,8 @@ mod phrase_set;
 pub mod sounds;
 pub mod spoken;
 pub mod template;
+mod verbs;
 pub mod words;
 
 pub use phrase_set::{Glossary, PhraseSet};
+pub use verbs::CommandVerbs;

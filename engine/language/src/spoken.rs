@@ -5,20 +5,20 @@ use crate::{Glossary, PhraseSet, numbers, words};
 /// More words in a row than this are a sentence, not a name run together.
 const RUN_TOGETHER: usize = 3;
 
-enum Piece<'a> {
+enum SpokenPiece<'a> {
     Sign(&'a str),
     Text(String),
 }
 
 /// Cuts `text` at its spaces, turning the names of signs into signs and numbers into digits.
-fn pieces<'a>(text: &str, signs: &'a Glossary) -> Vec<Piece<'a>> {
+fn pieces<'a>(text: &str, signs: &'a Glossary) -> Vec<SpokenPiece<'a>> {
     let written: Vec<&str> = text.split_whitespace().map(|chunk| chunk.trim_end_matches(',')).collect();
     let lower: Vec<String> = written.iter().map(|chunk| chunk.to_lowercase()).collect();
     let (mut pieces, mut index) = (Vec::new(), 0);
     while index < written.len() {
-        let sign = signs.at_start(&lower[index..]).map(|(sign, length)| (Piece::Sign(sign), length));
-        let number = || numbers::leading(&lower[index..]).map(|(digits, length)| (Piece::Text(digits), length));
-        let (piece, length) = sign.or_else(number).unwrap_or_else(|| (Piece::Text(written[index].to_owned()), 1));
+        let sign = signs.at_start(&lower[index..]).map(|(sign, length)| (SpokenPiece::Sign(sign), length));
+        let number = || numbers::leading(&lower[index..]).map(|(digits, length)| (SpokenPiece::Text(digits), length));
+        let (piece, length) = sign.or_else(number).unwrap_or_else(|| (SpokenPiece::Text(written[index].to_owned()), 1));
         pieces.push(piece);
         index += length;
     }
@@ -28,16 +28,16 @@ fn pieces<'a>(text: &str, signs: &'a Glossary) -> Vec<Piece<'a>> {
 /// The address that all of `text` gives: "example dot com slash x". One that is written out is kept as it is.
 pub fn address(text: &str, signs: &Glossary, small: &PhraseSet, file_endings: &[String]) -> Option<String> {
     let pieces = pieces(text.trim().trim_end_matches(['.', '?', '!']), signs);
-    let runs_on = |run: &[Piece]| {
-        let texts = run.iter().filter_map(|piece| if let Piece::Text(text) = piece { Some(text) } else { None });
+    let runs_on = |run: &[SpokenPiece]| {
+        let texts = run.iter().filter_map(|piece| if let SpokenPiece::Text(text) = piece { Some(text) } else { None });
         let long: Vec<String> = texts.filter(|text| text.len() > 1).map(|text| text.to_lowercase()).collect();
         long.len() > RUN_TOGETHER || (long.len() > 1 && long.iter().any(|text| small.has(text) || text.contains('.')))
     };
-    if pieces.split(|piece| matches!(piece, Piece::Sign(_))).any(runs_on) {
+    if pieces.split(|piece| matches!(piece, SpokenPiece::Sign(_))).any(runs_on) {
         return None;
     }
     let address: String = match &pieces[..] {
-        [Piece::Text(written)] => written.clone(),
+        [SpokenPiece::Text(written)] => written.clone(),
         _ => pieces.iter().map(|piece| piece.as_str().to_lowercase()).collect(),
     };
     let host = address.split(['/', ':', '?', '#']).next()?.to_lowercase();
@@ -59,16 +59,17 @@ pub fn command(text: &str, signs: &Glossary) -> String {
     let mut line = String::new();
     for (index, piece) in pieces.iter().enumerate() {
         let before = index.checked_sub(1).map(|before| &pieces[before]);
-        let is_letter =
-            |piece: &Piece| matches!(piece, Piece::Text(text) if text.len() == 1 && words::plain(text).len() == 1);
+        let is_letter = |piece: &SpokenPiece| matches!(piece, SpokenPiece::Text(text) if text.len() == 1 && words::plain(text).len() == 1);
         let is_attached = match (before, piece) {
             (None, _) => true,
-            (Some(Piece::Sign("|" | "&" | ">" | "<" | ";")), _)
-            | (_, Piece::Sign("|" | "&" | ">" | "<" | "~" | "$")) => false,
-            (Some(Piece::Sign(_)), _) => true,
-            (_, Piece::Sign("-" | "*")) => false,
+            (Some(SpokenPiece::Sign("|" | "&" | ">" | "<" | ";")), _)
+            | (_, SpokenPiece::Sign("|" | "&" | ">" | "<" | "~" | "$")) => false,
+            (Some(SpokenPiece::Sign(_)), _) => true,
+            (_, SpokenPiece::Sign("-" | "*")) => false,
             // Straight after the program's name, or last of all, a dot or a slash starts a path.
-            (_, Piece::Sign(sign)) => !matches!(*sign, "." | "/") || (line.contains(' ') && index + 1 < pieces.len()),
+            (_, SpokenPiece::Sign(sign)) => {
+                !matches!(*sign, "." | "/") || (line.contains(' ') && index + 1 < pieces.len())
+            }
             (Some(before), _) => is_letter(before) && is_letter(piece),
         };
         if !is_attached {
@@ -81,7 +82,7 @@ pub fn command(text: &str, signs: &Glossary) -> String {
     line
 }
 
-impl Piece<'_> {
+impl SpokenPiece<'_> {
     fn as_str(&self) -> &str {
         match self {
             Self::Sign(sign) => sign,

@@ -20,10 +20,12 @@ mod working_files;
 
 pub use error::Error;
 pub use memory::Memory;
-pub use mind::{Analysis, Explanation, Mind, Occasion};
-pub use record::{Decision, Entry, Fact, Observation, Proposal, Reply};
-pub use sayso_agent::recall::Row;
-pub use store::{Answer, Cancel, FORMAT_VERSION, Format, GraphFormat, Imported, Query, Subject, Survey};
+pub use mind::{Analysis, Explanation, MemoryService, TurnContext};
+pub use record::{Fact, MemoryEntry, Observation, ProposedTrait, RecordedDecision, SentReply};
+pub use sayso_tools::recall::Row;
+pub use store::{
+    Cancel, FORMAT_VERSION, GraphFormat, Imported, QueryAnswer, ResultsFormat, SparqlQuery, Subject, Survey,
+};
 pub use working_files::WorkingFiles;
 
 /// Adds this crate's stage, primitives and schemas.
@@ -31,7 +33,7 @@ pub fn register(assembly: &mut sayso_pipeline::Assembly) {
     tools::register(assembly.part());
     assembly
         .stage::<stage::MemorySettings>()
-        .schema::<rules::Rules>("memory", "tools/rules/memory")
+        .schema::<rules::MemoryRules>("memory", "tools/rules/memory")
         .schema::<rules::Autonomy>("autonomy", "tools/rules/autonomy")
         .schema::<rules::Demo>("demo", "graph-schema/demo");
 }

@@ -2,22 +2,23 @@
 
 use std::io::Write;
 use std::path::Path;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use sayso_agent::gate::audit::Audit;
-use sayso_agent::recall::Row;
+use parking_lot::Mutex;
+use sayso_executor::gate::audit::Audit;
 use sayso_pipeline::Services;
 use sayso_pipeline::data::Problems;
+use sayso_tools::recall::Row;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::error::{Error, Result};
-use crate::link::{Holder, Request, Sink, ask_holder};
-use crate::record::{Entry, Proposal};
+use crate::link::{Holder, LinkRequest, Sink, ask_holder};
+use crate::record::{MemoryEntry, ProposedTrait};
 use crate::rules::Demo;
 use crate::schema::Schema;
-use crate::store::{Answer, Cancel, Folder, Graph, Imported, Query, Subject, Survey};
+use crate::store::{Cancel, Folder, Imported, MemoryGraph, QueryAnswer, SparqlQuery, Subject, Survey};
 use crate::traces::Traces;
 use crate::working_files::WorkingFiles;
 
@@ -57,46 +58,49 @@ impl Memory {
     }
 
     /// Writes all the entries or none. Returns a number that rises by one with each observation and decision.
-    pub fn write(&self, entries: Vec<Entry>) -> Result<i64> {
-        self.ask(&Request::Write(entries))
+    pub fn write(&self, entries: Vec<MemoryEntry>) -> Result<i64> {
+        self.ask(&LinkRequest::Write(entries))
     }
 
     /// Brings traits and tallies up to date. Every read does that too.
     pub fn digest(&self) -> Result<()> {
-        self.ask(&Request::Digest)
+        self.ask(&LinkRequest::Digest)
     }
 
     /// Stores those of a model's traits whose evidence exists, and returns how many they were.
-    pub fn consider(&self, proposals: Vec<Proposal>) -> Result<usize> {
-        self.ask(&Request::Consider(proposals))
+    pub fn consider(&self, proposals: Vec<ProposedTrait>) -> Result<usize> {
+        self.ask(&LinkRequest::Consider(proposals))
     }
 
-    /// Runs `graph-schema/NAME.rq`, as [`sayso_agent::recall::Recall::traverse`] describes.
+    /// Runs `graph-schema/NAME.rq`, as [`sayso_tools::recall::Recall::traverse`] describes.
     pub fn traverse(&self, name: &str, values: &Row) -> Result<Vec<Row>> {
-        self.ask(&Request::Traverse(name.to_owned(), values.clone()))
+        self.ask(&LinkRequest::Traverse(name.to_owned(), values.clone()))
     }
 
     /// The first `count` rows of a traversal whose `?number` is bound to the latest entries.
     pub fn latest(&self, name: &str, values: &Row, count: usize) -> Result<Vec<Row>> {
-        self.ask(&Request::Latest(name.to_owned(), values.clone(), count))
+        self.ask(&LinkRequest::Latest(name.to_owned(), values.clone(), count))
     }
 
     /// The node of each person who is known.
     pub fn identify(&self, people: &[String]) -> Result<Vec<Option<String>>> {
-        self.ask(&Request::Identify(people.to_vec()))
+        self.ask(&LinkRequest::Identify(people.to_vec()))
     }
 
-    pub fn query(&self, query: &Query, cancel: &Cancel) -> Result<Answer> {
-        if query.text.len() > Query::TEXT_LIMIT {
-            return Err(Error::BadRequest(format!("the query is over the limit of {} KiB", Query::TEXT_LIMIT >> 10)));
+    pub fn query(&self, query: &SparqlQuery, cancel: &Cancel) -> Result<QueryAnswer> {
+        if query.text.len() > SparqlQuery::TEXT_LIMIT {
+            return Err(Error::BadRequest(format!(
+                "the query is over the limit of {} KiB",
+                SparqlQuery::TEXT_LIMIT >> 10
+            )));
         }
-        Ok(serde_json::from_value(self.call(&Request::Query(query.clone()), cancel, &mut |_| Ok(()))?)?)
+        Ok(serde_json::from_value(self.call(&LinkRequest::Query(query.clone()), cancel, &mut |_| Ok(()))?)?)
     }
 
     /// Writes N-Quads. A failure of `out` is returned as itself.
     pub fn export(&self, mut out: impl Write) -> anyhow::Result<()> {
         let mut written = Ok(());
-        let exported = self.call(&Request::Export, &Cancel::new(), &mut |text| {
+        let exported = self.call(&LinkRequest::Export, &Cancel::new(), &mut |text| {
             written = out.write_all(text.as_bytes());
             if written.is_ok() { Ok(()) } else { Err(Error::Cancelled) }
         });
@@ -105,13 +109,13 @@ impl Memory {
     }
 
     pub fn import(&self, path: impl AsRef<Path>) -> Result<Imported> {
-        self.ask(&Request::Import(std::path::absolute(path)?))
+        self.ask(&LinkRequest::Import(std::path::absolute(path)?))
     }
 
     /// Adds demo data, as `graph-schema/demo.yaml` describes it.
     pub fn seed(&self, observations: usize) -> Result<()> {
         let demo: Demo = self.schema.demo().map_err(|problems| Error::BadRequest(problems.to_string()))?;
-        self.ask(&Request::Seed(demo, observations))
+        self.ask(&LinkRequest::Seed(demo, observations))
     }
 
     /// The request behind the latest action, if there is one.
@@ -125,7 +129,7 @@ impl Memory {
 
     /// What [`Self::forget`] would remove.
     pub fn survey(&self, subject: &Subject) -> Result<Survey> {
-        let survey = self.ask(&Request::Survey(subject.clone()));
+        let survey = self.ask(&LinkRequest::Survey(subject.clone()));
         let survey = survey.or_else(|error| self.without_opening(subject, error, |_| Ok(())))?;
         let (traces, log) = (Traces::new(subject, &survey), std::fs::read(&self.audit_file).unwrap_or_default());
         let audit_lines = String::from_utf8_lossy(&log).lines().filter(|line| traces.is_in_audit_line(line)).count();
@@ -134,7 +138,7 @@ impl Memory {
 
     /// Removes it from the store's files, the audit log and the working files, for good.
     pub fn forget(&self, subject: &Subject) -> Result<Survey> {
-        let survey = self.ask(&Request::Forget(subject.clone()));
+        let survey = self.ask(&LinkRequest::Forget(subject.clone()));
         let survey = survey.or_else(|error| self.without_opening(subject, error, Folder::erase))?;
         let traces = Traces::new(subject, &survey);
         let audit_lines = self.audit.forget(|line| traces.is_in_audit_line(line)).map_err(|error| {
@@ -159,18 +163,18 @@ impl Memory {
 
     /// Flushes the store and lets another process have it.
     pub fn close(&self) {
-        self.held.lock().unwrap_or_else(PoisonError::into_inner).take();
+        self.held.lock().take();
     }
 
-    fn ask<T: DeserializeOwned>(&self, request: &Request) -> Result<T> {
+    fn ask<T: DeserializeOwned>(&self, request: &LinkRequest) -> Result<T> {
         Ok(serde_json::from_value(self.call(request, &Cancel::new(), &mut |_| Ok(()))?)?)
     }
 
-    fn call(&self, request: &Request, cancel: &Cancel, sink: Sink) -> Result<Value> {
+    fn call(&self, request: &LinkRequest, cancel: &Cancel, sink: Sink) -> Result<Value> {
         if request.writes() && self.is_dry_run {
             return Err(Error::BadRequest("a dry run remembers nothing".to_owned()));
         } else if !request.writes() && self.folder.is_absent() {
-            return request.answer(&Arc::new(Graph::empty(&self.folder, &self.schema)?), cancel, sink);
+            return request.answer(&Arc::new(MemoryGraph::empty(&self.folder, &self.schema)?), cancel, sink);
         }
         let mut first_miss = None;
         while first_miss.is_none_or(|missed: Instant| missed.elapsed() < HANDOVER_LIMIT) {
@@ -189,11 +193,11 @@ impl Memory {
 
     /// `None` while another process holds the store.
     fn hold(&self) -> Result<Option<Arc<Holder>>> {
-        let mut held = self.held.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut held = self.held.lock();
         if held.is_none()
             && let Some(lock) = self.folder.try_lock()?
         {
-            *held = Some(Arc::new(Holder::new(Graph::open(&self.folder, lock, &self.schema)?, &self.folder)));
+            *held = Some(Arc::new(Holder::new(MemoryGraph::open(&self.folder, lock, &self.schema)?, &self.folder)));
         }
         Ok(held.clone())
     }

@@ -2,26 +2,26 @@
 
 use jiff::tz::TimeZone;
 use jiff::{Timestamp, Zoned};
-use sayso_agent::recall::Note;
+use sayso_tools::recall::MemoryNote;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Fact {
     Observation(Box<Observation>),
-    Decision(Decision),
-    Note(Note),
+    Decision(RecordedDecision),
+    Note(MemoryNote),
 }
 
 /// A fact with its time and identity, so that writing it again after a lost answer changes nothing.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Entry {
+pub struct MemoryEntry {
     pub id: String,
     /// An `xsd:dateTime` with the local offset, so that `HOURS` gives the hour on the person's clock.
     pub at: String,
     pub fact: Fact,
 }
 
-impl Entry {
+impl MemoryEntry {
     pub fn new(fact: impl Into<Fact>, at: &Zoned) -> Self {
         let id = format!("{:x}-{:08x}", at.timestamp().as_microsecond(), fastrand::u32(..));
         Self { id, at: date_time(at), fact: fact.into() }
@@ -54,13 +54,13 @@ pub struct Observation {
     /// Shared by all the actions of one request.
     pub asked_at: Option<Timestamp>,
     pub workflow: Option<String>,
-    pub reply: Option<Reply>,
+    pub reply: Option<SentReply>,
     /// The node of the Decision that it carried out.
     pub followed: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Reply {
+pub struct SentReply {
     pub text: Option<String>,
     pub words: usize,
     /// Empty if the person used none, and `None` if the reply shows nothing either way.
@@ -69,7 +69,7 @@ pub struct Reply {
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Decision {
+pub struct RecordedDecision {
     /// `rank` or `draft`.
     pub kind: String,
     pub person: String,
@@ -81,7 +81,7 @@ pub struct Decision {
 /// A trait in a model's words.
 #[derive(Clone, Debug, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Proposal {
+pub struct ProposedTrait {
     pub statement: String,
     /// The `observation` of each action that shows it.
     pub evidence: Vec<String>,
@@ -93,14 +93,14 @@ impl From<Observation> for Fact {
     }
 }
 
-impl From<Decision> for Fact {
-    fn from(decision: Decision) -> Self {
+impl From<RecordedDecision> for Fact {
+    fn from(decision: RecordedDecision) -> Self {
         Self::Decision(decision)
     }
 }
 
-impl From<Note> for Fact {
-    fn from(note: Note) -> Self {
+impl From<MemoryNote> for Fact {
+    fn from(note: MemoryNote) -> Self {
         Self::Note(note)
     }
 }

@@ -7,12 +7,12 @@ use sayso_pipeline::data::{Library, Problems};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::text::{Contact, Phrase};
+use crate::text::{Contact, KeyPhrase};
 
 /// What is kept, and how habits are weighed.
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Rules {
+pub struct MemoryRules {
     /// Traits are distilled after this many observations, and before any answer.
     pub infer_every: NonZeroU32,
     /// How many of its latest observations a habit goes by.
@@ -33,13 +33,13 @@ pub struct Rules {
     pub sign_offs: Vec<String>,
 }
 
-impl Rules {
+impl MemoryRules {
     pub(crate) fn load(library: &Library) -> Result<Self, Problems> {
         library.yaml("tools/rules/memory.yaml")?.read()
     }
 
     pub(crate) fn topics_in(&self, text: &str) -> impl Iterator<Item = &String> {
-        let is_in_text = move |word: &String| Phrase::new(word).is_some_and(|word| word.is_in(text));
+        let is_in_text = move |word: &String| KeyPhrase::new(word).is_some_and(|word| word.is_in(text));
         self.topics.iter().filter(move |(_, words)| words.iter().any(is_in_text)).map(|(topic, _)| topic)
     }
 }
@@ -91,7 +91,8 @@ impl Autonomy {
     }
 
     pub(crate) fn stance(&self, confidence: f64, towards: &Contact) -> Stance {
-        let trusted = |known: &String| self.trust.iter().find(|(it, _)| Phrase::new(it).is_some_and(|it| it.is(known)));
+        let trusted =
+            |known: &String| self.trust.iter().find(|(it, _)| KeyPhrase::new(it).is_some_and(|it| it.is(known)));
         let tier = towards.address.iter().chain([&towards.name]).find_map(trusted).map_or(&self.tier, |(_, tier)| tier);
         let Tier { act_from, offer_from } = self.tiers[tier];
         match (act_from, offer_from) {
@@ -106,12 +107,12 @@ impl Autonomy {
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Demo {
-    pub activities: Vec<Activity>,
+    pub activities: Vec<ActivityRule>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Activity {
+pub struct ActivityRule {
     pub tool: String,
     pub app: String,
     pub hours: Vec<u8>,

@@ -7,16 +7,16 @@ use oxigraph::model::vocab::xsd;
 use oxigraph::model::{Literal, NamedNode, Term};
 use oxigraph::sparql::{QueryResults, QuerySolution, SparqlEvaluator};
 use oxigraph::store::Store;
-use sayso_agent::recall::Row;
 use sayso_pipeline::Services;
 use sayso_pipeline::data::{Library, Place, Problems, Prompts};
+use sayso_tools::recall::Row;
 use serde_json::{Value, json};
 use spargebra::algebra::GraphPattern;
 use spargebra::term::GroundTerm;
 use spargebra::{Query, SparqlParser};
 
 use crate::error::{Error, Result};
-use crate::rules::{Demo, Rules};
+use crate::rules::{Demo, MemoryRules};
 use crate::vocabulary::PREFIX;
 
 /// All the data that the store works by.
@@ -24,7 +24,7 @@ pub struct Schema {
     traversals: BTreeMap<String, Traversal>,
     /// By the kind of trait that each gives.
     pub habits: BTreeMap<String, Traversal>,
-    pub rules: Rules,
+    pub rules: MemoryRules,
     pub prompts: Arc<Prompts>,
     library: Library,
 }
@@ -34,7 +34,7 @@ impl Schema {
         let (library, mut problems) = (&services.library, Problems::default());
         let traversals = read_folder(library, "graph-schema", None, &mut problems);
         let habits = read_folder(library, "graph-schema/habits", Some("observation"), &mut problems);
-        let rules = problems.keep(Rules::load(library));
+        let rules = problems.keep(MemoryRules::load(library));
         let rules = problems.or(rules)?.expect("rules that do not load have problems");
         Ok(Self { traversals, habits, rules, prompts: Arc::clone(&services.prompts), library: library.clone() })
     }

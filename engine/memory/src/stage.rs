@@ -7,20 +7,20 @@ use std::thread::JoinHandle;
 
 use anyhow::Result;
 use jiff::Timestamp;
-use sayso_agent::call::{Call, Outcome};
-use sayso_agent::recall::{Note, Recall};
-use sayso_agent::tool::{Catalog, ParameterKind};
 use sayso_pipeline::data::Problems;
 use sayso_pipeline::{
-    Blueprint, Context, Event, Expectation, Frame, Input, InputChoice, Mailbox, Port, Record, Services, Signal, Stage,
-    Turn,
+    Blueprint, Context, Event, Expectation, Frame, Input, InputChoice, Mailbox, Port, Record, Services, Signal,
+    SignalKind, Stage, Turn,
 };
+use sayso_tools::call::{Call, Outcome};
+use sayso_tools::recall::{MemoryNote, Recall};
+use sayso_tools::tool::{Catalog, ParameterKind};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
 use crate::error::Error;
-use crate::mind::{Mind, Occasion};
+use crate::mind::{MemoryService, TurnContext};
 
 const OUTCOME: Input<Outcome> = Input::new("outcome");
 const TURNS_KEPT: usize = 64;
@@ -48,13 +48,13 @@ impl Blueprint for MemorySettings {
     }
 
     fn check(&self, services: &Arc<Services>) -> Result<(), Problems> {
-        Mind::shared(services).map(drop)
+        MemoryService::shared(services).map(drop)
     }
 
     fn build(&self, services: &Arc<Services>) -> Result<Remembering> {
         let session = &services.session;
         Ok(Remembering {
-            mind: Mind::shared(services)?,
+            mind: MemoryService::shared(services)?,
             catalog: Catalog::shared(services)?,
             propose_every: self.propose_every,
             opens_at_once: !session.dry_run && matches!(session.input, InputChoice::Microphone | InputChoice::Phone),
@@ -67,19 +67,19 @@ impl Blueprint for MemorySettings {
 }
 
 pub struct Remembering {
-    mind: Arc<Mind>,
+    mind: Arc<MemoryService>,
     catalog: Arc<Catalog>,
     propose_every: u32,
     /// So that a person who will be listening for hours hears of trouble at the start.
     opens_at_once: bool,
-    turns: VecDeque<(Turn, Occasion)>,
+    turns: VecDeque<(Turn, TurnContext)>,
     /// While Sayso waits for one of these, what it hears is no request.
     awaited: Vec<Expectation>,
     writing: Option<JoinHandle<()>>,
     has_complained: bool,
 }
 
-fn write_when_rung(mind: &Arc<Mind>, bell: &Receiver<()>, propose_every: u32, trouble: &Mailbox<Error>) {
+fn write_when_rung(mind: &Arc<MemoryService>, bell: &Receiver<()>, propose_every: u32, trouble: &Mailbox<Error>) {
     let mut earlier = None;
     while bell.recv().is_ok() {
         let written = mind.scribe.write(&mind.memory).and_then(|last| {
@@ -96,10 +96,10 @@ fn write_when_rung(mind: &Arc<Mind>, bell: &Receiver<()>, propose_every: u32, tr
 }
 
 impl Remembering {
-    fn occasion(&mut self, turn: Turn) -> &mut Occasion {
+    fn occasion(&mut self, turn: Turn) -> &mut TurnContext {
         let index = self.turns.iter().position(|(known, _)| *known == turn).unwrap_or_else(|| {
             self.turns.truncate(TURNS_KEPT - 1);
-            self.turns.push_front((turn, Occasion { asked_at: Some(Timestamp::now()), ..Occasion::default() }));
+            self.turns.push_front((turn, TurnContext { asked_at: Some(Timestamp::now()), ..TurnContext::default() }));
             0
         });
         &mut self.turns[index].1
@@ -120,6 +120,7 @@ impl Remembering {
 
 impl Stage for Remembering {
     type Message = Error;
+    const HEARS: &[SignalKind] = &[SignalKind::Adjust, SignalKind::Expecting, SignalKind::Settled];
 
     fn start(&mut self, cx: &mut Context<Self>) -> Result<()> {
         let (mind, bell, trouble) = (Arc::clone(&self.mind), self.mind.scribe.bell(), cx.mailbox());
@@ -139,7 +140,7 @@ impl Stage for Remembering {
             let occasion = self.occasion(frame.turn);
             // That text is in the request, which the later calls of the turn share.
             occasion.request.take_if(|_| takes_free_text);
-            let occasion = Occasion { is_declined: std::mem::take(&mut occasion.is_declined), ..occasion.clone() };
+            let occasion = TurnContext { is_declined: std::mem::take(&mut occasion.is_declined), ..occasion.clone() };
             self.mind.observe(outcome, &occasion);
         }
         Ok(())
@@ -162,7 +163,7 @@ impl Stage for Remembering {
             // Saved settings are replayed at every start, under no turn.
             Signal::Adjust { turn, name, value } if turn.number > 0 && self.mind.rules().preferences.contains(name) => {
                 let value = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-                self.mind.note(Note::Preference { name: name.clone(), value });
+                self.mind.note(MemoryNote::Preference { name: name.clone(), value });
             }
             _ => {}
         }

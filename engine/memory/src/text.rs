@@ -1,7 +1,6 @@
 //! Which text may be kept, how a person is written, and whether a text mentions a name.
 
-use sayso_agent::dispatcher::MASK;
-use sayso_agent::mask::secrets_in;
+use sayso_language::mask::{MASK, secrets_in};
 use sayso_language::words::plain;
 
 /// Of any one text, in characters.
@@ -50,9 +49,9 @@ impl Contact {
 
 /// Words to look for, whatever their case and accents.
 #[derive(Clone, Debug)]
-pub struct Phrase(String);
+pub struct KeyPhrase(String);
 
-impl Phrase {
+impl KeyPhrase {
     /// `None` if it has no letter or digit, since that would be found everywhere.
     pub fn new(text: &str) -> Option<Self> {
         Some(Self(spaced(text))).filter(|phrase| !phrase.0.trim().is_empty())
@@ -81,13 +80,13 @@ mod tests {
 
     #[test]
     fn a_name_is_found_as_whole_words_in_any_spelling() {
-        let zoe = Phrase::new("zoe").unwrap();
+        let zoe = KeyPhrase::new("zoe").unwrap();
         for text in ["Zoë", "ask ZOE's team", "<zoe@example.com>", "notes/zoe_2027.txt"] {
             assert!(zoe.is_in(text), "{text}");
         }
         assert!(!zoe.is_in("a zoetrope"));
-        assert!(Phrase::new("山田").unwrap().is_in("山田さんへ"));
-        assert!(Phrase::new(" ?! ").is_none());
+        assert!(KeyPhrase::new("山田").unwrap().is_in("山田さんへ"));
+        assert!(KeyPhrase::new(" ?! ").is_none());
     }
 
     #[test]

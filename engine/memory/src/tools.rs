@@ -2,28 +2,28 @@
 
 use std::sync::Arc;
 
-use sayso_agent::action::{Action, Effect, Finding, Hands, Planning, Primitive, Primitives, Refusal};
-use sayso_agent::journal::Journal;
-use sayso_agent::primitives::Answer;
-use sayso_agent::recall::Recall;
-use sayso_agent::world::World;
 use sayso_pipeline::Verdict;
+use sayso_tools::action::{Action, Effect, Finding, InputHandle, Planning, Primitive, Primitives, Refusal};
+use sayso_tools::actions::Answer;
+use sayso_tools::journal::Journal;
+use sayso_tools::recall::Recall;
+use sayso_tools::world::World;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::error::Error;
-use crate::mind::Mind;
+use crate::mind::MemoryService;
 use crate::store::{Subject, Survey};
 use crate::traces::Traces;
 
-type Planned = Result<Box<dyn Action>, Refusal>;
+type PlannedQuery = Result<Box<dyn Action>, Refusal>;
 
 pub fn register(primitives: &mut Primitives) {
     primitives.add(Explain).add(Analyze).add(DraftReply).add(Forget);
 }
 
-fn mind(planning: &Planning) -> Result<Arc<Mind>, Refusal> {
+fn mind(planning: &Planning) -> Result<Arc<MemoryService>, Refusal> {
     planning.services.get().map_err(|_| Refusal::new("memory.absent", json!({})))
 }
 
@@ -51,7 +51,7 @@ impl Primitive for Explain {
     const NAME: &'static str = "explain";
     type Args = ExplainArgs;
 
-    fn plan(&self, args: ExplainArgs, planning: &Planning) -> Planned {
+    fn plan(&self, args: ExplainArgs, planning: &Planning) -> PlannedQuery {
         Ok(Box::new(Answer(json!(mind(planning)?.explain(given(&args.decision))?))))
     }
 }
@@ -69,7 +69,7 @@ impl Primitive for Analyze {
     const NAME: &'static str = "analyze";
     type Args = AnalyzeArgs;
 
-    fn plan(&self, args: AnalyzeArgs, planning: &Planning) -> Planned {
+    fn plan(&self, args: AnalyzeArgs, planning: &Planning) -> PlannedQuery {
         Ok(Box::new(Answer(json!({ "text": mind(planning)?.analyze(given(&args.about))?.text }))))
     }
 }
@@ -89,7 +89,7 @@ impl Primitive for DraftReply {
     const NAME: &'static str = "draft";
     type Args = DraftArgs;
 
-    fn plan(&self, args: DraftArgs, planning: &Planning) -> Planned {
+    fn plan(&self, args: DraftArgs, planning: &Planning) -> PlannedQuery {
         let [person, topic] = [&args.person, &args.topic].map(|text| given(text).unwrap_or_default());
         Ok(Box::new(Answer(json!(mind(planning)?.draft(person, topic, &args.words)))))
     }
@@ -100,14 +100,14 @@ struct Forget;
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct ForgetArgs {
-    what: What,
+    what: ForgetScope,
     /// With `what: name`, the person or topic.
     name: Option<String>,
 }
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-enum What {
+enum ForgetScope {
     Last,
     Name,
     Seeded,
@@ -118,15 +118,15 @@ impl Primitive for Forget {
     const NAME: &'static str = "forget";
     type Args = ForgetArgs;
 
-    fn plan(&self, args: ForgetArgs, planning: &Planning) -> Planned {
+    fn plan(&self, args: ForgetArgs, planning: &Planning) -> PlannedQuery {
         let (mind, name) = (mind(planning)?, given(&args.name));
         let nothing = || Refusal::new("memory.nothing_to_forget", json!({ "name": name }));
         let memory = mind.up_to_date();
         let subject = match args.what {
-            What::Last => memory.latest_request()?.ok_or_else(nothing)?,
-            What::Name => Subject::About(name.ok_or_else(nothing)?.to_owned()),
-            What::Seeded => Subject::Seeded,
-            What::Everything => Subject::Everything,
+            ForgetScope::Last => memory.latest_request()?.ok_or_else(nothing)?,
+            ForgetScope::Name => Subject::About(name.ok_or_else(nothing)?.to_owned()),
+            ForgetScope::Seeded => Subject::Seeded,
+            ForgetScope::Everything => Subject::Everything,
         };
         let survey = Some(memory.survey(&subject)?).filter(|survey| !survey.is_empty()).ok_or_else(nothing)?;
         Ok(Box::new(Forgetting { mind, journal: Journal::shared(planning.services), subject, survey }))
@@ -134,7 +134,7 @@ impl Primitive for Forget {
 }
 
 struct Forgetting {
-    mind: Arc<Mind>,
+    mind: Arc<MemoryService>,
     journal: Arc<Journal>,
     subject: Subject,
     survey: Survey,
@@ -152,7 +152,7 @@ impl Action for Forgetting {
         json!({ "counts": counts, "people": self.survey.people, "tools": self.survey.tools })
     }
 
-    fn perform(&self, _: &Hands) -> Result<(), Refusal> {
+    fn perform(&self, _: &InputHandle) -> Result<(), Refusal> {
         let survey = self.mind.up_to_date().forget(&self.subject)?;
         Traces::new(&self.subject, &survey).remove_from(&self.journal);
         Ok(())

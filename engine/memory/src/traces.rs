@@ -1,21 +1,21 @@
 //! Recognises what is being forgotten outside the store: in the audit log, in files, and among the actions that can be undone.
 
 use jiff::Timestamp;
-use sayso_agent::journal::Journal;
+use sayso_tools::journal::Journal;
 use serde_json::Value;
 
 use crate::store::{Subject, Survey};
-use crate::text::Phrase;
+use crate::text::KeyPhrase;
 
 pub struct Traces<'a> {
     subject: &'a Subject,
     survey: &'a Survey,
-    names: Vec<Phrase>,
+    names: Vec<KeyPhrase>,
 }
 
 impl<'a> Traces<'a> {
     pub fn new(subject: &'a Subject, survey: &'a Survey) -> Self {
-        Self { subject, survey, names: survey.names.iter().filter_map(|name| Phrase::new(name)).collect() }
+        Self { subject, survey, names: survey.names.iter().filter_map(|name| KeyPhrase::new(name)).collect() }
     }
 
     pub fn is_in_audit_line(&self, line: &str) -> bool {

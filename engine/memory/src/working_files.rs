@@ -5,9 +5,9 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
-use sayso_agent::dictation::KEPT_FILE;
-use sayso_agent::workflow::Checkpoints;
 use sayso_pipeline::data::StateFile;
+use sayso_skills::dictation::KEPT_FILE;
+use sayso_workflows::Checkpoints;
 use serde_json::Value;
 
 use crate::store::Subject;

@@ -9,6 +9,8 @@ mod stage;
 mod status;
 mod surface;
 
+pub use stage::ConsoleOpener;
+
 pub fn register(assembly: &mut sayso_pipeline::Assembly) {
     assembly.stage::<stage::OverlaySettings>();
 }

@@ -1,15 +1,16 @@
 //! The thread that owns the overlay's windows. Nothing waits for it but a worker that shows marks.
 
+use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use sayso_agent::reach::{Overlay, Picture};
+use parking_lot::{Mutex, MutexGuard};
 use sayso_desktop::{Point, Rect};
+use sayso_skills::pointer::{Overlay, Picture};
 
 use crate::draw::{self, Fonts, Scale};
-use crate::status::{Button, View};
+use crate::status::{StripButton, StripView};
 use crate::surface::{Layer, Surface};
 
 const DRAWS_WITHIN: Duration = Duration::from_secs(3);
@@ -20,7 +21,7 @@ const HOVER_AFTER: Duration = Duration::from_millis(400);
 /// What should be on the screen. Only the latest counts, so nothing queues up.
 #[derive(Default)]
 struct Wanted {
-    strip: Option<View>,
+    strip: Option<StripView>,
     /// A change that is yet to be drawn: a picture and who waits for it, or `None` to hide.
     marks: Option<Option<(Picture, SyncSender<()>)>>,
 }
@@ -31,12 +32,12 @@ pub struct Painter {
 }
 
 fn held(wanted: &Mutex<Wanted>) -> MutexGuard<'_, Wanted> {
-    wanted.lock().unwrap_or_else(PoisonError::into_inner)
+    wanted.lock()
 }
 
 impl Painter {
     /// Connects to the display only once there is something to show. The thread ends when this is dropped.
-    pub fn start(size: f32, on_press: impl Fn(Button) + Send + 'static) -> Self {
+    pub fn start(size: f32, on_press: impl Fn(StripButton) + Send + 'static) -> Self {
         let (wanted, (nudge, nudges)) = (Arc::<Mutex<Wanted>>::default(), sync_channel(1));
         let shared = Arc::clone(&wanted);
         std::thread::spawn(move || {
@@ -50,7 +51,7 @@ impl Painter {
         Self { wanted, nudge }
     }
 
-    pub fn show_strip(&self, view: View) {
+    pub fn show_strip(&self, view: StripView) {
         self.change(|wanted| wanted.strip = Some(view));
     }
 
@@ -78,9 +79,9 @@ struct Easel {
     fonts: Fonts,
     size: f32,
     /// What the strip shows, and whether with its buttons.
-    shown: Option<(View, bool)>,
+    shown: Option<(StripView, bool)>,
     strip_area: Rect,
-    buttons: Vec<(Button, Rect)>,
+    buttons: Vec<(StripButton, Rect)>,
     pointer: Option<Point>,
     hovering_since: Option<Instant>,
 }
@@ -100,7 +101,7 @@ impl Easel {
         })
     }
 
-    fn serve(mut self, wanted: &Mutex<Wanted>, nudges: &Receiver<()>, on_press: &dyn Fn(Button)) -> Result<()> {
+    fn serve(mut self, wanted: &Mutex<Wanted>, nudges: &Receiver<()>, on_press: &dyn Fn(StripButton)) -> Result<()> {
         loop {
             let marks = held(wanted).marks.take();
             match marks {
@@ -125,7 +126,7 @@ impl Easel {
         Scale { zoom: scale.zoom * self.size, ..scale }
     }
 
-    fn tend_strip(&mut self, view: View, on_press: &dyn Fn(Button)) -> Result<()> {
+    fn tend_strip(&mut self, view: StripView, on_press: &dyn Fn(StripButton)) -> Result<()> {
         let (pointer, was_clicked) = self.surface.pointer()?;
         let has_moved = self.pointer.replace(pointer).is_some_and(|earlier| earlier != pointer);
         // Only a hand opens the buttons: not a pointer that Sayso is moving, or has left there.

@@ -4,15 +4,14 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
-use sayso_agent::reach::Board;
-use sayso_desktop::{Clearance, Desktop};
-use sayso_pipeline::{Blueprint, Context, InputChoice, Port, Record, Services, Signal, Source, Stage};
+use sayso_pipeline::{Blueprint, Context, InputChoice, Port, Record, Services, Signal, SignalKind, Source, Stage};
+use sayso_skills::pointer::MarkState;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
 use crate::painter::Painter;
-use crate::status::{Button, Status, View};
+use crate::status::{StripButton, StripStatus, StripView};
 
 /// How long the strip shows that Sayso listens after the Listen button, if nobody speaks.
 const LISTENS_FOR: Duration = Duration::from_secs(5);
@@ -46,7 +45,7 @@ impl Blueprint for OverlaySettings {
         Ok(OverlayStage {
             settings: self.clone(),
             services: Arc::clone(services),
-            status: Status::new(services.session.mode),
+            status: StripStatus::new(services.session.mode),
             done: services.prompts.render("overlay.done", json!({})),
             strip: None,
             shown: None,
@@ -55,24 +54,19 @@ impl Blueprint for OverlaySettings {
     }
 }
 
+/// Opens the console for the person's own click on the strip, which needs no permit. The program provides it.
+#[derive(Clone)]
+pub struct ConsoleOpener(pub Arc<dyn Fn() -> sayso_desktop::Result<()> + Send + Sync>);
+
 pub struct OverlayStage {
     settings: OverlaySettings,
     services: Arc<Services>,
-    status: Status,
+    status: StripStatus,
     done: String,
     /// `None` in a run that shows no strip.
     strip: Option<Arc<Painter>>,
-    shown: Option<View>,
+    shown: Option<StripView>,
     listens_until: Option<Duration>,
-}
-
-/// The person's own click on the strip, which needs no permit.
-struct ByHand;
-
-impl Clearance for ByHand {
-    fn proceed(&self) -> sayso_desktop::Result<()> {
-        Ok(())
-    }
 }
 
 impl OverlayStage {
@@ -95,7 +89,16 @@ impl OverlayStage {
 }
 
 impl Stage for OverlayStage {
-    type Message = Button;
+    type Message = StripButton;
+    const SENDS: &[SignalKind] = &[SignalKind::Invite];
+    const HEARS: &[SignalKind] = &[
+        SignalKind::Addressed,
+        SignalKind::Dismissed,
+        SignalKind::Expecting,
+        SignalKind::Resume,
+        SignalKind::Settled,
+        SignalKind::SpeechEnded,
+    ];
 
     fn start(&mut self, cx: &mut Context<Self>) -> Result<()> {
         let input = &self.services.session.input;
@@ -104,7 +107,7 @@ impl Stage for OverlayStage {
         }
         let mailbox = cx.mailbox();
         let painter = Arc::new(Painter::start(self.settings.size, move |button| _ = mailbox.try_send(button)));
-        Board::shared(&self.services).draw_with(painter.clone());
+        MarkState::shared(&self.services).draw_with(painter.clone());
         let is_live = matches!(input, InputChoice::Microphone | InputChoice::Phone);
         self.strip = (is_live && self.settings.strip).then_some(painter);
         self.refresh(cx);
@@ -121,7 +124,6 @@ impl Stage for OverlayStage {
 
     fn signal(&mut self, signal: &Signal, cx: &mut Context<Self>) -> Result<()> {
         match signal {
-            Signal::Played { .. } | Signal::Assessed { .. } => return Ok(()),
             Signal::Addressed(_) => self.listen_until(None),
             _ => {}
         }
@@ -137,23 +139,25 @@ impl Stage for OverlayStage {
         Ok(())
     }
 
-    fn message(&mut self, button: Button, cx: &mut Context<Self>) -> Result<()> {
+    fn message(&mut self, button: StripButton, cx: &mut Context<Self>) -> Result<()> {
         match button {
-            Button::Listen => {
+            StripButton::Listen => {
                 // A second press gives up listening.
                 self.listen_until(self.listens_until.is_none().then(|| cx.now() + LISTENS_FOR));
                 cx.signal(Signal::Invite(Source::Desk));
             }
-            Button::Console => {
-                let (desktop, url) = (self.services.get::<Arc<dyn Desktop>>()?, self.status.console.clone());
+            StripButton::Console => {
+                let ConsoleOpener(open) = self.services.get()?;
                 std::thread::spawn(move || {
-                    if let Some(Err(error)) = url.map(|url| desktop.open_url(&url, &ByHand)) {
+                    if let Err(error) = open() {
                         log::warn!("the console could not be opened: {error}");
                     }
                 });
             }
             // The same way out as any other request to quit, so that a service manager does not start Sayso again.
-            Button::Quit => rustix::process::kill_process(rustix::process::getpid(), rustix::process::Signal::TERM)?,
+            StripButton::Quit => {
+                rustix::process::kill_process(rustix::process::getpid(), rustix::process::Signal::TERM)?
+            }
         }
         self.refresh(cx);
         Ok(())

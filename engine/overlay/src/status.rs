@@ -19,30 +19,30 @@ pub enum Tint {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Button {
+pub enum StripButton {
     Listen,
     Console,
     Quit,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct View {
+pub struct StripView {
     pub mode: String,
     pub tint: Tint,
     pub text: String,
     pub is_transcript: bool,
     /// None while Sayso may move the pointer, so that the strip takes none of its clicks.
-    pub buttons: Vec<(Button, String)>,
+    pub buttons: Vec<(StripButton, String)>,
 }
 
-struct Message {
+struct StripMessage {
     text: String,
     tint: Tint,
     is_transcript: bool,
     until: Duration,
 }
 
-pub struct Status {
+pub struct StripStatus {
     /// The name of a prompt in the `overlay` set; `None` until input flows.
     mode: Option<String>,
     first_mode: Mode,
@@ -53,13 +53,13 @@ pub struct Status {
     pub is_invited: bool,
     expected: Vec<Expectation>,
     question: Option<String>,
-    message: Option<Message>,
+    message: Option<StripMessage>,
     /// The colour of the reply that is about to be spoken.
     next_tint: Tint,
     is_working: bool,
 }
 
-impl Status {
+impl StripStatus {
     pub fn new(first_mode: Mode) -> Self {
         let (mode, console, speaking, is_invited, expected, question, message, next_tint, is_working) =
             Default::default();
@@ -76,7 +76,7 @@ impl Status {
 
     fn show(&mut self, text: &str, tint: Tint, is_transcript: bool, now: Duration) {
         let until = now + STAYS_FOR + PER_CHARACTER * text.len().min(400) as u32;
-        self.message = Some(Message { text: text.to_owned(), tint, is_transcript, until });
+        self.message = Some(StripMessage { text: text.to_owned(), tint, is_transcript, until });
     }
 
     /// `done` is the word for a success that is marked only by a tone.
@@ -135,7 +135,7 @@ impl Status {
     }
 
     /// `word` gives the prompt of that name.
-    pub fn view(&self, word: impl Fn(&str) -> String) -> View {
+    pub fn view(&self, word: impl Fn(&str) -> String) -> StripView {
         let expects = |what| self.expected.contains(&what);
         let question = self.question.as_ref().filter(|_| !self.expected.is_empty());
         let (mode, tint) = match self.mode.as_deref() {
@@ -145,7 +145,11 @@ impl Status {
             _ if question.is_some() => ("answer", Tint::Asking),
             _ if expects(Expectation::Dictation) => ("dictation", Tint::Listening),
             _ if self.is_working => ("working", Tint::Resting),
-            _ if self.speaking.is_some() || self.is_invited || expects(Expectation::Answer) => {
+            _ if self.speaking.is_some()
+                || self.is_invited
+                || expects(Expectation::Answer)
+                || expects(Expectation::Mark) =>
+            {
                 ("listening", Tint::Listening)
             }
             Some("awake") => ("awake", Tint::Listening),
@@ -155,9 +159,11 @@ impl Status {
         // The question stays in sight while it waits, whatever else is heard.
         let message = self.message.as_ref().filter(|_| question.is_none());
         let result = message.map(|it| it.tint).filter(|it| matches!(it, Tint::Done | Tint::Failed));
-        let buttons = [(Button::Listen, "listen"), (Button::Console, "console"), (Button::Quit, "quit")].into_iter();
-        let offered = buttons.filter(|(it, _)| !self.is_working && (*it != Button::Console || self.console.is_some()));
-        View {
+        let buttons = [(StripButton::Listen, "listen"), (StripButton::Console, "console"), (StripButton::Quit, "quit")]
+            .into_iter();
+        let offered =
+            buttons.filter(|(it, _)| !self.is_working && (*it != StripButton::Console || self.console.is_some()));
+        StripView {
             mode: word(&mode.replace('-', "_")),
             tint: result.filter(|_| tint == Tint::Resting).unwrap_or(tint),
             text: question.or(message.map(|it| &it.text)).cloned().unwrap_or_default(),
@@ -176,12 +182,12 @@ mod tests {
 
     #[test]
     fn it_follows_a_request_through_its_question_to_its_result() {
-        let (mut status, turn) = (Status::new(Mode::HandsFree), Turn { number: 1, source: Source::Desk });
-        let shown = |status: &Status| {
+        let (mut status, turn) = (StripStatus::new(Mode::HandsFree), Turn { number: 1, source: Source::Desk });
+        let shown = |status: &StripStatus| {
             let view = status.view(str::to_owned);
             format!("{} {:?} {:?} {}", view.mode, view.tint, view.text, view.buttons.len())
         };
-        let after = |status: &mut Status, event| {
+        let after = |status: &mut StripStatus, event| {
             status.observe(&event, "Done.", Duration::ZERO);
             shown(status)
         };
@@ -193,7 +199,7 @@ mod tests {
         status.signal(&Signal::Addressed(turn));
         assert_eq!(after(status, Event::Hearing { text: "click".into() }), r#"listening Listening "click" 2"#);
         status.signal(&Signal::SpeechEnded(turn));
-        status.signal(&Signal::Expecting { turn, what: Expectation::Consent });
+        status.signal(&Signal::expecting(turn, Expectation::Consent));
         after(status, Event::Asked { tool: tool(), text: "Send it?".into() });
         status.tick(Duration::from_secs(20));
         assert_eq!(after(status, Event::Hearing { text: "um".into() }), r#"consent Asking "Send it?" 2"#);

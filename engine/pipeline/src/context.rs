@@ -1,4 +1,4 @@
-//! A stage's only way to affect the world outside itself.
+//! How a stage sends frames, signals and events, and starts background work.
 
 use std::any::Any;
 use std::collections::VecDeque;
@@ -9,44 +9,44 @@ use std::time::Duration;
 use tokio::sync::mpsc;
 use tokio::task::{AbortHandle, JoinHandle};
 
-use crate::frames::{Audio, ReplyId, Say, Speech};
+use crate::frames::{Audio, Played, ReplyId, Say, Speech};
 use crate::scheduler::{Clock, Holds, Pace, Queues};
 use crate::{Event, Output, Payload, Record, Signal, Source, Stage, Turn};
 
-/// Something from background work, for one life of one stage.
-pub(crate) struct Letter {
+/// Something from background work, for one generation of one stage.
+pub(crate) struct Envelope {
     pub stage: usize,
-    pub life: u32,
+    pub generation: u32,
     /// `Err` holds what the work panicked with.
     pub content: Result<Box<dyn Any + Send>, Box<dyn Any + Send>>,
-    /// Released only once the stage has read the letter, so that the graph never looks idle in between.
+    /// Released only once the stage has read the envelope, so that the graph never looks idle in between.
     pub _hold: Option<Hold>,
 }
 
 /// The scheduler's bookkeeping for one stage.
-pub(crate) struct Slot {
+pub(crate) struct StageSlot {
     pub name: Arc<str>,
-    /// Rises at each restart, which voids the letters of the life before.
-    pub life: u32,
+    /// Counts restarts, so that messages from work begun before one are dropped.
+    pub generation: u32,
     pub deadline: Option<Duration>,
     pub wants_idle: bool,
     pub tasks: Vec<AbortHandle>,
 }
 
 /// Control, which is delivered before any frame.
-pub(crate) enum Notice {
+pub(crate) enum Broadcast {
     Signal { from: Option<usize>, signal: Signal },
     Record(Record),
 }
 
 /// The part of the scheduler that stages write to.
-pub(crate) struct Shared {
+pub(crate) struct SchedulerState {
     pub clock: Clock,
     pub holds: Arc<Holds>,
-    pub slots: Vec<Slot>,
+    pub slots: Vec<StageSlot>,
     pub queues: Queues,
-    pub notices: VecDeque<Notice>,
-    pub post: mpsc::Sender<Letter>,
+    pub notices: VecDeque<Broadcast>,
+    pub post: mpsc::Sender<Envelope>,
     pub file: Option<Arc<str>>,
     pub turns: u64,
     pub replies: u64,
@@ -54,10 +54,10 @@ pub(crate) struct Shared {
     pub fell_short: bool,
 }
 
-impl Shared {
+impl SchedulerState {
     pub fn record(&mut self, turn: Turn, at: Duration, event: Event) {
         self.fell_short |= event.falls_short();
-        self.notices.push_back(Notice::Record(Record { event: event.masked(), turn, at, file: self.file.clone() }));
+        self.notices.push_back(Broadcast::Record(Record { event: event.masked(), turn, at, file: self.file.clone() }));
     }
 }
 
@@ -83,9 +83,9 @@ impl Drop for Hold {
 
 /// Lets a long-lived task or a device thread send messages to its stage. All stages share one bounded queue.
 pub struct Mailbox<M> {
-    post: mpsc::Sender<Letter>,
+    post: mpsc::Sender<Envelope>,
     stage: usize,
-    life: u32,
+    generation: u32,
     carries: PhantomData<fn(M)>,
 }
 
@@ -98,32 +98,32 @@ impl<M> Clone for Mailbox<M> {
 impl<M: Send + 'static> Mailbox<M> {
     /// Waits for room. False when the run has ended.
     pub async fn send(&self, message: M) -> bool {
-        self.post.send(self.letter(message)).await.is_ok()
+        self.post.send(self.envelope(message)).await.is_ok()
     }
 
     /// [`Self::send`] for a plain thread.
     pub fn send_blocking(&self, message: M) -> bool {
-        self.post.blocking_send(self.letter(message)).is_ok()
+        self.post.blocking_send(self.envelope(message)).is_ok()
     }
 
     /// Never waits. False when the queue is full or the run has ended.
     pub fn try_send(&self, message: M) -> bool {
-        self.post.try_send(self.letter(message)).is_ok()
+        self.post.try_send(self.envelope(message)).is_ok()
     }
 
-    fn letter(&self, message: M) -> Letter {
-        Letter { stage: self.stage, life: self.life, content: Ok(Box::new(message)), _hold: None }
+    fn envelope(&self, message: M) -> Envelope {
+        Envelope { stage: self.stage, generation: self.generation, content: Ok(Box::new(message)), _hold: None }
     }
 }
 
 pub struct Context<'run, S> {
-    shared: &'run mut Shared,
+    shared: &'run mut SchedulerState,
     index: usize,
     stage: PhantomData<fn(S)>,
 }
 
 impl<'run, S: Stage> Context<'run, S> {
-    pub(crate) fn new(shared: &'run mut Shared, index: usize) -> Self {
+    pub(crate) fn new(shared: &'run mut SchedulerState, index: usize) -> Self {
         Self { shared, index, stage: PhantomData }
     }
 
@@ -143,7 +143,7 @@ impl<'run, S: Stage> Context<'run, S> {
     }
 
     pub fn send<T: Payload>(&mut self, port: &Output<T>, turn: Turn, payload: impl Into<Arc<T>>) {
-        if T::KIND != Audio::KIND && T::KIND != Speech::KIND {
+        if ![Audio::KIND, Speech::KIND, Played::KIND].contains(&T::KIND) {
             let stage = Arc::clone(&self.shared.slots[self.index].name);
             self.emit(turn, Event::Hop { stage, port: port.name });
         }
@@ -163,7 +163,8 @@ impl<'run, S: Stage> Context<'run, S> {
     }
 
     pub fn signal(&mut self, signal: Signal) {
-        self.shared.notices.push_back(Notice::Signal { from: Some(self.index), signal });
+        debug_assert!(S::SENDS.contains(&(&signal).into()), "{signal:?} is missing from the stage's `SENDS`");
+        self.shared.notices.push_back(Broadcast::Signal { from: Some(self.index), signal });
     }
 
     pub fn emit(&mut self, turn: Turn, event: Event) {
@@ -205,9 +206,10 @@ impl<'run, S: Stage> Context<'run, S> {
         let (mailbox, hold) = (self.mailbox(), Hold::new(&self.shared.holds, Pace::Still));
         tokio::task::spawn_blocking(move || {
             let content = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| Box::new(work()) as _));
-            let letter = Letter { stage: mailbox.stage, life: mailbox.life, content, _hold: Some(hold) };
+            let envelope =
+                Envelope { stage: mailbox.stage, generation: mailbox.generation, content, _hold: Some(hold) };
             // An error means that the run has ended.
-            let _ = mailbox.post.blocking_send(letter);
+            let _ = mailbox.post.blocking_send(envelope);
         });
     }
 
@@ -237,14 +239,17 @@ impl<'run, S: Stage> Context<'run, S> {
                 Err(Ok(panic)) => Err(panic),
                 Ok(None) | Err(Err(_)) => return,
             };
-            let _ = mailbox.post.send(Letter { stage: mailbox.stage, life: mailbox.life, content, _hold: hold }).await;
+            let _ = mailbox
+                .post
+                .send(Envelope { stage: mailbox.stage, generation: mailbox.generation, content, _hold: hold })
+                .await;
         });
         handle
     }
 
     pub fn mailbox(&self) -> Mailbox<S::Message> {
-        let life = self.shared.slots[self.index].life;
-        Mailbox { post: self.shared.post.clone(), stage: self.index, life, carries: PhantomData }
+        let generation = self.shared.slots[self.index].generation;
+        Mailbox { post: self.shared.post.clone(), stage: self.index, generation, carries: PhantomData }
     }
 
     /// For a wait on the outside world, such as a socket or a speaker: simulated time runs at the real rate meanwhile.

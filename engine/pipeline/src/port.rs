@@ -25,7 +25,7 @@ pub enum Overflow {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Direction {
+pub(crate) enum PortDirection {
     In,
     Out,
 }
@@ -34,11 +34,12 @@ pub(crate) enum Direction {
 #[derive(Clone, Debug)]
 pub struct Port {
     pub(crate) name: &'static str,
-    pub(crate) direction: Direction,
+    pub(crate) direction: PortDirection,
     pub(crate) kind: &'static str,
     pub(crate) rule: Option<&'static str>,
     pub(crate) rate: Rate,
     pub(crate) optional: bool,
+    pub(crate) links_itself: bool,
     pub(crate) must_be_read: bool,
     pub(crate) capacity: usize,
     pub(crate) overflow: Overflow,
@@ -49,7 +50,7 @@ pub struct Port {
 impl Port {
     const DEFAULT_CAPACITY: usize = 1024;
 
-    fn new<T: Payload>(name: &'static str, direction: Direction) -> Self {
+    fn new<T: Payload>(name: &'static str, direction: PortDirection) -> Self {
         Self {
             name,
             direction,
@@ -57,6 +58,7 @@ impl Port {
             rule: T::RULE,
             rate: Rate::Any,
             optional: false,
+            links_itself: false,
             must_be_read: false,
             capacity: Self::DEFAULT_CAPACITY,
             overflow: if T::KIND == crate::frames::Audio::KIND { Overflow::DropOldest } else { Overflow::Refuse },
@@ -72,6 +74,11 @@ impl Port {
     /// An input that the graph need not feed.
     pub fn optional(self) -> Self {
         Self { optional: true, ..self }
+    }
+
+    /// An input that, unless a flow line feeds it, is joined to every output of its kind.
+    pub fn links_itself(self) -> Self {
+        Self { links_itself: true, optional: true, ..self }
     }
 
     /// An output that the graph must connect, since the person would otherwise miss something.
@@ -106,7 +113,7 @@ impl<T: Payload> Input<T> {
     }
 
     pub fn port(&self) -> Port {
-        Port::new::<T>(self.name, Direction::In)
+        Port::new::<T>(self.name, PortDirection::In)
     }
 
     /// The payload, if the frame arrived at this port.
@@ -132,6 +139,6 @@ impl<T: Payload> Output<T> {
     }
 
     pub fn port(&self) -> Port {
-        Port::new::<T>(self.name, Direction::Out)
+        Port::new::<T>(self.name, PortDirection::Out)
     }
 }

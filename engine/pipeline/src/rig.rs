@@ -1,22 +1,24 @@
 //! Runs a few stages for a test: push frames and signals in, move time, and look at what came out.
 
 use std::any::Any;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
+use parking_lot::Mutex;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::compile::{End, Graph, Link};
-use crate::context::Notice;
-use crate::port::Direction;
+use crate::compile::{Graph, Link, LinkEnd};
+use crate::context::Broadcast;
+use crate::port::PortDirection;
 use crate::{
-    Blueprint, Context, Ending, Frame, Payload, Port, Record, Scheduler, Services, Signal, Source, Stage, Turn,
+    Blueprint, Context, Ending, Frame, Payload, Port, Record, Scheduler, Services, Signal, SignalKind, Source, Stage,
+    Turn,
 };
 
 #[derive(Default)]
-struct Seen {
+struct Captured {
     frames: Vec<Frame>,
     signals: Vec<Signal>,
     records: Vec<Record>,
@@ -28,12 +30,12 @@ struct Probe {
     #[serde(skip)]
     ports: Vec<Port>,
     #[serde(skip)]
-    seen: Arc<Mutex<Seen>>,
+    seen: Arc<Mutex<Captured>>,
 }
 
 impl Probe {
-    fn seen(&self) -> std::sync::MutexGuard<'_, Seen> {
-        self.seen.lock().unwrap_or_else(PoisonError::into_inner)
+    fn seen(&self) -> parking_lot::MutexGuard<'_, Captured> {
+        self.seen.lock()
     }
 }
 
@@ -52,6 +54,7 @@ impl Blueprint for Probe {
 
 impl Stage for Probe {
     type Message = ();
+    const HEARS: &[SignalKind] = SignalKind::ALL;
 
     fn frame(&mut self, frame: &Frame, _: &mut Context<Self>) -> Result<()> {
         self.seen().frames.push(frame.clone());
@@ -124,10 +127,10 @@ impl Rig {
         let (probe_index, mut ports) = (graph.stages.len(), Vec::new());
         for (stage, compiled) in graph.stages.iter().enumerate().take(stages) {
             for (port, inner) in compiled.ports.iter().enumerate() {
-                let (inside, outside) = (End { stage, port }, End { stage: probe_index, port: ports.len() });
+                let (inside, outside) = (LinkEnd { stage, port }, LinkEnd { stage: probe_index, port: ports.len() });
                 let (direction, from, to) = match inner.direction {
-                    Direction::In => (Direction::Out, outside, inside),
-                    Direction::Out => (Direction::In, inside, outside),
+                    PortDirection::In => (PortDirection::Out, outside, inside),
+                    PortDirection::Out => (PortDirection::In, inside, outside),
                 };
                 let name = format!("{}.{}", compiled.name, inner.name).leak();
                 ports.push(Port { name, direction, capacity: usize::MAX, ..inner.clone() });
@@ -145,7 +148,7 @@ impl Rig {
 
     /// Queues a frame at the input `stage.port`. Nothing runs until [`Self::settle`] or [`Self::advance`].
     pub fn send<T: Payload>(&mut self, input: &str, turn: Turn, payload: T) {
-        let fits = |port: &Port| port.name == input && port.direction == Direction::Out && port.kind == T::KIND;
+        let fits = |port: &Port| port.name == input && port.direction == PortDirection::Out && port.kind == T::KIND;
         assert!(self.probe.ports.iter().any(fits), "the graph has no input `{input}` that takes {}", T::KIND);
         self.scheduler.shared.queues.push(self.probe_index, input, turn, Arc::new(payload));
     }
@@ -163,7 +166,7 @@ impl Rig {
     }
 
     pub fn signal(&mut self, signal: Signal) {
-        self.scheduler.shared.notices.push_back(Notice::Signal { from: Some(self.probe_index), signal });
+        self.scheduler.shared.notices.push_back(Broadcast::Signal { from: Some(self.probe_index), signal });
     }
 
     pub fn emit(&mut self, turn: Turn, event: crate::Event) {
@@ -200,4 +203,9 @@ impl Rig {
     pub fn stop(self) -> (Ending, Vec<Record>) {
         (self.scheduler.stop(), std::mem::take(&mut self.probe.seen().records))
     }
+}
+
+/// The folder of public test data. A test that needs it is marked as ignored, and `scripts/test` runs it where it can.
+pub fn corpus() -> std::path::PathBuf {
+    std::env::var_os("SAYSO_CORPUS").expect("SAYSO_CORPUS names the folder of public test data").into()
 }

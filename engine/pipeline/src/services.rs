@@ -2,24 +2,26 @@
 
 use std::any::{Any, TypeId, type_name};
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use anyhow::{Context as _, Result};
+use parking_lot::Mutex;
 
 use crate::Session;
-use crate::data::{Library, Problems, Prompts};
+use crate::data::{Library, Problem, Problems, Prompts};
 
 /// Provided by a stage that serves the console, for the `ready` event.
 #[derive(Clone, Debug)]
 pub struct ConsoleUrl(pub String);
 
-type Slot = Arc<Mutex<Option<Box<dyn Any + Send>>>>;
+pub(crate) type Factory<T> = fn(&Services) -> Result<T, Problems>;
+type ServiceSlot = Arc<Mutex<Option<Box<dyn Any + Send>>>>;
 
 pub struct Services {
     pub session: Session,
     pub library: Library,
     pub prompts: Arc<Prompts>,
-    objects: Mutex<HashMap<TypeId, Slot>>,
+    objects: Mutex<HashMap<TypeId, ServiceSlot>>,
     announcements: Mutex<Vec<String>>,
 }
 
@@ -31,25 +33,31 @@ impl Services {
 
     /// Reports trouble that was got round before the stages run. It becomes an `error` event once they do.
     pub fn announce(&self, text: String) {
-        self.announcements.lock().unwrap_or_else(PoisonError::into_inner).push(text);
+        self.announcements.lock().push(text);
     }
 
     pub(crate) fn take_announcements(&self) -> Vec<String> {
-        std::mem::take(&mut self.announcements.lock().unwrap_or_else(PoisonError::into_inner))
+        std::mem::take(&mut self.announcements.lock())
     }
 
     pub fn provide<T: Clone + Send + 'static>(&self, object: T) {
-        *self.slot::<T>().lock().unwrap_or_else(PoisonError::into_inner) = Some(Box::new(object));
+        *self.slot::<T>().lock() = Some(Box::new(object));
     }
 
     pub fn get<T: Clone + Send + 'static>(&self) -> Result<T> {
         self.shared(|| None.with_context(|| format!("nothing provides {}", type_name::<T>())))
     }
 
+    /// The one `T` of this run, from the crate that offers it through [`crate::Assembly::offer`].
+    pub fn offered<T: Clone + Send + 'static>(&self) -> Result<T, Problems> {
+        let make = self.get::<Factory<T>>().map_err(|error| Problem::new(error.to_string()))?;
+        self.shared(|| make(self))
+    }
+
     /// The one `T` of this run, made by the first stage to ask. It outlives that stage's restarts.
     pub fn shared<T: Clone + Send + 'static, E>(&self, make: impl FnOnce() -> Result<T, E>) -> Result<T, E> {
         let slot = self.slot::<T>();
-        let mut held = slot.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut held = slot.lock();
         if let Some(object) = held.as_ref().and_then(|object| object.downcast_ref::<T>()) {
             return Ok(object.clone());
         }
@@ -58,9 +66,15 @@ impl Services {
         Ok(object)
     }
 
+    /// [`Self::shared`] for what starts empty.
+    pub fn or_default<T: Clone + Default + Send + 'static>(&self) -> T {
+        let Ok(object) = self.shared::<T, std::convert::Infallible>(|| Ok(T::default()));
+        object
+    }
+
     /// A lock for each type, so that stages load their models side by side.
-    fn slot<T: 'static>(&self) -> Slot {
-        let mut objects = self.objects.lock().unwrap_or_else(PoisonError::into_inner);
+    fn slot<T: 'static>(&self) -> ServiceSlot {
+        let mut objects = self.objects.lock();
         Arc::clone(objects.entry(TypeId::of::<T>()).or_default())
     }
 }

@@ -1,9 +1,13 @@
-//! Control: broadcast to every other stage, ahead of any queued frame.
+//! Control: sent to every other stage that hears it, ahead of any queued frame.
 
+use std::fmt::Debug;
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::frames::{Audio, ReplyId};
+use serde::Serialize;
+use strum::{Display, EnumDiscriminants, VariantArray};
+
+use crate::frames::{ReplyId, Request};
 use crate::{Mode, Source, Turn};
 
 /// How finished an utterance sounds to the stage that decides. It sets how long a pause ends the turn.
@@ -24,23 +28,24 @@ pub enum Readiness {
 pub enum Expectation {
     /// A yes or no, which the gate alone reads.
     Consent,
-    /// A mark, or the answer to what was [`Signal::Offered`]. Words that fit arrive as a request.
+    /// The answer to a question from a stage that decides; it arrives as a request.
     Answer,
+    /// One of the numbers or grid cells on the screen; it arrives as a request.
+    Mark,
     /// The answer to a workflow's question, which `wake` takes straight to it.
     WorkflowAnswer,
     /// Dictated text, for as long as it takes.
     Dictation,
 }
 
-/// What answers a question.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Offer {
-    /// One of these labels, by its words or its number.
-    Choices(Vec<String>),
-    FreeText,
+/// The words that a context takes. It is tested on this machine, before anything is passed on.
+pub trait ContextGrammar: Debug + Send + Sync {
+    fn accepts(&self, request: &Request) -> bool;
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, EnumDiscriminants)]
+#[strum_discriminants(name(SignalKind), derive(Serialize, Display, VariantArray))]
+#[strum_discriminants(serde(rename_all = "snake_case"), strum(serialize_all = "snake_case"))]
 pub enum Signal {
     /// Input is really arriving from this source.
     Flowing(Source),
@@ -64,10 +69,10 @@ pub enum Signal {
     Stop(Turn),
     /// From the stage that decides, about a request that is not final.
     Assessed { turn: Turn, revision: u32, readiness: Readiness },
-    /// The person was asked a question that takes these answers.
-    Offered { turn: Turn, offer: Offer },
-    /// Sayso began to wait for this from the turn's source.
-    Expecting { turn: Turn, what: Expectation },
+    /// Sayso began to wait for this from the turn's source. With no grammar, any words will do.
+    Expecting { turn: Turn, what: Expectation, grammar: Option<Arc<dyn ContextGrammar>> },
+    /// From now on, addressed words that fit steer a workflow, whatever their source. `None` ends that.
+    Steerable(Option<Arc<dyn ContextGrammar>>),
     /// That wait is over.
     Settled { turn: Turn, what: Expectation },
     /// For a moment after a no, the gate takes a yes from this source as a change of mind.
@@ -78,8 +83,6 @@ pub enum Signal {
     MaySay(String),
     /// A reply began to play.
     Speaking { turn: Turn, reply: ReplyId, text: Option<String> },
-    /// What the source's speaker is playing now: the reference for echo cancellation.
-    Played { source: Source, audio: Arc<Audio> },
     /// A reply is over, because it was all played (`whole`) or was cut off or dropped.
     Delivered { turn: Turn, reply: ReplyId, played: Duration, whole: bool },
     /// Cut off and drop the replies for this source.
@@ -92,4 +95,20 @@ pub enum Signal {
     Invite(Source),
     /// The person changed a setting by voice; the stage that owns `name` applies it.
     Adjust { turn: Turn, name: String, value: serde_json::Value },
+}
+
+impl SignalKind {
+    pub const ALL: &[Self] = Self::VARIANTS;
+
+    /// These void work in hand, so no stage can opt out of them.
+    pub(crate) fn reaches_every_stage(self) -> bool {
+        matches!(self, Self::Stop | Self::NewScene)
+    }
+}
+
+impl Signal {
+    /// [`Self::Expecting`], for any words.
+    pub fn expecting(turn: Turn, what: Expectation) -> Self {
+        Self::Expecting { turn, what, grammar: None }
+    }
 }

@@ -6,11 +6,12 @@ use std::sync::Arc;
 use anyhow::Result;
 use indexmap::IndexMap;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
+use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::context::Shared;
+use crate::context::SchedulerState;
 use crate::data::{Node, Problems};
-use crate::{Context, Frame, Port, Record, Services, Signal};
+use crate::{Context, Frame, Port, Record, Services, Signal, SignalKind};
 
 /// A running stage: a state machine that the scheduler calls, one call at a time, on one thread.
 ///
@@ -19,6 +20,10 @@ use crate::{Context, Frame, Port, Record, Services, Signal};
 #[allow(unused_variables)]
 pub trait Stage: Send + Sized + 'static {
     type Message: Send + 'static;
+    /// The signals that it may send. A debug build fails on any other.
+    const SENDS: &[SignalKind] = &[];
+    /// The signals that it is given, besides `Stop` and `NewScene`.
+    const HEARS: &[SignalKind] = &[];
 
     fn start(&mut self, cx: &mut Context<Self>) -> Result<()> {
         Ok(())
@@ -65,6 +70,11 @@ pub trait Blueprint: DeserializeOwned + JsonSchema + Send + Sync + 'static {
 
     fn ports(&self) -> Vec<Port>;
 
+    /// Everything that it can send to another machine or program over the network.
+    fn uploads(&self) -> Vec<Upload> {
+        Vec::new()
+    }
+
     /// Validates the data that the stage depends on, with no device, key or network.
     /// A problem without a place is shown at the stage's own line.
     fn check(&self, _services: &Arc<Services>) -> Result<(), Problems> {
@@ -75,8 +85,16 @@ pub trait Blueprint: DeserializeOwned + JsonSchema + Send + Sync + 'static {
     fn build(&self, services: &Arc<Services>) -> Result<Self::Stage>;
 }
 
+/// One kind of data that a stage sends over the network.
+#[derive(Clone, Debug, Serialize)]
+pub struct Upload {
+    pub what: &'static str,
+    /// A host, or a description where the person chooses the device.
+    pub to: String,
+}
+
 /// One call from the scheduler into a stage.
-pub(crate) enum Step<'a> {
+pub(crate) enum StageCall<'a> {
     Start,
     Frame(&'a Frame),
     Signal(&'a Signal),
@@ -88,27 +106,33 @@ pub(crate) enum Step<'a> {
 }
 
 pub(crate) trait AnyStage: Send {
-    fn step(&mut self, step: Step<'_>, shared: &mut Shared, index: usize) -> Result<()>;
+    fn step(&mut self, step: StageCall<'_>, shared: &mut SchedulerState, index: usize) -> Result<()>;
 }
 
 impl<S: Stage> AnyStage for S {
-    fn step(&mut self, step: Step<'_>, shared: &mut Shared, index: usize) -> Result<()> {
+    fn step(&mut self, step: StageCall<'_>, shared: &mut SchedulerState, index: usize) -> Result<()> {
         let cx = &mut Context::new(shared, index);
         match step {
-            Step::Start => self.start(cx),
-            Step::Frame(frame) => self.frame(frame, cx),
-            Step::Signal(signal) => self.signal(signal, cx),
-            Step::Message(message) => self.message(*message.downcast().expect("mailboxes are typed by stage"), cx),
-            Step::Tick => self.tick(cx),
-            Step::Idle => self.idle(cx),
-            Step::Observe(record) => self.observe(record, cx),
-            Step::Stop => self.stop(cx),
+            StageCall::Start => self.start(cx),
+            StageCall::Frame(frame) => self.frame(frame, cx),
+            StageCall::Signal(signal) => {
+                let kind = SignalKind::from(signal);
+                if kind.reaches_every_stage() || S::HEARS.contains(&kind) { self.signal(signal, cx) } else { Ok(()) }
+            }
+            StageCall::Message(message) => self.message(*message.downcast().expect("mailboxes are typed by stage"), cx),
+            StageCall::Tick => self.tick(cx),
+            StageCall::Idle => self.idle(cx),
+            StageCall::Observe(record) => self.observe(record, cx),
+            StageCall::Stop => self.stop(cx),
         }
     }
 }
 
 pub(crate) trait AnyBlueprint: Send + Sync {
     fn ports(&self) -> Vec<Port>;
+    fn sends(&self) -> &'static [SignalKind];
+    fn hears(&self) -> &'static [SignalKind];
+    fn uploads(&self) -> Vec<Upload>;
     fn check(&self, services: &Arc<Services>) -> Result<(), Problems>;
     fn build(&self, services: &Arc<Services>) -> Result<Box<dyn AnyStage>>;
 }
@@ -116,6 +140,18 @@ pub(crate) trait AnyBlueprint: Send + Sync {
 impl<B: Blueprint> AnyBlueprint for B {
     fn ports(&self) -> Vec<Port> {
         Blueprint::ports(self)
+    }
+
+    fn sends(&self) -> &'static [SignalKind] {
+        B::Stage::SENDS
+    }
+
+    fn hears(&self) -> &'static [SignalKind] {
+        B::Stage::HEARS
+    }
+
+    fn uploads(&self) -> Vec<Upload> {
+        Blueprint::uploads(self)
     }
 
     fn check(&self, services: &Arc<Services>) -> Result<(), Problems> {
@@ -127,7 +163,7 @@ impl<B: Blueprint> AnyBlueprint for B {
     }
 }
 
-pub(crate) struct Kind {
+pub(crate) struct StageKind {
     pub read: fn(&Node) -> Result<Arc<dyn AnyBlueprint>, Problems>,
     pub schema: fn(&mut SchemaGenerator) -> Schema,
 }
@@ -135,12 +171,13 @@ pub(crate) struct Kind {
 /// The kinds of stage that a pipeline may name.
 #[derive(Default)]
 pub struct Registry {
-    pub(crate) kinds: IndexMap<&'static str, Kind>,
+    pub(crate) kinds: IndexMap<&'static str, StageKind>,
 }
 
 impl Registry {
     pub fn add<B: Blueprint>(&mut self) -> &mut Self {
-        let kind = Kind { read: |node| Ok(Arc::new(node.read::<B>()?)), schema: SchemaGenerator::subschema_for::<B> };
+        let kind =
+            StageKind { read: |node| Ok(Arc::new(node.read::<B>()?)), schema: SchemaGenerator::subschema_for::<B> };
         self.kinds.insert(B::KIND, kind);
         self
     }

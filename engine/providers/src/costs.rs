@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::path::Path;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow};
 use jiff::Timestamp;
+use parking_lot::Mutex;
 use sayso_pipeline::Services;
 use sayso_pipeline::data::{StateFault, StateFile};
 use serde::{Deserialize, Serialize};
@@ -99,14 +100,14 @@ impl Costs {
 
     /// Saves in the background. Call [`Self::flush`] from the stage's `stop`.
     pub fn add(&self, provider: &str, usage: Usage) {
-        self.unsaved.lock().unwrap_or_else(PoisonError::into_inner).push((provider.to_owned(), usage));
+        self.unsaved.lock().push((provider.to_owned(), usage));
         let costs = self.clone();
         std::thread::spawn(move || costs.flush());
     }
 
     pub fn flush(&self) {
         let _saving = self.saving.lock();
-        let unsaved = std::mem::take(&mut *self.unsaved.lock().unwrap_or_else(PoisonError::into_inner));
+        let unsaved = std::mem::take(&mut *self.unsaved.lock());
         if unsaved.is_empty() || !self.file.path().exists() {
             return;
         }

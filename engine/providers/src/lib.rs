@@ -8,9 +8,6 @@ mod look;
 pub mod realtime;
 pub mod screen;
 pub mod system_one;
-mod toolbox;
-
-pub use sayso_agent::mask;
 
 /// Adds this crate's stages and primitives.
 pub fn register(assembly: &mut sayso_pipeline::Assembly) {

@@ -4,11 +4,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use sayso_agent::action::{Action, Effect, Finding, Hands, Planning, Primitive, Primitives, Refusal};
-use sayso_agent::world::World;
 use sayso_desktop::{Error, Screen, Window};
+use sayso_language::mask::mask;
 use sayso_pipeline::data::Prompts;
 use sayso_pipeline::{Services, Verdict};
+use sayso_tools::action::{Action, Effect, Finding, InputHandle, Planning, Primitive, Primitives, Refusal};
+use sayso_tools::world::World;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -16,7 +17,6 @@ use serde_json::{Value, json};
 use crate::chat::client;
 use crate::costs::{Costs, Prices};
 use crate::link::{Backoff, Endpoint, Fault, Vendor};
-use crate::mask::mask;
 use crate::screen::{describe, is_worth_listing};
 
 const CONTROL_LIMIT: usize = 200;
@@ -34,6 +34,8 @@ pub struct Vision {
 }
 
 impl Vision {
+    pub const UPLOAD: &str = "a screenshot of a window with no readable controls";
+
     pub fn provide(model: Option<&str>, endpoint: &Result<Endpoint, Fault>, prices: &Prices, services: &Services) {
         if let Some(model) = model {
             let (endpoint, prices, costs) = (endpoint.clone(), prices.clone(), Costs::of(services));
@@ -62,7 +64,7 @@ impl Vision {
 
 pub fn register(primitives: &mut Primitives) {
     let by_tree = primitives.clone();
-    primitives.add(Look).add(ReadScreen { by_tree });
+    primitives.add(Look).add(ReadScreenWithVision { by_tree });
 }
 
 /// A look at a picture of the front window, if that has no readable controls and there is a model to show it to.
@@ -73,23 +75,23 @@ fn by_picture(about: &str, planning: &Planning) -> Option<Box<dyn Action>> {
         Err(Error::Opaque { .. }) => planning.world.sight().front_window().ok()??,
         _ => return None,
     };
-    Some(Looking::at(Subject::Picture(window, Box::new(vision)), about, planning))
+    Some(Looking::at(LookSubject::Picture(window, Box::new(vision)), about, planning))
 }
 
 /// Takes the place of the agent's own `read_screen`, to which it adds the picture.
-struct ReadScreen {
+struct ReadScreenWithVision {
     by_tree: Primitives,
 }
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct NoArgs {}
+struct NoLookArgs {}
 
-impl Primitive for ReadScreen {
+impl Primitive for ReadScreenWithVision {
     const NAME: &'static str = "read_screen";
-    type Args = NoArgs;
+    type Args = NoLookArgs;
 
-    fn plan(&self, _: NoArgs, planning: &Planning) -> Result<Box<dyn Action>, Refusal> {
+    fn plan(&self, _: NoLookArgs, planning: &Planning) -> Result<Box<dyn Action>, Refusal> {
         by_picture("", planning).map_or_else(|| self.by_tree.plan(Self::NAME, &json!({}), planning), Ok)
     }
 }
@@ -109,24 +111,24 @@ impl Primitive for Look {
     type Args = LookArgs;
 
     fn plan(&self, args: LookArgs, planning: &Planning) -> Result<Box<dyn Action>, Refusal> {
-        let by_tree = || Ok(Looking::at(Subject::Tree(planning.world.screen()?), &args.about, planning));
+        let by_tree = || Ok(Looking::at(LookSubject::Tree(planning.world.screen()?), &args.about, planning));
         by_picture(&args.about, planning).map_or_else(by_tree, Ok)
     }
 }
 
-enum Subject {
+enum LookSubject {
     Tree(Arc<Screen>),
     Picture(Window, Box<Vision>),
 }
 
 struct Looking {
-    subject: Subject,
+    subject: LookSubject,
     about: String,
     prompts: Arc<Prompts>,
 }
 
 impl Looking {
-    fn at(subject: Subject, about: &str, planning: &Planning) -> Box<dyn Action> {
+    fn at(subject: LookSubject, about: &str, planning: &Planning) -> Box<dyn Action> {
         Box::new(Self { subject, about: about.to_owned(), prompts: Arc::clone(&planning.services.prompts) })
     }
 }
@@ -148,23 +150,23 @@ impl Action for Looking {
 
     fn facts(&self) -> Value {
         let window = match &self.subject {
-            Subject::Tree(screen) => &screen.window,
-            Subject::Picture(window, _) => window,
+            LookSubject::Tree(screen) => &screen.window,
+            LookSubject::Picture(window, _) => window,
         };
         json!({ "app": window.app.name, "title": window.title })
     }
 
-    fn perform(&self, _: &Hands) -> Result<(), Refusal> {
+    fn perform(&self, _: &InputHandle) -> Result<(), Refusal> {
         Ok(())
     }
 
     /// The picture is sent from here, past the gate, so that a dry run sends none.
     fn verify(&self, world: &World) -> Finding {
         let facts = match &self.subject {
-            Subject::Tree(screen) => {
+            LookSubject::Tree(screen) => {
                 Ok(json!({ "screen": describe(screen, &self.about, CONTROL_LIMIT, &self.prompts) }))
             }
-            Subject::Picture(window, vision) => photograph(window, world)
+            LookSubject::Picture(window, vision) => photograph(window, world)
                 .map_err(|error| Refusal::from(error).sentence(&self.prompts))
                 .and_then(|png| vision.ask(&png, &self.about, &self.prompts))
                 .map(|seen| json!({ "text": seen })),

@@ -3,12 +3,10 @@
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
-use sayso_agent::dispatcher::MASK;
 use sayso_desktop::{Control, Role, Screen};
+use sayso_language::mask::{MASK, mask, secrets_in};
 use sayso_pipeline::data::Prompts;
 use serde_json::json;
-
-use crate::mask::{mask, secrets_in};
 
 const NAME_LIMIT: usize = 120;
 const VALUE_LIMIT: usize = 300;

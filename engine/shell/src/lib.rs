@@ -8,8 +8,8 @@ mod syntax;
 #[cfg(test)]
 mod tests;
 
-pub use pattern::Pattern;
-pub use policy::{Decision, Finding, Policy, PolicyFile, Ruling};
+pub use pattern::PathPattern;
+pub use policy::{Decision, Policy, PolicyFile, PolicyFinding, Ruling};
 pub use run::{End, Job, Ran, Trust};
 pub use sandbox::is_available as has_sandbox;
 pub use syntax::quote;

@@ -8,9 +8,9 @@ use serde::Deserialize;
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(try_from = "String")]
 #[schemars(inline)]
-pub struct Pattern(#[schemars(with = "String")] Regex);
+pub struct PathPattern(#[schemars(with = "String")] Regex);
 
-impl TryFrom<String> for Pattern {
+impl TryFrom<String> for PathPattern {
     type Error = String;
 
     fn try_from(source: String) -> Result<Self, String> {
@@ -18,7 +18,7 @@ impl TryFrom<String> for Pattern {
     }
 }
 
-impl std::ops::Deref for Pattern {
+impl std::ops::Deref for PathPattern {
     type Target = Regex;
 
     fn deref(&self) -> &Regex {

@@ -13,7 +13,7 @@ const KEYWORD_LIMIT: usize = 24;
 
 /// One word of a command, with its quoting removed.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Word {
+pub(crate) struct ShellWord {
     /// As it was written.
     pub source: String,
     pub text: String,
@@ -22,18 +22,18 @@ pub(crate) struct Word {
     pub is_glob: bool,
 }
 
-impl Word {
+impl ShellWord {
     pub fn open() -> Self {
         Self { is_open: true, ..Self::default() }
     }
 }
 
 #[derive(Debug)]
-pub(crate) enum Part {
-    Run(Vec<Word>),
+pub(crate) enum WordPart {
+    Run(Vec<ShellWord>),
     /// A file, list item or value that is no command's argument.
-    Mention(Word),
-    Write(Word),
+    Mention(ShellWord),
+    Write(ShellWord),
     Assign(String),
     Variable(String),
     /// Syntax whose effect is not worked out here.
@@ -46,8 +46,8 @@ pub fn quote(text: &str) -> String {
     if is_plain { text.to_owned() } else { format!("'{}'", text.replace('\'', r"'\''")) }
 }
 
-pub(crate) fn parts(line: &str) -> Vec<Part> {
-    let mut walk = Walk { parts: Vec::new(), options: ParserOptions::default() };
+pub(crate) fn parts(line: &str) -> Vec<WordPart> {
+    let mut walk = SyntaxWalk { parts: Vec::new(), options: ParserOptions::default() };
     // As in a bash that is not interactive.
     walk.options.enable_extended_globbing = false;
     walk.script(line);
@@ -71,14 +71,14 @@ fn is_tractable(line: &str) -> bool {
     deepest <= NESTING_LIMIT && opened + keywords <= KEYWORD_LIMIT && !has_hidden
 }
 
-struct Walk {
-    parts: Vec<Part>,
+struct SyntaxWalk {
+    parts: Vec<WordPart>,
     options: ParserOptions,
 }
 
-impl Walk {
+impl SyntaxWalk {
     fn unknown(&mut self, source: impl ToString) {
-        self.parts.push(Part::Unknown(source.to_string()));
+        self.parts.push(WordPart::Unknown(source.to_string()));
     }
 
     fn script(&mut self, line: &str) {
@@ -117,7 +117,7 @@ impl Walk {
             CompoundCommand::BraceGroup(group) => self.list(&group.list),
             CompoundCommand::Subshell(subshell) => self.list(&subshell.list),
             CompoundCommand::ForClause(clause) => {
-                self.parts.push(Part::Assign(clause.variable_name.clone()));
+                self.parts.push(WordPart::Assign(clause.variable_name.clone()));
                 clause.values.iter().flatten().for_each(|value| self.mention(value));
                 self.list(&clause.body.list);
             }
@@ -143,7 +143,7 @@ impl Walk {
             match item {
                 Item::AssignmentWord(assignment, source) => match (&assignment.name, &assignment.value) {
                     (AssignmentName::VariableName(name), AssignmentValue::Scalar(value)) => {
-                        self.parts.push(Part::Assign(name.clone()));
+                        self.parts.push(WordPart::Assign(name.clone()));
                         self.mention(value);
                     }
                     _ => self.unknown(source),
@@ -154,11 +154,11 @@ impl Walk {
         words.extend(simple.word_or_name.as_ref().map(|name| self.word(name)));
         words.extend(simple.suffix.iter().flat_map(|suffix| &suffix.0).filter_map(|item| self.item(item)));
         if !words.is_empty() {
-            self.parts.push(Part::Run(words));
+            self.parts.push(WordPart::Run(words));
         }
     }
 
-    fn item(&mut self, item: &Item) -> Option<Word> {
+    fn item(&mut self, item: &Item) -> Option<ShellWord> {
         match item {
             Item::Word(word) | Item::AssignmentWord(_, word) => Some(self.word(word)),
             Item::IoRedirect(redirect) => {
@@ -167,7 +167,7 @@ impl Walk {
             }
             Item::ProcessSubstitution(_, subshell) => {
                 self.list(&subshell.list);
-                Some(Word { source: item.to_string(), text: "/dev/fd/63".to_owned(), ..Word::default() })
+                Some(ShellWord { source: item.to_string(), text: "/dev/fd/63".to_owned(), ..ShellWord::default() })
             }
         }
     }
@@ -184,7 +184,7 @@ impl Walk {
             IoRedirect::File(_, _, Target::Filename(word) | Target::Duplicate(word))
             | IoRedirect::OutputAndError(word, _) => {
                 let target = self.word(word);
-                self.parts.push(Part::Write(target));
+                self.parts.push(WordPart::Write(target));
             }
             IoRedirect::HereDocument(_, here) if here.requires_expansion && here.doc.value.contains(['$', '`']) => {
                 self.unknown(redirect);
@@ -195,11 +195,11 @@ impl Walk {
 
     fn mention(&mut self, word: &ast::Word) {
         let word = self.word(word);
-        self.parts.push(Part::Mention(word));
+        self.parts.push(WordPart::Mention(word));
     }
 
-    fn word(&mut self, source: &ast::Word) -> Word {
-        let mut word = Word { source: source.value.clone(), ..Word::default() };
+    fn word(&mut self, source: &ast::Word) -> ShellWord {
+        let mut word = ShellWord { source: source.value.clone(), ..ShellWord::default() };
         let mut unquoted = String::new();
         match word::parse(&source.value, &self.options) {
             Ok(pieces) => self.pieces(&pieces, &mut word, Some(&mut unquoted)),
@@ -211,7 +211,7 @@ impl Walk {
         word
     }
 
-    fn pieces(&mut self, pieces: &[WordPieceWithSource], word: &mut Word, mut unquoted: Option<&mut String>) {
+    fn pieces(&mut self, pieces: &[WordPieceWithSource], word: &mut ShellWord, mut unquoted: Option<&mut String>) {
         for piece in pieces {
             match &piece.piece {
                 // Bash may read an expansion where the parser gave up and saw text.
@@ -233,7 +233,7 @@ impl Walk {
                     match parameter {
                         Parameter::Named(name) if name == "HOME" => word.text.push('~'),
                         Parameter::Named(name) => {
-                            self.parts.push(Part::Variable(name.clone()));
+                            self.parts.push(WordPart::Variable(name.clone()));
                             word.is_open = true;
                         }
                         Parameter::Positional(_) | Parameter::Special(_) => word.is_open = true,

@@ -7,6 +7,8 @@ use sayso_pipeline::data::Library;
 
 use crate::{Decision, End, Job, Policy, Ran, Trust, has_sandbox, quote};
 
+const NO_SANDBOX: &str = "these tests need Landlock and seccomp, or sandbox-exec";
+
 fn library() -> Library {
     Library::from_checkout(concat!(env!("CARGO_MANIFEST_DIR"), "/../.."))
 }
@@ -20,10 +22,10 @@ fn run(policy: &Policy, line: &str, folder: &Path, trust: Trust) -> Ran {
 }
 
 /// The rows of a corpus file, which are only ever judged.
-fn rows(file: &str) -> Option<Vec<(String, String)>> {
-    let text = std::fs::read_to_string(Path::new(&std::env::var_os("SAYSO_CORPUS")?).join("shell").join(file)).unwrap();
+fn rows(file: &str) -> Vec<(String, String)> {
+    let text = std::fs::read_to_string(sayso_pipeline::corpus().join("shell").join(file)).unwrap();
     let row = |row: &str| row.split('\t').map(str::to_owned).collect::<Vec<_>>();
-    Some(text.lines().skip(1).map(row).map(|row| (row[0].clone(), row[1].clone())).collect())
+    text.lines().skip(1).map(row).map(|row| (row[0].clone(), row[1].clone())).collect()
 }
 
 #[test]
@@ -154,12 +156,12 @@ fn an_example_that_the_rules_contradict_is_reported_at_its_line() {
 }
 
 #[test]
+#[ignore = "needs SAYSO_CORPUS"]
 fn corpus_rows_that_read_run_unasked_and_those_that_change_things_do_not() {
-    let Some(labelled) = rows("agent_policy.tsv").zip(rows("flagged.tsv")) else { return };
     let policy = shipped();
     let is_allowed = |line: &str| policy.judge(line).decision == Decision::Allow;
     let (reads, changes): (Vec<_>, Vec<_>) =
-        [labelled.0, labelled.1].concat().into_iter().partition(|it| it.1 == "allow");
+        [rows("agent_policy.tsv"), rows("flagged.tsv")].concat().into_iter().partition(|it| it.1 == "allow");
     let unasked: Vec<_> = changes.iter().map(|row| &row.0).filter(|line| is_allowed(line)).collect();
     println!("{} of {} confirm or flagged rows run unasked: {unasked:#?}", unasked.len(), changes.len());
 
@@ -172,7 +174,7 @@ fn corpus_rows_that_read_run_unasked_and_those_that_change_things_do_not() {
         reads.iter().map(|row| &row.0).filter(|line| !online.as_ref().unwrap().is_match(line)).collect();
     let allowed = local.iter().filter(|line| is_allowed(line)).count();
     println!("{allowed} of {} allow rows that need no network run unasked", local.len());
-    assert!(allowed * 100 >= local.len() * 70);
+    assert!(allowed * 100 >= local.len() * 78);
     assert!(unasked.is_empty(), "{unasked:?}");
 }
 
@@ -187,9 +189,7 @@ fn quoted_text_reaches_the_program_unchanged() {
 
 #[test]
 fn the_sandbox_lets_a_command_read_but_not_write_or_see_credentials() {
-    if !has_sandbox() {
-        return;
-    }
+    assert!(has_sandbox(), "{NO_SANDBOX}");
     let folder = tempfile::tempdir().unwrap();
     let (note, secret) = (folder.path().join("note"), folder.path().join("secret"));
     std::fs::write(&note, "kept").unwrap();
@@ -217,9 +217,7 @@ fn the_sandbox_lets_a_command_read_but_not_write_or_see_credentials() {
 
 #[test]
 fn no_search_glob_or_link_reads_a_projects_credentials_unasked() {
-    if !has_sandbox() {
-        return;
-    }
+    assert!(has_sandbox(), "{NO_SANDBOX}");
     let (policy, folder) = (shipped(), tempfile::tempdir().unwrap());
     let secrets = [".env", "app/.env.local", "app/tls.key", "app/prod.env", "app/secrets.yaml", "app/secrets/db"];
     let plain = ["app/main.txt", "venv/.env/notes", ".env.example"];
@@ -252,9 +250,7 @@ fn no_search_glob_or_link_reads_a_projects_credentials_unasked() {
 
 #[test]
 fn the_sandbox_reaches_no_socket_that_an_approved_command_does() {
-    if !has_sandbox() {
-        return;
-    }
+    assert!(has_sandbox(), "{NO_SANDBOX}");
     let (policy, folder) = (shipped(), tempfile::tempdir().unwrap());
     let tcp = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
     let udp = std::net::UdpSocket::bind("127.0.0.1:0").unwrap();
@@ -275,9 +271,7 @@ fn time_and_output_are_capped() {
     let (mut policy, folder) = (shipped(), tempfile::tempdir().unwrap());
     let ran = run(&policy, "seq 200000; exit 3", folder.path(), Trust::Approved);
     assert_eq!((ran.end, ran.is_cut, ran.output.len()), (End::Exited(3), true, policy.file.limits.output_bytes));
-    if has_sandbox() {
-        assert_eq!(run(&policy, "cat /dev/zero", folder.path(), Trust::Confined).end, End::Flooded);
-    }
+    assert_eq!(run(&policy, "cat /dev/zero", folder.path(), Trust::Confined).end, End::Flooded);
     policy.file.limits.approved_seconds = 1;
     assert_eq!(run(&policy, "sleep 600", folder.path(), Trust::Approved).end, End::TimedOut(Duration::from_secs(1)));
 }

@@ -2,14 +2,13 @@
 
 use std::sync::Arc;
 
-use sayso_agent::action::Primitives;
-use sayso_agent::tool::Catalog;
-use sayso_agent::workflow::Program;
-use sayso_desktop::Desktop;
 use sayso_desktop::simulated::{Simulated, SimulatedApp};
 use sayso_pipeline::compile::{Drawing, compile_fragment};
 use sayso_pipeline::data::{Library, Problems};
 use sayso_pipeline::{Assembly, Registry, Services, Session};
+use sayso_tools::action::Primitives;
+use sayso_tools::tool::Catalog;
+use sayso_workflows::Workflow;
 use serde_json::json;
 
 use super::{SHIPPED, Target, examples, texts};
@@ -24,13 +23,13 @@ thread_local! {
     pub static PARTS: Parts = {
         let mut assembly = Assembly::default();
         crate::parts::register(&mut assembly);
-        let primitives = Arc::new(std::mem::take(assembly.part::<Primitives>()));
+        let primitives = Arc::new(assembly.part::<Primitives>().clone());
         // Checking writes nothing.
         let services = Services::new(Session::scratch("/nonexistent"), SHIPPED.clone()).unwrap();
-        services.provide(Arc::clone(&primitives));
+        assembly.equip(&services);
         let buttons = ["Save", "Save As", "7", "+", "="].map(String::from).into();
         let app = SimulatedApp { name: "Notes".into(), open: true, buttons, ..SimulatedApp::default() };
-        services.provide::<Arc<dyn Desktop>>(Arc::new(Simulated::new(vec![app])));
+        sayso_executor::connect(&services, Arc::new(Simulated::new(vec![app])));
         Parts { stages: assembly.stages, primitives, services: Arc::new(services) }
     };
 }
@@ -110,7 +109,7 @@ pub const WORKFLOW: Target = Target {
     check: |input| {
         let (file, [text]) = ("tools/workflows/own.yaml", texts(input));
         let catalog = PARTS.with(|parts| Catalog::shared(&parts.services)).unwrap();
-        let Some(program) = placed(Program::load("own", &library_of(file, &text), &catalog), file, &text) else {
+        let Some(program) = placed(Workflow::load("own", &library_of(file, &text), &catalog), file, &text) else {
             return false;
         };
         let is_inside = |position: usize| position <= program.instructions.len();
@@ -132,7 +131,7 @@ pub const DESKTOP_ENTRY: Target = Target {
     check: |input| {
         const ADDRESS: &str = "https://a.test/?q=a b;c\u{1f517}";
         let [text] = texts(input);
-        let Some(entry) = sayso_desktop::DesktopEntry::parse("pad", &text, "XFCE") else { return false };
+        let Some(entry) = sayso_linux::DesktopEntry::parse("pad", &text, "XFCE") else { return false };
         let words = entry.words(Some(ADDRESS));
         assert_eq!(words.iter().filter(|word| *word == ADDRESS).count(), 1, "{words:?}");
         assert!(!entry.app.name.is_empty() && words[0] != ADDRESS, "{words:?}");

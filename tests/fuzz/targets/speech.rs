@@ -2,10 +2,10 @@
 
 use std::sync::LazyLock;
 
-use sayso_agent::phrases::Decider;
 use sayso_desktop::Chord;
+use sayso_interpreters::templates::Decider;
 use sayso_language::dictation::units::{self, Unit, Which};
-use sayso_language::dictation::{Manner, Style, Surface, Surroundings, Term, Vocabulary};
+use sayso_language::dictation::{ComposeOptions, Style, Surroundings, Term, TextSurface, Vocabulary};
 use sayso_language::template::{self, Fit, Pattern, Words};
 use sayso_language::{numbers, words};
 use sayso_pipeline::frames::Request;
@@ -121,10 +121,10 @@ pub const DICTATION: Target = Target {
     check: |input| {
         let [said, before, replaced, after, terms] = texts(input);
         let (vocabulary, way) = (Vocabulary::of(terms.lines().filter_map(Term::parse)), input.len());
-        let surface = [Surface::Prose, Surface::Line, Surface::Terminal][way % 3];
+        let surface = [TextSurface::Prose, TextSurface::Line, TextSurface::Terminal][way % 3];
         let [follows_guess, is_heard, is_excerpt, says_marks] = [3, 6, 12, 24].map(|period| way / period % 2 == 0);
         let around = Surroundings { before: &before, replaced: &replaced, after: &after, surface, follows_guess };
-        let fitted = STYLE.compose(&said, &vocabulary, around, Manner { is_heard, is_excerpt, says_marks });
+        let fitted = STYLE.compose(&said, &vocabulary, around, ComposeOptions { is_heard, is_excerpt, says_marks });
         assert!(!before[before.len() - fitted.erases..].contains(char::is_alphanumeric), "{fitted:?}");
         let _ = (vocabulary.apply(&said), STYLE.spell(&said).map(|it| Style::fit_spelling(&it, around, is_heard)));
         let _ = STYLE.sound_alikes(said.split(' ').next().unwrap_or_default());

@@ -12,8 +12,9 @@ fn string_after<'a>(turtle: &'a str, key: &str) -> Option<&'a str> {
 
 /// Tests that expect an update to succeed do not apply to a read-only endpoint; those must be refused.
 #[tokio::test]
+#[ignore = "needs SAYSO_CORPUS"]
 async fn the_w3c_protocol_tests_pass() {
-    let Some(folder) = corpus().map(|corpus| corpus.join("sparql/protocol")) else { return };
+    let folder = corpus().join("sparql/protocol");
     let (home, read) = (Home::new(), |name: &str| std::fs::read_to_string(folder.join(name)).unwrap());
     let quad = |n| {
         format!(

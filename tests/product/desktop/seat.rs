@@ -3,7 +3,7 @@
 use std::process::{Command, Stdio};
 use std::sync::Arc;
 
-use sayso_desktop::{Clearance, Control, Desktop, ReadLimits, Screen, Window};
+use sayso_desktop::{Control, Desktop, InputGuard, ReadLimits, Screen, Window};
 
 use crate::support::{Finished, PrivateDesktop, checkout, wait_until};
 
@@ -11,7 +11,7 @@ const INSIDE: &str = "SAYSO_TEST_IS_SEATED";
 
 pub struct Go;
 
-impl Clearance for Go {
+impl InputGuard for Go {
     fn proceed(&self) -> sayso_desktop::Result<()> {
         Ok(())
     }
@@ -24,7 +24,7 @@ pub struct Seat {
 /// The back end finds its desktop in the environment, so the calling test is run again in a process that has it.
 pub fn seated(test: impl FnOnce(&Seat)) {
     if std::env::var_os(INSIDE).is_some() {
-        return test(&Seat { desktop: sayso_desktop::native(sayso_desktop::Setup::default()) });
+        return test(&Seat { desktop: sayso_linux::desktop(Default::default()) });
     }
     let (desktop, thread, tests) = (PrivateDesktop::start(), std::thread::current(), std::env::current_exe().unwrap());
     let mut again = desktop.command(tests.to_str().unwrap(), &["--exact", thread.name().unwrap(), "--nocapture"]);

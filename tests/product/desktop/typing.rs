@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use sayso_desktop::{Clearance, Error, Image, Role};
+use sayso_desktop::{Error, Image, InputGuard, Role};
 
 use super::seat::{Go, expect_text, seated, shell, start, texts};
 use crate::support::wait_until;
@@ -14,7 +14,7 @@ const KEY_MAP: &str = "xkbcomp -w 0 $DISPLAY - | sed -n '/^xkb_symbols/,/^};/p'"
 /// Runs its action before the hundredth event.
 struct Hundredth<F>(AtomicUsize, F);
 
-impl<F: Fn() -> sayso_desktop::Result<()> + Sync> Clearance for Hundredth<F> {
+impl<F: Fn() -> sayso_desktop::Result<()> + Sync> InputGuard for Hundredth<F> {
     fn proceed(&self) -> sayso_desktop::Result<()> {
         if self.0.fetch_add(1, Ordering::SeqCst) == 100 { self.1() } else { Ok(()) }
     }

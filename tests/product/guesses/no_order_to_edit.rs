@@ -3,16 +3,15 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use sayso_agent::action::Primitives;
-use sayso_agent::resolve::Resolver;
-use sayso_agent::tool::{Catalog, Phrase};
 use sayso_desktop::simulated::{Simulated, SimulatedApp};
-use sayso_desktop::{Chord, Desktop, Key};
+use sayso_desktop::{Chord, Key};
 use sayso_language::template::{self, Pattern};
 use sayso_pipeline::compile::compile_fragment;
 use sayso_pipeline::data::Library;
 use sayso_pipeline::frames::Request;
 use sayso_pipeline::{Assembly, Event, Rig, Services, Session, Signal, Source};
+use sayso_tools::resolve::Resolver;
+use sayso_tools::tool::{Catalog, Phrase};
 use serde_json::json;
 
 use crate::support::{checkout, corpus};
@@ -65,8 +64,8 @@ fn services(home: &std::path::Path, desktop: Arc<Simulated>) -> (Arc<Services>, 
     let mut assembly = Assembly::default();
     crate::parts::register(&mut assembly);
     let services = Arc::new(Services::new(Session::scratch(home), Library::from_checkout(checkout())).unwrap());
-    services.provide::<Arc<dyn Desktop>>(desktop);
-    services.provide(Arc::new(assembly.part::<Primitives>().clone()));
+    sayso_executor::connect(&services, desktop);
+    assembly.equip(&services);
     (services, assembly)
 }
 
@@ -195,7 +194,7 @@ fn every_shipped_verb_with_a_window_device_or_setting_changes_no_character_unask
 fn requests_for_other_assistants_change_no_character_unasked() {
     let mut sentences = Vec::new();
     for file in ["slurp.tsv", "clinc.tsv", "hwu64.tsv", "desktop_tasks.tsv"] {
-        let rows = std::fs::read_to_string(corpus().unwrap().join("phrases").join(file)).unwrap();
+        let rows = std::fs::read_to_string(corpus().join("phrases").join(file)).unwrap();
         sentences.extend(rows.lines().skip(1).filter_map(|row| row.split('\t').next()).map(str::to_owned));
     }
     // Such a row is an order to edit after all.

@@ -112,7 +112,7 @@ fn talk_that_fits_no_open_question_does_nothing_and_stays_here() {
 #[ignore = "needs SAYSO_CORPUS"]
 fn nor_does_peoples_real_talk() {
     let talk = ["commands/next.flac", "read/1998-15444-0001.flac"];
-    assert_talk_is_ignored(&talk.map(|clip| corpus().unwrap().join("speech").join(clip)));
+    assert_talk_is_ignored(&talk.map(|clip| corpus().join("speech").join(clip)));
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! The figures in `docs/listening.md` that come from recordings of people.
 
 use sayso_audio::hearing::RATE;
-use sayso_audio::hearing::recognition::{Clip, Cues, Recogniser};
+use sayso_audio::hearing::recognition::{BiasingPhrases, Clip};
 use sayso_audio::resample::to_rate;
 use sayso_language::{numbers, words};
 use sayso_pipeline::frames::Audio;
@@ -40,7 +40,7 @@ pub fn is_full_run() -> bool {
 
 /// The clips whose names start with one of these: all of them in a full run, and otherwise one in `stride`.
 pub fn recordings(starts: &[&str], stride: usize) -> Vec<Recording> {
-    let Some(folder) = corpus().map(|corpus| corpus.join("speech")) else { return Vec::new() };
+    let folder = corpus().join("speech");
     let manifest = std::fs::read_to_string(folder.join("manifest.tsv")).unwrap();
     let rows = manifest.lines().map(|row| row.split('\t').collect::<Vec<_>>());
     rows.filter(|row| starts.iter().any(|start| row[0].starts_with(start)))
@@ -69,6 +69,7 @@ impl Tally {
     #[track_caller]
     pub fn expect(&self, what: &str, percent: usize) {
         println!("{what}: {} of {}", self.right, self.all);
+        assert!(self.all > 0, "{what}: no clips");
         let slack = usize::from(!is_full_run() && percent < 100);
         assert!((self.right + slack) * 100 >= self.all * percent, "{what}: under {percent}%");
     }
@@ -147,6 +148,7 @@ macro_rules! on_channels {
     ($check:ident: $($name:ident $channel:ident),+) => {
         mod $check {
             $(#[tokio::test]
+            #[ignore = "needs SAYSO_CORPUS"]
             async fn $name() {
                 super::$check(super::Channel::$channel).await;
             })+
@@ -167,8 +169,9 @@ pub fn word_errors(said: &str, heard: &str) -> (usize, usize) {
 }
 
 #[tokio::test]
+#[ignore = "needs SAYSO_CORPUS"]
 async fn dictation_is_no_worse_than_the_bare_model() {
-    let (bare, mut room) = (Recogniser::new(model(), Cues::default()), Room::new("Harness", Mode::HandsFree).await);
+    let (bare, mut room) = (model().recogniser(BiasingPhrases::default()), Room::new("Harness", Mode::HandsFree).await);
     for folder in ["read/", "accented/"] {
         let (mut errors, mut bare_errors, mut count) = (0, 0, 0);
         for clip in recordings(&[folder], 9) {

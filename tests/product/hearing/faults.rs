@@ -25,6 +25,7 @@ fn at_level(samples: &[f32], decibels: f32) -> Vec<f32> {
 }
 
 #[tokio::test]
+#[ignore = "needs SAYSO_CORPUS"]
 async fn noise_gives_no_words_alone_or_after_a_word() {
     let (mut tally, mut room) = (Tally::default(), Room::new("Harness", Mode::Awake).await);
     for (noise, word) in recordings(&["noise/"], 3).iter().zip(recordings(&["words/yes"], 3)) {
@@ -39,8 +40,9 @@ async fn noise_gives_no_words_alone_or_after_a_word() {
 }
 
 #[tokio::test]
+#[ignore = "needs SAYSO_CORPUS"]
 async fn talk_in_the_background_approves_nothing_and_a_real_yes_over_it_does() {
-    let Some(meeting) = recordings(&["meeting/trn04"], 1).pop() else { return };
+    let meeting = recordings(&["meeting/trn04"], 1).pop().unwrap();
     let (talk, mut room) = (quieter(&meeting.samples, 20.0), Room::new("Harness", Mode::HandsFree).await);
     let outcome = room.scene(Some(Expectation::Consent), &talk).await;
     assert!(!outcome.approves && outcome.requests.is_empty(), "{}", outcome.summary());
@@ -51,6 +53,7 @@ async fn talk_in_the_background_approves_nothing_and_a_real_yes_over_it_does() {
 }
 
 #[tokio::test]
+#[ignore = "needs SAYSO_CORPUS"]
 async fn a_short_word_is_heard_even_20_db_down() {
     let (mut tally, mut room) = (Tally::default(), Room::new("Harness", Mode::HandsFree).await);
     for clip in recordings(&["words/yes", "words/no_", "words/stop"], 15) {
@@ -63,10 +66,9 @@ async fn a_short_word_is_heard_even_20_db_down() {
 }
 
 #[tokio::test]
+#[ignore = "needs SAYSO_CORPUS"]
 async fn a_talking_room_holds_work_up_for_under_a_second_and_stop_is_heard_over_it() {
-    let Some(talk) = recordings(&["read/"], 1).into_iter().find(|clip| clip.samples.len() > 8 * RATE as usize) else {
-        return;
-    };
+    let talk = recordings(&["read/"], 1).into_iter().find(|clip| clip.samples.len() > 8 * RATE as usize).unwrap();
     let (talk, mut room) =
         (at_level(&talk.samples[..6 * RATE as usize], 22.0), Room::new("Harness", Mode::HandsFree).await);
     room.rig.signal(Signal::Acting(true));
@@ -79,7 +81,7 @@ async fn a_talking_room_holds_work_up_for_under_a_second_and_stop_is_heard_over_
         let dismissed = room.signals.iter().find(|(_, signal)| matches!(signal, Signal::Dismissed(it) if it == turn));
         assert!(dismissed.unwrap().0 - *started < Duration::from_secs(1));
     }
-    for (louder, percent) in [(12.0, 80), (6.0, 40)] {
+    for (louder, percent) in [(12.0, 80), (6.0, 80)] {
         let mut tally = Tally::default();
         for stop in recordings(&["words/stop"], 15).iter().take(20) {
             let outcome = room
@@ -116,12 +118,13 @@ async fn its_own_question_approves_nothing_even_with_no_echo_cancellation_and_st
     }
     // Uncancelled, the echo drowns some of them. The `echo` stage's own tests hold it to far more.
     println!("{stopped} of 9 stops were heard");
-    assert!(stopped >= 4);
+    assert!(stopped >= 8);
 }
 
 #[tokio::test]
+#[ignore = "needs SAYSO_CORPUS"]
 async fn a_command_straight_after_the_wake_word_is_taken_promptly() {
-    let Some(command) = recordings(&["commands/what_time_is_it"], 1).pop() else { return };
+    let command = recordings(&["commands/what_time_is_it"], 1).pop().unwrap();
     let (mut tally, mut room) = (Tally::default(), Room::new("computer", Mode::HandsFree).await);
     for wake in recordings(&["wake/computer"], 10) {
         let (phrase, command) = (at_level(trimmed(&wake.samples), 6.0), at_level(trimmed(&command.samples), 6.0));
@@ -150,6 +153,7 @@ async fn a_microphone_muted_mid_sentence_closes_the_turn_and_acts_on_nothing() {
 }
 
 #[tokio::test]
+#[ignore = "needs SAYSO_CORPUS"]
 async fn long_speech_with_no_pause_loses_no_words() {
     let clips = recordings(&["read/"], 5);
     let said = clips.iter().map(|clip| clip.transcript.as_str()).collect::<Vec<_>>().join(" ");
@@ -162,5 +166,6 @@ async fn long_speech_with_no_pause_loses_no_words() {
         samples.len() / RATE as usize,
         words::plain(&heard).len()
     );
-    assert!(errors * 100 <= count * 25 && words::plain(&heard).len() * 100 >= count * 97, "{heard}");
+    let percent = if super::corpus::is_full_run() { 14 } else { 19 };
+    assert!(errors * 100 <= count * percent && words::plain(&heard).len() * 100 >= count * 97, "{heard}");
 }

@@ -4,13 +4,11 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use sayso_agent::action::Primitives;
-use sayso_agent::gate::consent::{Consent, Reply};
-use sayso_audio::hearing::recognition::Moonshine;
+use sayso_audio::hearing::recognition::SpeechModel;
 use sayso_audio::hearing::{ListenSettings, RATE};
 use sayso_audio::{resample, sound_file};
-use sayso_desktop::Desktop;
 use sayso_desktop::simulated::Simulated;
+use sayso_executor::gate::consent::{Consent, Reply};
 use sayso_pipeline::compile::compile_fragment;
 use sayso_pipeline::data::Library;
 use sayso_pipeline::frames::{Audio, Heard, Request};
@@ -43,8 +41,8 @@ pub fn trimmed(samples: &[f32]) -> &[f32] {
     &samples[samples.iter().position(is_loud).unwrap()..=samples.iter().rposition(is_loud).unwrap()]
 }
 
-pub fn model() -> Arc<Moonshine> {
-    static MODEL: OnceLock<Arc<Moonshine>> = OnceLock::new();
+pub fn model() -> Arc<dyn SpeechModel> {
+    static MODEL: OnceLock<Arc<dyn SpeechModel>> = OnceLock::new();
     let session = Session { models_folder: models_folder(), ..Session::scratch("") };
     Arc::clone(MODEL.get_or_init(|| ListenSettings::default().load_model(&session).unwrap()))
 }
@@ -94,8 +92,8 @@ impl Room {
         let mut assembly = Assembly::default();
         crate::parts::register(&mut assembly);
         if let Some(apps) = apps {
-            services.provide::<Arc<dyn Desktop>>(Arc::new(Simulated::new(serde_json::from_value(apps).unwrap())));
-            services.provide(Arc::new(std::mem::take(assembly.part::<Primitives>())));
+            sayso_executor::connect(&services, Arc::new(Simulated::new(serde_json::from_value(apps).unwrap())));
+            assembly.equip(&services);
             fragment["stages"]["llm"] = json!({ "phrases": {} });
             fragment["flow"].as_array_mut().unwrap().push(json!("wake.request -> llm.request"));
         }
@@ -117,7 +115,7 @@ impl Room {
     /// Starts a fresh scene in which Sayso is waiting for this, if anything.
     pub fn begin(&mut self, waiting_for: Option<Expectation>) {
         self.rig.signal(Signal::NewScene);
-        waiting_for.into_iter().for_each(|what| self.rig.signal(Signal::Expecting { turn: DESK, what }));
+        waiting_for.into_iter().for_each(|what| self.rig.signal(Signal::expecting(DESK, what)));
         self.signals.clear();
     }
 

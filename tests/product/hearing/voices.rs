@@ -147,3 +147,15 @@ async fn in_dictation_the_wake_phrase_is_a_word_unless_a_command_follows() {
         assert_eq!((outcome.woke, outcome.requests[0].starts_with("Computer")), (is_command, !is_command));
     }
 }
+
+#[tokio::test]
+async fn an_utterance_carries_its_audio_and_scored_alternatives() {
+    let samples = super::room::sound(&crate::support::speech("Open the calculator.", crate::support::VOICES[0]));
+    let outcome = Room::new("Harness", Mode::Awake).await.scene(None, &samples).await;
+    let acoustics = outcome.heard.last().unwrap().acoustics.as_ref().unwrap();
+    assert!(acoustics.samples().len() > samples.len() / 2);
+    let mut alternatives = acoustics.alternatives();
+    alternatives.sort_by(|a, b| b.1.total_cmp(&a.1));
+    assert!(alternatives.len() > 1, "{alternatives:?}");
+    assert_eq!(sayso_language::words::plain(&alternatives[0].0), ["open", "the", "calculator"]);
+}

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use sayso_pipeline::OutputChoice;
 use sayso_providers::link::{self, Address, Vendor};
-use sayso_providers::system_one::{Answer, Client, Request, RetryNotice};
+use sayso_providers::system_one::{ChoiceAnswer, Client, ModelCall, RetryNotice};
 use serde_json::{Value, json};
 
 use super::graph::{Graph, apps};
@@ -45,12 +45,13 @@ async fn every_frame_fits_its_sdk_model() {
 }
 
 #[tokio::test]
+#[ignore = "needs SAYSO_CORPUS"]
 async fn the_client_replays_the_recorded_traffic() {
-    let Some(corpus) = corpus() else { return };
+    let corpus = corpus();
     let ranked = [("ask", 0.74), ("reject", 0.14), ("run", 0.12)].map(|(id, share)| (id.to_owned(), share));
     let expectations = [
-        ("choice-noul", Ok(vec![Answer::Noul(0.65), Answer::Choice(ranked.into())])),
-        ("score", Ok(vec![Answer::Score(0.16)])),
+        ("choice-noul", Ok(vec![ChoiceAnswer::Noul(0.65), ChoiceAnswer::Choice(ranked.into())])),
+        ("score", Ok(vec![ChoiceAnswer::Score(0.16)])),
         ("401", Err(link::Fault::BadKey { variable: "TYPESAFE_API_KEY".into() })),
     ];
     for (name, expected) in expectations {
@@ -58,7 +59,7 @@ async fn the_client_replays_the_recorded_traffic() {
         let (recording, jev): (Value, _) = (serde_json::from_slice(&file).unwrap(), SystemOne::start());
         let reply = Fault::Reply(recording["status"].as_u64().unwrap() as u16, recording["response"].clone());
         jev.behaviour().faults.push_back(reply);
-        let Request { model, state, questions } = serde_json::from_value(recording["request"].clone()).unwrap();
+        let ModelCall { model, state, questions } = serde_json::from_value(recording["request"].clone()).unwrap();
         let endpoint = Address::of(Vendor::TypeSafe).with(Some(&jev.url()), None).endpoint_with_optional_key().unwrap();
         let client = Client { endpoint, model, patience: Duration::from_secs(30), retries: 2, costs: None };
         let answers = client.ask(state, questions, &RetryNotice::new(|_| {})).await;

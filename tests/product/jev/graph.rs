@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use sayso_agent::action::Primitives;
-use sayso_desktop::Desktop;
 use sayso_desktop::simulated::Simulated;
 use sayso_pipeline::compile::compile_fragment;
 use sayso_pipeline::data::Library;
@@ -49,8 +47,8 @@ impl Graph {
         adjust(&mut session);
         let services = Arc::new(Services::new(session, Library::from_checkout(checkout())).unwrap());
         let desktop = Arc::new(Simulated::new(serde_json::from_value(apps).unwrap()));
-        services.provide::<Arc<dyn Desktop>>(desktop.clone());
-        services.provide(Arc::new(assembly.part::<Primitives>().clone()));
+        sayso_executor::connect(&services, desktop.clone());
+        assembly.equip(&services);
         let graph = compile_fragment(yaml, &assembly.stages, &services).unwrap_or_else(|problems| panic!("{problems}"));
         Self { rig: Rig::start(graph, services).await.unwrap(), desktop, records: Vec::new(), _home: home }
     }

@@ -1,6 +1,6 @@
 //! The `system_one` stage, from a request to native input.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use sayso_pipeline::Event;
 use serde_json::{Value, json};
@@ -184,7 +184,7 @@ async fn a_secret_reaches_the_call_but_never_the_model() {
         graph.say(&format!("type {secret}")).await;
         assert_eq!(graph.proposed().len(), 1, "{:?}", graph.records);
         assert!(!sent(&jev).contains(secret));
-        let calls = graph.rig.take::<sayso_agent::call::Call>("llm.call");
+        let calls = graph.rig.take::<sayso_tools::call::Call>("llm.call");
         assert_eq!(calls[0].1.args["text"], secret);
     }
 }
@@ -234,18 +234,13 @@ async fn a_bad_key_is_not_retried() {
     assert!(graph.errors()[0].contains("refused my key"));
 }
 
-/// Run with `--nocapture` for the figure.
 #[tokio::test(flavor = "multi_thread")]
-async fn every_decision_reaches_a_verdict_and_its_delay_is_reported() {
+async fn every_decision_reaches_a_verdict_in_real_time() {
     let jev = jev();
     let adjust = |session: &mut sayso_pipeline::Session| (session.simulated_time, session.dry_run) = (false, true);
     let mut graph = Graph::start(&Graph::planner_yaml(&jev, json!({})), apps(), adjust).await;
-    let (started, mut delays) = (Instant::now() - graph.rig.now(), Vec::new());
     for _ in 0..41 {
         graph.say("make it bold").await;
-        let verdict = graph.records.drain(..).find(|it| matches!(it.event, Event::Allowed { .. })).unwrap();
-        delays.push((started + verdict.at).saturating_duration_since(jev.behaviour().replies.last().unwrap().0));
     }
-    delays.sort();
-    println!("from Jev's decision to the gate's verdict: median {:.1?} over {} turns", delays[20], delays.len());
+    assert_eq!(graph.records.iter().filter(|it| matches!(it.event, Event::Allowed { .. })).count(), 41);
 }

@@ -4,7 +4,8 @@ use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use parking_lot::{Mutex, MutexGuard};
 
 use super::{Finished, checkout, wait_until};
 
@@ -31,7 +32,7 @@ impl PrivateDesktop {
     }
 
     pub fn of_size(size: &str) -> Self {
-        let turn = ONE_AT_A_TIME.lock().unwrap_or_else(PoisonError::into_inner);
+        let turn = ONE_AT_A_TIME.lock();
         let mut keeper = Command::new(checkout().join("scripts/headless-desktop"));
         keeper.args(["sh", "-c", "env -0; printf '\\0'; cat >/dev/null"]).stdin(Stdio::piped()).stdout(Stdio::piped());
         let mut keeper = keeper.env("HEADLESS_DESKTOP_SIZE", size).spawn().unwrap();
@@ -153,7 +154,7 @@ impl Page {
                 std::thread::spawn(move || {
                     let head = BufReader::new(&stream).lines().map_while(Result::ok);
                     let head: Vec<_> = head.take_while(|line| !line.is_empty()).collect();
-                    requests.lock().unwrap().extend(head.first().and_then(|it| it.split(' ').nth(1)).map(String::from));
+                    requests.lock().extend(head.first().and_then(|it| it.split(' ').nth(1)).map(String::from));
                     let kind = "Content-Type: text/html; charset=utf-8\r\nConnection: close";
                     write!(stream, "HTTP/1.1 200 OK\r\n{kind}\r\nContent-Length: {}\r\n\r\n{html}", html.len())
                 });
@@ -163,6 +164,6 @@ impl Page {
     }
 
     pub fn requests(&self) -> Vec<String> {
-        self.requests.lock().unwrap().clone()
+        self.requests.lock().clone()
     }
 }

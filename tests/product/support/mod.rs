@@ -20,10 +20,7 @@ pub fn checkout() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
 }
 
-/// The public test data, where `SAYSO_CORPUS` names it.
-pub fn corpus() -> Option<PathBuf> {
-    std::env::var_os("SAYSO_CORPUS").map(PathBuf::from)
-}
+pub use sayso_pipeline::corpus;
 
 pub fn models_folder() -> PathBuf {
     std::env::var_os("SAYSO_MODELS").map_or_else(|| dirs::cache_dir().unwrap().join("sayso/models"), PathBuf::from)

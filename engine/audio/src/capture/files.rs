@@ -12,23 +12,23 @@ use serde_json::json;
 
 use super::{AUDIO, Capture, ROOM};
 use crate::samples_in;
-use crate::sound_file::Reader;
+use crate::sound_file::SoundReader;
 
 const FRAME: Duration = Duration::from_millis(20);
 /// The silence after a file lasts this long, and then for as long as a turn is still open.
 const LEAST_SILENCE: Duration = Duration::from_secs(2);
 const MOST_SILENCE: Duration = Duration::from_secs(60);
 
-pub(crate) struct Files {
+pub(crate) struct FileInput {
     waiting: VecDeque<PathBuf>,
-    scene: Option<Scene>,
+    scene: Option<OpenFile>,
     prompts: Arc<Prompts>,
 }
 
-struct Scene {
+struct OpenFile {
     name: String,
     /// `None` once the file is over.
-    reader: Option<Reader>,
+    reader: Option<SoundReader>,
     rate: u32,
     /// When the next frame will have been spoken.
     due: Duration,
@@ -36,7 +36,7 @@ struct Scene {
     turn_is_open: bool,
 }
 
-impl Files {
+impl FileInput {
     pub fn new(paths: &[PathBuf], prompts: Arc<Prompts>) -> Self {
         Self { waiting: paths.iter().cloned().collect(), scene: None, prompts }
     }
@@ -46,11 +46,11 @@ impl Files {
         let name = path.display().to_string();
         cx.set_file(&name);
         cx.signal(Signal::NewScene);
-        match Reader::open(&path) {
+        match SoundReader::open(&path) {
             Ok(reader) => {
                 let (rate, due) = (reader.rate(), cx.now() + FRAME);
                 let reader = Some(reader);
-                self.scene = Some(Scene { name, reader, rate, due, silence: Duration::ZERO, turn_is_open: false });
+                self.scene = Some(OpenFile { name, reader, rate, due, silence: Duration::ZERO, turn_is_open: false });
                 cx.wake_at(due);
             }
             Err(cause) => {

@@ -11,14 +11,16 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use sayso_pipeline::frames::{Audio, Say, Typed};
-use sayso_pipeline::{Blueprint, Context, InputChoice, Output, Port, Services, Signal, Source, Stage, Turn};
+use sayso_pipeline::{
+    Blueprint, Context, InputChoice, Output, Port, Services, Signal, SignalKind, Source, Stage, Turn,
+};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::device::{self, Change};
-use files::Files;
+use crate::device::{self, DeviceChange};
+use files::FileInput;
 use microphone::Microphone;
-use typed::{Keyboard, Line};
+use typed::{TypedInput, TypedLine};
 
 const AUDIO: Output<Audio> = Output::new("audio");
 const TYPED: Output<Typed> = Output::new("typed");
@@ -29,12 +31,12 @@ const ROOM: Turn = Turn::outside(Source::Desk);
 /// The run's input: the microphone, the files given to `--input`, or the turns given to `sayso do`.
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub(crate) struct Settings {
+pub(crate) struct CaptureSettings {
     /// Part of the microphone's name, as `sayso doctor` lists it. Without it, Sayso follows the system's default.
     device: Option<String>,
 }
 
-impl Blueprint for Settings {
+impl Blueprint for CaptureSettings {
     const KIND: &'static str = "capture";
     type Stage = Capture;
 
@@ -49,9 +51,9 @@ impl Blueprint for Settings {
                 let waits = services.session.is_unattended;
                 Capture::Microphone(Microphone::new(device::of(services)?, self.device.clone(), waits, prompts))
             }
-            InputChoice::Files(paths) => Capture::Files(Files::new(paths, prompts)),
+            InputChoice::Files(paths) => Capture::Files(FileInput::new(paths, prompts)),
             InputChoice::Typed(turns) => {
-                Capture::Keyboard(Keyboard::new(turns, services.session.simulated_time, prompts))
+                Capture::Keyboard(TypedInput::new(turns, services.session.simulated_time, prompts))
             }
             InputChoice::Phone | InputChoice::Scripted => Capture::Elsewhere,
         })
@@ -60,24 +62,26 @@ impl Blueprint for Settings {
 
 pub(crate) enum Capture {
     Microphone(Microphone),
-    Files(Files),
-    Keyboard(Keyboard),
+    Files(FileInput),
+    Keyboard(TypedInput),
     /// Another stage brings the input.
     Elsewhere,
 }
 
-pub(crate) enum Message {
+pub(crate) enum CaptureMessage {
     /// `after_gap` is set when the buffers before it did not fit in the mailbox.
     Sound {
         audio: Audio,
         after_gap: bool,
     },
-    Device(Change),
-    Line(Line),
+    Device(DeviceChange),
+    Line(TypedLine),
 }
 
 impl Stage for Capture {
-    type Message = Message;
+    type Message = CaptureMessage;
+    const SENDS: &[SignalKind] = &[SignalKind::AudioLost, SignalKind::Flowing, SignalKind::NewScene];
+    const HEARS: &[SignalKind] = &[SignalKind::SpeechEnded, SignalKind::SpeechStarted];
 
     fn start(&mut self, cx: &mut Context<Self>) -> Result<()> {
         match self {
@@ -89,13 +93,13 @@ impl Stage for Capture {
         Ok(())
     }
 
-    fn message(&mut self, message: Message, cx: &mut Context<Self>) -> Result<()> {
+    fn message(&mut self, message: CaptureMessage, cx: &mut Context<Self>) -> Result<()> {
         match (self, message) {
-            (Self::Microphone(microphone), Message::Sound { audio, after_gap }) => {
+            (Self::Microphone(microphone), CaptureMessage::Sound { audio, after_gap }) => {
                 microphone.hear(audio, after_gap, cx)
             }
-            (Self::Microphone(microphone), Message::Device(change)) => microphone.changed(change, cx),
-            (Self::Keyboard(keyboard), Message::Line(line)) => keyboard.take_line(line, cx),
+            (Self::Microphone(microphone), CaptureMessage::Device(change)) => microphone.changed(change, cx),
+            (Self::Keyboard(keyboard), CaptureMessage::Line(line)) => keyboard.take_line(line, cx),
             _ => {}
         }
         Ok(())

@@ -10,7 +10,7 @@ const GATE_PAUSE: Duration = Duration::from_millis(300);
 const NO_GATE_AFTER: Duration = Duration::from_secs(45);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum News {
+pub(super) enum SilenceChange {
     /// The first real sound, or the first since `Silent`.
     Alive,
     Silent,
@@ -27,14 +27,14 @@ pub(super) struct SilenceWatch {
 }
 
 impl SilenceWatch {
-    pub fn hear(&mut self, length: Duration, is_silent: bool) -> Option<News> {
+    pub fn hear(&mut self, length: Duration, is_silent: bool) -> Option<SilenceChange> {
         if is_silent {
             self.silent_for += length;
             if self.silent_for < NOTICE_AFTER || std::mem::replace(&mut self.is_excused, true) {
                 return None;
             }
             (self.is_alive, self.sounding_for) = (false, Duration::ZERO);
-            return Some(News::Silent);
+            return Some(SilenceChange::Silent);
         }
         if std::mem::take(&mut self.silent_for) >= GATE_PAUSE {
             self.is_excused |= self.is_alive;
@@ -42,17 +42,17 @@ impl SilenceWatch {
         }
         self.sounding_for += length;
         self.is_excused &= self.sounding_for < NO_GATE_AFTER;
-        (!std::mem::replace(&mut self.is_alive, true)).then_some(News::Alive)
+        (!std::mem::replace(&mut self.is_alive, true)).then_some(SilenceChange::Alive)
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::News::{Alive, Silent};
+    use super::SilenceChange::{Alive, Silent};
     use super::*;
 
     /// Seconds of zeros and of sound in turn, zeros first.
-    fn news(spans: &[u64]) -> Vec<News> {
+    fn news(spans: &[u64]) -> Vec<SilenceChange> {
         let mut watch = SilenceWatch::default();
         let ticks = spans.iter().enumerate().flat_map(|(at, seconds)| (0..seconds * 10).map(move |_| at % 2 == 0));
         ticks.filter_map(|is_silent| watch.hear(Duration::from_millis(100), is_silent)).collect()

@@ -9,21 +9,21 @@ use sayso_pipeline::frames::Typed;
 use sayso_pipeline::{Context, Hold, Source, Turn};
 use serde_json::json;
 
-use super::{Capture, Message, TYPED};
+use super::{Capture, CaptureMessage, TYPED};
 
 const KEYBOARD: Turn = Turn::outside(Source::Keyboard);
 const STANDARD_INPUT: &str = "-";
 const LONGEST_LINE: usize = 100_000;
 
 #[derive(Debug, PartialEq, Eq)]
-pub(crate) enum Line {
+pub(crate) enum TypedLine {
     Text(String),
     TooLong,
     NotText,
     End,
 }
 
-pub(crate) struct Keyboard {
+pub(crate) struct TypedInput {
     turns: VecDeque<String>,
     simulated_time: bool,
     /// Keeps simulated time from skipping to a question's expiry while the person types the answer.
@@ -31,7 +31,7 @@ pub(crate) struct Keyboard {
     prompts: Arc<Prompts>,
 }
 
-impl Keyboard {
+impl TypedInput {
     pub fn new(turns: &[String], simulated_time: bool, prompts: Arc<Prompts>) -> Self {
         Self { turns: turns.iter().cloned().collect(), simulated_time, reading: None, prompts }
     }
@@ -41,43 +41,43 @@ impl Keyboard {
             self.reading = self.simulated_time.then(|| cx.hold_in_real_time());
             let mailbox = cx.mailbox();
             // Not one of tokio's threads, which the program would wait for at its exit.
-            std::thread::spawn(move || mailbox.send_blocking(Message::Line(read_line(&mut io::stdin().lock()))));
+            std::thread::spawn(move || mailbox.send_blocking(CaptureMessage::Line(read_line(&mut io::stdin().lock()))));
         } else if let Some(text) = self.turns.pop_front() {
-            self.take_line(Line::Text(text), cx);
+            self.take_line(TypedLine::Text(text), cx);
         } else {
             cx.finish();
         }
     }
 
-    pub fn take_line(&mut self, line: Line, cx: &mut Context<Capture>) {
+    pub fn take_line(&mut self, line: TypedLine, cx: &mut Context<Capture>) {
         self.reading = None;
         match line {
-            Line::Text(text) => cx.send(&TYPED, KEYBOARD, Typed { text }),
-            Line::TooLong => {
+            TypedLine::Text(text) => cx.send(&TYPED, KEYBOARD, Typed { text }),
+            TypedLine::TooLong => {
                 cx.fail(KEYBOARD, self.prompts.render("audio.long_line", json!({ "limit": LONGEST_LINE })))
             }
-            Line::NotText => cx.fail(KEYBOARD, self.prompts.render("audio.not_text", json!({}))),
-            Line::End => drop(self.turns.pop_front()),
+            TypedLine::NotText => cx.fail(KEYBOARD, self.prompts.render("audio.not_text", json!({}))),
+            TypedLine::End => drop(self.turns.pop_front()),
         }
         cx.when_idle();
     }
 }
 
 /// The next line that is not blank.
-fn read_line(input: &mut impl BufRead) -> Line {
+fn read_line(input: &mut impl BufRead) -> TypedLine {
     loop {
         let mut bytes = Vec::new();
         if input.by_ref().take(LONGEST_LINE as u64 + 1).read_until(b'\n', &mut bytes).unwrap_or(0) == 0 {
-            return Line::End;
+            return TypedLine::End;
         }
         if bytes.len() > LONGEST_LINE && !bytes.ends_with(b"\n") {
             // The rest of it must not run as a turn of its own.
-            return input.skip_until(b'\n').map_or(Line::End, |_| Line::TooLong);
+            return input.skip_until(b'\n').map_or(TypedLine::End, |_| TypedLine::TooLong);
         }
         match str::from_utf8(&bytes).map(|text| text.trim_start_matches('\u{feff}').trim()) {
             Ok("") => {}
-            Ok(text) if !text.contains('\0') => return Line::Text(text.to_owned()),
-            _ => return Line::NotText,
+            Ok(text) if !text.contains('\0') => return TypedLine::Text(text.to_owned()),
+            _ => return TypedLine::NotText,
         }
     }
 }
@@ -91,8 +91,8 @@ mod tests {
         let long = "x".repeat(LONGEST_LINE + 5);
         let bytes = ["\u{feff}open mail\r\n\r\n".as_bytes(), b"caf\xe9\n", long.as_bytes(), b"\nyes"].concat();
         let mut input = bytes.as_slice();
-        let lines: Vec<Line> = (0..5).map(|_| read_line(&mut input)).collect();
-        let text = |text: &str| Line::Text(text.to_owned());
-        assert_eq!(lines, [text("open mail"), Line::NotText, Line::TooLong, text("yes"), Line::End]);
+        let lines: Vec<TypedLine> = (0..5).map(|_| read_line(&mut input)).collect();
+        let text = |text: &str| TypedLine::Text(text.to_owned());
+        assert_eq!(lines, [text("open mail"), TypedLine::NotText, TypedLine::TooLong, text("yes"), TypedLine::End]);
     }
 }

@@ -7,7 +7,7 @@ use anyhow::{Context as _, Result};
 
 use sayso_pipeline::frames::Audio;
 
-use super::{Devices, System};
+use super::{Devices, SystemDevices};
 use crate::resample::to_rate;
 
 const PATIENCE: Duration = Duration::from_secs(5);
@@ -22,7 +22,7 @@ pub struct Level {
 /// Records a second from the microphone of this name, or the default one, and keeps only its level.
 pub fn listen_briefly(name: Option<&str>) -> Result<Level> {
     let (sender, buffers) = mpsc::channel();
-    let line = System.open_microphone(name, Arc::default(), Box::new(move |audio| drop(sender.send(audio))))?;
+    let line = SystemDevices.open_microphone(name, Arc::default(), Box::new(move |audio| drop(sender.send(audio))))?;
     let (mut heard, mut peak) = (Duration::ZERO, 0.0f32);
     while heard < Duration::from_secs(1) {
         let audio = buffers.recv_timeout(PATIENCE).ok().context("it opens but sends nothing")?;
@@ -44,7 +44,7 @@ pub fn play(name: Option<&str>, clip: &Audio) -> Result<()> {
         buffer.samples.fill_with(|| samples.as_mut().and_then(Iterator::next).unwrap_or(0.0));
         let _ = beat.send(samples.as_ref().is_some_and(|rest| rest.len() == 0));
     };
-    let line = System.open_speaker(name, Arc::default(), Box::new(fill))?;
+    let line = SystemDevices.open_speaker(name, Arc::default(), Box::new(fill))?;
     let mut samples = to_rate(clip, line.rate()).samples;
     samples.resize(samples.len() + crate::samples_in(TAIL, line.rate()), 0.0);
     to_device.send(samples)?;

@@ -7,7 +7,7 @@ use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
 
-use super::{Line, Vitals};
+use super::{DeviceLine, Vitals};
 
 const LOOK_EVERY: Duration = Duration::from_millis(100);
 /// Until the first buffer, for which a reply may be waiting.
@@ -23,7 +23,7 @@ const LOST_AFTER: u32 = 3;
 const SLEPT: Duration = Duration::from_secs(10);
 
 #[derive(Debug, PartialEq, Eq)]
-pub(crate) enum Change {
+pub(crate) enum DeviceChange {
     /// Buffers are moving, at this rate.
     Working(u32),
     /// Sound was skipped, or the stream closed and is being opened again.
@@ -33,14 +33,14 @@ pub(crate) enum Change {
 }
 
 /// Closes the device when it is dropped.
-pub(crate) struct Keeper {
+pub(crate) struct DeviceSupervisor {
     _alive: mpsc::Sender<()>,
 }
 
-impl Keeper {
+impl DeviceSupervisor {
     pub fn start(
-        open: impl Fn(Arc<Vitals>) -> Result<Box<dyn Line>> + Send + 'static,
-        report: impl Fn(Change) + Send + 'static,
+        open: impl Fn(Arc<Vitals>) -> Result<Box<dyn DeviceLine>> + Send + 'static,
+        report: impl Fn(DeviceChange) + Send + 'static,
     ) -> Self {
         let (alive, owner) = mpsc::channel();
         std::thread::spawn(move || keep(&open, &report, &owner));
@@ -54,8 +54,8 @@ fn wait(owner: &Receiver<()>, length: Duration) -> Option<()> {
 }
 
 fn keep(
-    open: &dyn Fn(Arc<Vitals>) -> Result<Box<dyn Line>>,
-    report: &dyn Fn(Change),
+    open: &dyn Fn(Arc<Vitals>) -> Result<Box<dyn DeviceLine>>,
+    report: &dyn Fn(DeviceChange),
     owner: &Receiver<()>,
 ) -> Option<()> {
     // A device that is not there at the start is reported at once.
@@ -65,7 +65,7 @@ fn keep(
         let cause = match open(Arc::clone(&vitals)) {
             Err(error) => error.to_string(),
             Ok(line) if watch(line.as_ref(), &vitals, report, owner)? => {
-                report(Change::Interrupted);
+                report(DeviceChange::Interrupted);
                 (chances, is_first) = (LOST_AFTER, false);
                 continue;
             }
@@ -77,7 +77,7 @@ fn keep(
             Ok(_) => "it doesn't respond".to_owned(),
         };
         if chances == 1 {
-            report(Change::Lost(cause));
+            report(DeviceChange::Lost(cause));
         }
         chances = chances.saturating_sub(1);
         wait(owner, RETRY_EVERY)?;
@@ -85,14 +85,14 @@ fn keep(
 }
 
 /// Returns when the line is of no more use, and says whether it ever worked.
-fn watch(line: &dyn Line, vitals: &Vitals, report: &dyn Fn(Change), owner: &Receiver<()>) -> Option<bool> {
+fn watch(line: &dyn DeviceLine, vitals: &Vitals, report: &dyn Fn(DeviceChange), owner: &Receiver<()>) -> Option<bool> {
     let (mut worked, mut missed) = (false, Duration::ZERO);
     loop {
         let (before, step) = (SystemTime::now(), if worked { LOOK_EVERY } else { FIRST_LOOK_EVERY });
         wait(owner, step)?;
         missed = if vitals.beat.swap(false, Relaxed) { Duration::ZERO } else { missed + step };
         if missed.is_zero() && !std::mem::replace(&mut worked, true) {
-            report(Change::Working(line.rate()));
+            report(DeviceChange::Working(line.rate()));
         }
         let slept = before.elapsed().is_ok_and(|passed| passed > SLEPT);
         let has_stalled = missed >= if worked { STALLED_AFTER } else { NEVER_BEGAN_AFTER };
@@ -100,7 +100,7 @@ fn watch(line: &dyn Line, vitals: &Vitals, report: &dyn Fn(Change), owner: &Rece
             return Some(worked);
         }
         if vitals.gap.swap(false, Relaxed) {
-            report(Change::Interrupted);
+            report(DeviceChange::Interrupted);
         }
     }
 }

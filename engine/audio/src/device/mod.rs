@@ -15,8 +15,8 @@ use sayso_pipeline::Services;
 use sayso_pipeline::frames::Audio;
 
 pub use blocking::{Level, listen_briefly, play};
-pub(crate) use keeper::{Change, Keeper};
-pub use system::{System, microphones, speakers};
+pub(crate) use keeper::{DeviceChange, DeviceSupervisor};
+pub use system::{SystemDevices, microphones, speakers};
 
 /// Takes each buffer of mono sound from a microphone, on the device's thread.
 pub type Hear = Box<dyn FnMut(Audio) + Send>;
@@ -35,7 +35,7 @@ pub struct Vitals {
 }
 
 /// An open stream, which closes when it is dropped.
-pub trait Line {
+pub trait DeviceLine {
     fn rate(&self) -> u32;
 
     /// Whether another device should now be used, because the system's default has moved.
@@ -46,11 +46,11 @@ pub trait Line {
 
 /// `name` is part of a device's name; `None` is the system's default.
 pub trait Devices: Send + Sync {
-    fn open_microphone(&self, name: Option<&str>, vitals: Arc<Vitals>, hear: Hear) -> Result<Box<dyn Line>>;
-    fn open_speaker(&self, name: Option<&str>, vitals: Arc<Vitals>, fill: Fill) -> Result<Box<dyn Line>>;
+    fn open_microphone(&self, name: Option<&str>, vitals: Arc<Vitals>, hear: Hear) -> Result<Box<dyn DeviceLine>>;
+    fn open_speaker(&self, name: Option<&str>, vitals: Arc<Vitals>, fill: Fill) -> Result<Box<dyn DeviceLine>>;
 }
 
 /// The machine's own devices, unless others were provided to the services.
 pub(crate) fn of(services: &Services) -> Result<Arc<dyn Devices>> {
-    services.shared(|| Ok(Arc::new(System) as Arc<dyn Devices>))
+    services.shared(|| Ok(Arc::new(SystemDevices) as Arc<dyn Devices>))
 }

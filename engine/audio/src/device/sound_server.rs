@@ -11,7 +11,7 @@ use alsa::pcm::{Access, Format, HwParams, PCM};
 use alsa::{Direction, ValueOr};
 use sayso_pipeline::frames::Audio;
 
-use super::{Hear, Line, Vitals};
+use super::{DeviceLine, Hear, Vitals};
 use crate::samples_in;
 
 /// The ALSA devices that lead to the sound server. Each takes mono floats.
@@ -20,19 +20,25 @@ pub const DEVICES: [&str; 2] = ["default", "pulse"];
 const BACKLOG: Duration = Duration::from_millis(500);
 const LOOK_EVERY_MS: u32 = 200;
 
-struct Open {
+struct ServerStream {
     rate: u32,
     /// The thread ends once this is dropped. It is not waited for, since a hung server would hold it for ever.
     _alive: Arc<()>,
 }
 
-impl Line for Open {
+impl DeviceLine for ServerStream {
     fn rate(&self) -> u32 {
         self.rate
     }
 }
 
-pub fn open(device: &str, rate: u32, buffer: Duration, vitals: Arc<Vitals>, hear: Hear) -> alsa::Result<Box<dyn Line>> {
+pub fn open(
+    device: &str,
+    rate: u32,
+    buffer: Duration,
+    vitals: Arc<Vitals>,
+    hear: Hear,
+) -> alsa::Result<Box<dyn DeviceLine>> {
     let pcm = PCM::new(device, Direction::Capture, true)?;
     let rate = {
         let wanted = HwParams::any(&pcm)?;
@@ -55,7 +61,7 @@ pub fn open(device: &str, rate: u32, buffer: Duration, vitals: Arc<Vitals>, hear
             vitals.broken.store(true, Relaxed);
         }
     });
-    Ok(Box::new(Open { rate, _alive: alive }))
+    Ok(Box::new(ServerStream { rate, _alive: alive }))
 }
 
 fn read(pcm: &PCM, rate: u32, owner: &Weak<()>, vitals: &Vitals, mut hear: Hear) -> alsa::Result<()> {

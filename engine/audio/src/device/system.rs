@@ -15,7 +15,7 @@ use sayso_pipeline::frames::Audio;
 
 #[cfg(target_os = "linux")]
 use super::sound_server;
-use super::{Devices, Fill, Hear, Line, Vitals};
+use super::{DeviceLine, Devices, Fill, Hear, Vitals};
 use crate::{mix_down, samples_in};
 
 /// One frame of the voice detector. A longer one delays every command, and a shorter one only wakes the processor more.
@@ -28,7 +28,7 @@ const ALSA_PLUGINS: [&str; 10] =
 /// These only lead to the default device. They can be named, and are not offered as choices.
 const ALSA_ROUTES: [&str; 3] = ["default", "pulse", "pipewire"];
 
-pub struct System;
+pub struct SystemDevices;
 
 #[derive(Clone, Copy)]
 enum Side {
@@ -119,8 +119,8 @@ macro_rules! in_format {
     };
 }
 
-impl Devices for System {
-    fn open_microphone(&self, name: Option<&str>, vitals: Arc<Vitals>, hear: Hear) -> Result<Box<dyn Line>> {
+impl Devices for SystemDevices {
+    fn open_microphone(&self, name: Option<&str>, vitals: Arc<Vitals>, hear: Hear) -> Result<Box<dyn DeviceLine>> {
         let device = Side::Microphone.find(name)?;
         let supported = device.default_input_config().map_err(plainly)?;
         #[cfg(target_os = "linux")]
@@ -130,15 +130,15 @@ impl Devices for System {
         }
         let config = with_buffer(&supported, MICROPHONE_BUFFER);
         let stream = in_format!(supported.sample_format(), record(&device, config, vitals, hear))?;
-        Open::start(stream, config, name.is_none().then_some((Side::Microphone, &device)))
+        SystemStream::start(stream, config, name.is_none().then_some((Side::Microphone, &device)))
     }
 
-    fn open_speaker(&self, name: Option<&str>, vitals: Arc<Vitals>, fill: Fill) -> Result<Box<dyn Line>> {
+    fn open_speaker(&self, name: Option<&str>, vitals: Arc<Vitals>, fill: Fill) -> Result<Box<dyn DeviceLine>> {
         let device = Side::Speaker.find(name)?;
         let supported = device.default_output_config().map_err(plainly)?;
         let config = with_buffer(&supported, SPEAKER_BUFFER);
         let stream = in_format!(supported.sample_format(), play(&device, config, vitals, fill))?;
-        Open::start(stream, config, name.is_none().then_some((Side::Speaker, &device)))
+        SystemStream::start(stream, config, name.is_none().then_some((Side::Speaker, &device)))
     }
 }
 
@@ -194,22 +194,22 @@ fn report_to(vitals: Arc<Vitals>) -> impl FnMut(cpal::Error) + Send + 'static {
     }
 }
 
-struct Open {
+struct SystemStream {
     _stream: Stream,
     rate: u32,
     /// Set when the device was chosen for being the default.
     follows: Option<(Side, DeviceId)>,
 }
 
-impl Open {
-    fn start(stream: Stream, config: StreamConfig, default: Option<(Side, &Device)>) -> Result<Box<dyn Line>> {
+impl SystemStream {
+    fn start(stream: Stream, config: StreamConfig, default: Option<(Side, &Device)>) -> Result<Box<dyn DeviceLine>> {
         stream.play().map_err(plainly)?;
         let follows = default.and_then(|(side, device)| Some((side, device.id().ok()?)));
         Ok(Box::new(Self { _stream: stream, rate: config.sample_rate, follows }))
     }
 }
 
-impl Line for Open {
+impl DeviceLine for SystemStream {
     fn rate(&self) -> u32 {
         self.rate
     }

@@ -18,14 +18,14 @@ const OVERLAP: f32 = SIZE as f32 / BLOCK as f32;
 /// Real and imaginary parts in turn. The first pair holds only 0 Hz and the top frequency, and is ignored.
 type Spectrum = [f32; SIZE];
 
-struct Part {
+struct FilterPartition {
     response: Spectrum,
     doubt: [f32; BINS],
 }
 
 pub(super) struct Subtractor {
     fft: Fft4g,
-    parts: Vec<Part>,
+    parts: Vec<FilterPartition>,
     /// The latest is first.
     played: VecDeque<Spectrum>,
     window: [f32; SIZE],
@@ -36,7 +36,7 @@ pub(super) struct Subtractor {
 impl Subtractor {
     pub fn new() -> Self {
         // A room's response dies away.
-        let part = |at| Part { response: [0.0; SIZE], doubt: [0.6f32.powi(at as i32); BINS] };
+        let part = |at| FilterPartition { response: [0.0; SIZE], doubt: [0.6f32.powi(at as i32); BINS] };
         let (parts, played) = ((0..PARTS).map(part).collect(), vec![[0.0; SIZE]; PARTS].into());
         Self { fft: Fft4g::new(SIZE), parts, played, window: [0.0; SIZE], rest: [0.0; BINS] }
     }
@@ -73,7 +73,7 @@ impl Subtractor {
             self.rest[bin] = 0.5 * (self.rest[bin] + error[re] * error[re] + error[im] * error[im]);
             doubt[bin] += OVERLAP * self.rest[bin];
         }
-        for (Part { response, doubt: own_doubt }, x) in self.parts.iter_mut().zip(&self.played) {
+        for (FilterPartition { response, doubt: own_doubt }, x) in self.parts.iter_mut().zip(&self.played) {
             for (bin, re, im) in bins() {
                 let gain = own_doubt[bin] / doubt[bin];
                 response[re] += OVERLAP / 2.0 * gain * (x[re] * error[re] + x[im] * error[im]);

@@ -38,7 +38,11 @@ async fn through(bench: &mut Bench, reply: &Audio, heard: &Audio) -> Vec<f32> {
     let mut played = pieces(reply, 16);
     for piece in pieces(heard, 16) {
         if let Some(audio) = played.next() {
-            bench.rig.signal(Signal::Played { source: Source::Desk, audio: Arc::new(audio) });
+            bench.rig.send(
+                "echo.reference",
+                sayso_pipeline::Turn::outside(Source::Desk),
+                sayso_pipeline::frames::Played(audio),
+            );
         }
         bench.rig.send("echo.audio", Turn::default(), piece);
         bench.rig.settle().await;
@@ -142,5 +146,5 @@ async fn a_stop_over_the_reply_is_heard() {
         cancelled += usize::from(is_stop(&out[span]));
     }
     println!("of {}: {clean} with no echo, {raw} over the echo, {cancelled} after cancelling", stops.len());
-    assert!(cancelled * 2 >= clean && cancelled > raw);
+    assert!(cancelled * 8 >= clean * 7 && cancelled > raw);
 }

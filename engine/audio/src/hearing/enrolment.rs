@@ -10,7 +10,8 @@ use sayso_pipeline::data::StateFile;
 use serde::{Deserialize, Serialize};
 
 use super::plain_words;
-use super::recognition::{Clip, Cues, Moonshine, Reading, Recogniser, sounds_like};
+use super::recognition::{BiasingPhrases, Clip, Recogniser, Recognition, sounds_like};
+use crate::hearing::recognition::SpeechModel;
 
 /// Each spelling is one more way to wake Sayso by mistake.
 const MOST_SPELLINGS: usize = 6;
@@ -19,11 +20,11 @@ const MOST_SPELLINGS: usize = 6;
 pub struct Enrolment {
     /// For each wake phrase, what the recogniser takes it for in the owner's voice.
     spellings: BTreeMap<String, Vec<String>>,
-    pace: Option<Pace>,
+    pace: Option<Patience>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-struct Pace {
+struct Patience {
     configured: f32,
     asked_for: f32,
 }
@@ -50,7 +51,7 @@ impl Enrolment {
     }
 
     pub fn set_patience(&mut self, configured: f32, asked_for: f32) {
-        self.pace = Some(Pace { configured, asked_for });
+        self.pace = Some(Patience { configured, asked_for });
     }
 
     pub fn spellings(&self, phrase: &str) -> &[String] {
@@ -80,22 +81,22 @@ pub enum Lesson {
 }
 
 impl Lesson {
-    pub fn from_sample(model: &Arc<Moonshine>, cues: Cues, sample: &[f32]) -> Result<Self> {
+    pub fn from_sample(model: &Arc<dyn SpeechModel>, cues: BiasingPhrases, sample: &[f32]) -> Result<Self> {
         let phrase = cues.wake_phrase.clone();
-        let reading = read(&Recogniser::new(Arc::clone(model), cues), sample)?;
+        let reading = read(&*Arc::clone(model).recogniser(cues), sample)?;
         Ok(match reading {
-            Reading { woke: true, .. } => Self::Wakes,
-            Reading { text, .. } if sounds_like(&phrase, &text) => Self::SoundsLike(plain_words(&text).join(" ")),
+            Recognition { woke: true, .. } => Self::Wakes,
+            Recognition { text, .. } if sounds_like(&phrase, &text) => Self::SoundsLike(plain_words(&text).join(" ")),
             _ => Self::Unlike(reading.text),
         })
     }
 
-    pub fn count_waking(model: &Arc<Moonshine>, cues: Cues, samples: &[&[f32]]) -> Result<usize> {
-        let recogniser = Recogniser::new(Arc::clone(model), cues);
-        samples.iter().map(|sample| Ok(usize::from(read(&recogniser, sample)?.woke))).sum()
+    pub fn count_waking(model: &Arc<dyn SpeechModel>, cues: BiasingPhrases, samples: &[&[f32]]) -> Result<usize> {
+        let recogniser = Arc::clone(model).recogniser(cues);
+        samples.iter().map(|sample| Ok(usize::from(read(&*recogniser, sample)?.woke))).sum()
     }
 }
 
-fn read(recogniser: &Recogniser, sample: &[f32]) -> Result<Reading> {
+fn read(recogniser: &dyn Recogniser, sample: &[f32]) -> Result<Recognition> {
     recogniser.read(&Clip { samples: sample.to_vec(), opens_turn: true, ..Clip::default() })
 }

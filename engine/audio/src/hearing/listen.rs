@@ -5,19 +5,22 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use anyhow::{Context as _, Result};
-use sayso_pipeline::data::{Problem, Problems};
+use sayso_language::CommandVerbs;
+use sayso_pipeline::data::{Problem, Problems, check_range};
 use sayso_pipeline::frames::{Audio, Heard, Typed};
 use sayso_pipeline::{
-    Blueprint, Context, Frame, Input, InputChoice, Output, Port, Rate, Services, Session, Signal, Source, Stage, Turn,
+    Blueprint, Context, Frame, Input, InputChoice, Output, Port, Rate, Services, Session, Signal, SignalKind, Source,
+    Stage, Turn,
 };
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::recognition::{Clip, Cues, Moonshine, Reading, Recogniser};
-use super::turns::{Detector, Effects, FRAME, Manner, Moment, Ticket, Turns, Waits};
+use super::recognition::{BiasingPhrases, Clip, Recogniser, Recognition};
+use super::turns::{Detector, Effects, EndpointingOptions, FRAME, Moment, Ticket, Turns, Waits};
 use super::{Enrolment, RATE, plain_words};
-use crate::check_range;
+use crate::hearing::recognition::SpeechModel;
+use crate::hearing::recognition::moonshine::Moonshine;
 use crate::models::{MOONSHINE_BASE, MOONSHINE_TINY, Model, fetch_or_spare};
 
 const AUDIO: Input<Audio> = Input::new("audio");
@@ -52,7 +55,7 @@ pub struct ListenSettings {
     pub wake_sounds_like: Vec<String>,
     /// Words that may come just before the wake phrase.
     pub lead_ins: Vec<String>,
-    /// A wake phrase that is less clear still counts when one of these comes next.
+    /// A wake phrase that is less clear still counts when a tool's verb comes next, or one of these.
     pub command_words: Vec<String>,
     /// Speech that ends with one of these is waited on as unfinished, unless it is a complete command or dictation.
     pub dangling_words: Vec<String>,
@@ -90,17 +93,17 @@ impl Size {
 }
 
 impl ListenSettings {
-    pub fn load_model(&self, session: &Session) -> Result<Arc<Moonshine>> {
-        Moonshine::load(self.model.model(), &session.models_folder).map(Arc::new)
+    pub fn load_model(&self, session: &Session) -> Result<Arc<dyn SpeechModel>> {
+        Ok(Arc::new(Moonshine::load(self.model.model(), &session.models_folder)?))
     }
 
-    fn load_model_or_spare(&self, services: &Services) -> Result<Arc<Moonshine>> {
+    fn load_model_or_spare(&self, services: &Services) -> Result<Arc<dyn SpeechModel>> {
         let size = fetch_or_spare(self.model, &[Size::MoonshineBase, Size::MoonshineTiny], Size::model, services)?;
-        Moonshine::load(size.model(), &services.session.models_folder).map(Arc::new)
+        Ok(Arc::new(Moonshine::load(size.model(), &services.session.models_folder)?))
     }
 
-    pub fn cues(&self, wake_phrase: &str, enrolled: &[String]) -> Cues {
-        Cues {
+    pub fn cues(&self, wake_phrase: &str, enrolled: &[String]) -> BiasingPhrases {
+        BiasingPhrases {
             wake_phrase: wake_phrase.to_owned(),
             sound_alikes: [&self.wake_sounds_like[..], enrolled].concat(),
             wake_threshold: self.wake_threshold,
@@ -147,14 +150,17 @@ impl Blueprint for ListenSettings {
         let session = &services.session;
         let (enrolment, mut recogniser) = (Enrolment::load(services), None);
         if !matches!(session.input, InputChoice::Typed(_)) {
-            let cues = self.cues(&session.wake_phrase, enrolment.spellings(&session.wake_phrase));
-            recogniser = Some(Arc::new(Recogniser::new(services.shared(|| self.load_model_or_spare(services))?, cues)));
+            let mut cues = self.cues(&session.wake_phrase, enrolment.spellings(&session.wake_phrase));
+            // The dispatcher reports tools that do not load.
+            let verbs: CommandVerbs = services.offered().unwrap_or_default();
+            cues.command_words.extend(verbs.0.iter().cloned());
+            recogniser = Some(services.shared(|| self.load_model_or_spare(services))?.recogniser(cues));
         }
         let wake_words = plain_words(&session.wake_phrase);
         let dangling_words = plain_words(&self.dangling_words.join(" "));
         let harmless_words = plain_words(&self.harmless_words.join(" "));
         let patience = enrolment.patience(self.patience).clamp(*PATIENCE.start(), *PATIENCE.end());
-        let manner = Manner {
+        let manner = EndpointingOptions {
             waits: self.waits,
             patience,
             wake_words,
@@ -181,24 +187,24 @@ struct Ear {
 }
 
 pub struct Listen {
-    recogniser: Option<Arc<Recogniser>>,
-    manner: Manner,
+    recogniser: Option<Arc<dyn Recogniser>>,
+    manner: EndpointingOptions,
     ears: HashMap<Source, Ear>,
     configured_patience: f32,
     session: Session,
 }
 
-pub enum Work {
-    Recognised(Turn, Ticket, Result<Reading>),
+pub enum RecognitionWork {
+    Recognised(Turn, Ticket, Result<Recognition>),
     Saved(Turn, Result<()>),
 }
 
-struct Outlet<'a, 'run> {
-    recogniser: Option<&'a Arc<Recogniser>>,
+struct ListenOutput<'a, 'run> {
+    recogniser: Option<&'a Arc<dyn Recogniser>>,
     cx: &'a mut Context<'run, Listen>,
 }
 
-impl Effects for Outlet<'_, '_> {
+impl Effects for ListenOutput<'_, '_> {
     fn begin(&mut self, source: Source) -> Turn {
         let turn = self.cx.new_turn(source);
         self.cx.signal(Signal::SpeechStarted(turn));
@@ -207,7 +213,9 @@ impl Effects for Outlet<'_, '_> {
 
     fn read(&mut self, turn: Turn, ticket: Ticket, clip: Clip) {
         let recogniser = self.recogniser.cloned().context("sound arrived in a run that takes typed turns");
-        self.cx.spawn_blocking(move || Work::Recognised(turn, ticket, recogniser.and_then(|it| it.read(&clip))));
+        self.cx.spawn_blocking(move || {
+            RecognitionWork::Recognised(turn, ticket, recogniser.and_then(|it| it.read(&clip)))
+        });
     }
 
     fn report(&mut self, turn: Turn, heard: Heard) {
@@ -221,7 +229,7 @@ impl Effects for Outlet<'_, '_> {
 impl Listen {
     fn each_ear(&mut self, only: Option<Source>, cx: &mut Context<Self>, mut call: impl FnMut(&mut Ear, &mut Moment)) {
         let now = cx.now();
-        let effects = &mut Outlet { recogniser: self.recogniser.as_ref(), cx };
+        let effects = &mut ListenOutput { recogniser: self.recogniser.as_ref(), cx };
         let mut moment = Moment { now, manner: &self.manner, effects };
         let ears = self.ears.iter_mut().filter(|(source, _)| only.is_none_or(|only| only == **source));
         ears.for_each(|(_, ear)| call(ear, &mut moment));
@@ -239,7 +247,7 @@ impl Listen {
         let (text, woke) = (rest.unwrap_or(text).to_owned(), rest.is_some());
         let heard =
             Heard { text, woke, revision: 1, is_final: true, began: now, ended: now, typed: true, ..Heard::default() };
-        let mut outlet = Outlet { recogniser: None, cx };
+        let mut outlet = ListenOutput { recogniser: None, cx };
         let turn = outlet.begin(source);
         outlet.report(turn, heard);
     }
@@ -259,7 +267,7 @@ impl Listen {
             cx.spawn_blocking(move || {
                 let mut enrolment = Enrolment::load_or_empty(&folder);
                 enrolment.set_patience(configured, patience);
-                Work::Saved(turn, enrolment.save(&folder))
+                RecognitionWork::Saved(turn, enrolment.save(&folder))
             });
         }
     }
@@ -272,7 +280,21 @@ fn after_wake_phrase<'text>(text: &'text str, wake_words: &[String]) -> Option<&
 }
 
 impl Stage for Listen {
-    type Message = Work;
+    type Message = RecognitionWork;
+    const SENDS: &[SignalKind] = &[SignalKind::SpeechEnded, SignalKind::SpeechStarted];
+    const HEARS: &[SignalKind] = &[
+        SignalKind::Acting,
+        SignalKind::Addressed,
+        SignalKind::Adjust,
+        SignalKind::Assessed,
+        SignalKind::AudioLost,
+        SignalKind::Delivered,
+        SignalKind::Dismissed,
+        SignalKind::Expecting,
+        SignalKind::Settled,
+        SignalKind::Speaking,
+        SignalKind::Talk,
+    ];
 
     fn frame(&mut self, frame: &Frame, cx: &mut Context<Self>) -> Result<()> {
         let source = frame.turn.source;
@@ -300,7 +322,6 @@ impl Stage for Listen {
                 self.each_ear(None, cx, |ear, at| ear.turns.abandon(at));
                 self.ears.clear();
             }
-            Signal::Played { .. } => {}
             _ => {
                 if let Signal::Talk { source, .. } | Signal::Expecting { turn: Turn { source, .. }, .. } = signal {
                     self.open_ear(*source);
@@ -311,13 +332,13 @@ impl Stage for Listen {
         Ok(())
     }
 
-    fn message(&mut self, work: Work, cx: &mut Context<Self>) -> Result<()> {
+    fn message(&mut self, work: RecognitionWork, cx: &mut Context<Self>) -> Result<()> {
         match work {
-            Work::Recognised(turn, ticket, reading) => {
+            RecognitionWork::Recognised(turn, ticket, reading) => {
                 let reading = reading?;
                 self.each_ear(Some(turn.source), cx, |ear, at| ear.turns.accept(turn, ticket, reading.clone(), at));
             }
-            Work::Saved(turn, saved) => saved.unwrap_or_else(|error| cx.fail(turn, error.to_string())),
+            RecognitionWork::Saved(turn, saved) => saved.unwrap_or_else(|error| cx.fail(turn, error.to_string())),
         }
         Ok(())
     }

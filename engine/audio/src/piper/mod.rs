@@ -29,7 +29,7 @@ pub use voice::{Voice, VoiceName};
 /// Speaks replies and errors with an on-device Piper voice.
 #[derive(Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub(crate) struct Settings {
+pub(crate) struct PiperSettings {
     /// Which voice speaks. It is downloaded when it is first used.
     voice: VoiceName,
     /// How fast it speaks, from 0.5 to 2.5.
@@ -38,13 +38,13 @@ pub(crate) struct Settings {
     tones: bool,
 }
 
-impl Default for Settings {
+impl Default for PiperSettings {
     fn default() -> Self {
         Self { voice: VoiceName::default(), speed: 1.0, tones: true }
     }
 }
 
-impl Blueprint for Settings {
+impl Blueprint for PiperSettings {
     const KIND: &'static str = "piper";
     type Stage = Tts;
 
@@ -53,7 +53,7 @@ impl Blueprint for Settings {
     }
 
     fn check(&self, _: &Arc<Services>) -> Result<(), Problems> {
-        Ok(crate::check_range("speed", self.speed, SPEEDS)?)
+        Ok(sayso_pipeline::data::check_range("speed", self.speed, SPEEDS)?)
     }
 
     fn build(&self, services: &Arc<Services>) -> Result<Tts> {

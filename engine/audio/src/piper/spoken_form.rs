@@ -31,10 +31,10 @@ const SCALES: [(u64, &str); 4] =
 /// Short words that are letters when they are written in capitals.
 const INITIALS: [&str; 9] = ["AI", "AM", "ID", "IT", "US", "OS", "UI", "IP", "EU"];
 
-type Rewrite = fn(&Captures) -> String;
+type SpokenFormRule = fn(&Captures) -> String;
 
 /// In order. Each leaves spaces around what it writes.
-const RULES: [(&str, Rewrite); 16] = [
+const RULES: [(&str, SpokenFormRule); 16] = [
     (r"(?i)\bhttps?://(www\.)?", |_| String::new()),
     (r"(?i)\b(mrs?\.|ms\. [A-Z]|dr\.|prof\.|vs\.|e\.g\.|i\.e\.|etc\.|ctrl\b|cmd\b)", |found| {
         let (short, rest) = found[0].split_once(' ').unwrap_or((&found[0], ""));

@@ -46,7 +46,8 @@ fn every_voice_is_understood_by_the_recogniser() {
             }
         }
         println!("{name:?}: {errors} errors in {words} words");
-        assert!(errors * 3 <= words);
+        // The short run is mostly names and keys.
+        assert!(errors * 100 <= words * if is_measuring() { 7 } else { 18 });
     }
 }
 

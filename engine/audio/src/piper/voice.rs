@@ -73,7 +73,7 @@ impl FromStr for VoiceName {
 #[derive(Deserialize)]
 struct Card {
     audio: CardAudio,
-    inference: Inference,
+    inference: SynthesisSettings,
     phoneme_id_map: HashMap<char, Vec<i32>>,
 }
 
@@ -83,7 +83,7 @@ struct CardAudio {
 }
 
 #[derive(Deserialize)]
-struct Inference {
+struct SynthesisSettings {
     noise_scale: f32,
     length_scale: f32,
     noise_w: f32,
@@ -147,7 +147,7 @@ impl Voice {
     fn run(&self, sounds: &str, speed: f32) -> Result<Vec<f32>> {
         let known = sounds.chars().filter_map(|sound| self.card.phoneme_id_map.get(&sound)).flatten();
         let ids: Vec<i32> = [&START].into_iter().chain(known).flat_map(|id| [*id, GAP]).chain([END]).collect();
-        let Inference { noise_scale, length_scale, noise_w } = self.card.inference;
+        let SynthesisSettings { noise_scale, length_scale, noise_w } = self.card.inference;
         let (network, count) = (&self.network, ids.len());
         let scales = [noise_scale * self.variation, length_scale / speed, noise_w * self.variation];
         let inputs = vec![

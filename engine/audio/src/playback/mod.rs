@@ -7,25 +7,29 @@ mod speaker;
 mod tests;
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use anyhow::Result;
 use sayso_pipeline::data::Prompts;
-use sayso_pipeline::frames::{Audio, Speech};
+use sayso_pipeline::frames::{Audio, Played, Speech};
 use sayso_pipeline::{
-    Blueprint, Context, Frame, Hold, Input, OutputChoice, Port, Services, Signal, Source, Stage, Turn,
+    Blueprint, Context, Frame, Hold, Input, Output, OutputChoice, Port, Services, Signal, SignalKind, Source, Stage,
+    Turn,
 };
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use crate::device::{self, Change};
-pub use queue::{Cue, ReplyQueue};
-use recording::Recording;
+use crate::device::{self, DeviceChange};
+use recording::OutputFile;
 use speaker::Speaker;
 
+pub use queue::{PlaybackCue, ReplyQueue};
+
 const SPEECH: Input<Speech> = Input::new("speech");
+const PLAYED: Output<Played> = Output::new("played");
 /// How often to look at an outlet that sends no messages.
 const STEP: Duration = Duration::from_millis(100);
 /// Playing silence costs power, so the speaker is closed after this long. Any speech opens it, well ahead of its reply.
@@ -34,7 +38,7 @@ const REST_AFTER: Duration = Duration::from_secs(4);
 /// Plays replies on the speaker, or wherever `--output` says.
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub(crate) struct Settings {
+pub(crate) struct PlaybackSettings {
     /// Part of the speaker's name, as `sayso doctor` lists it. Without it, Sayso follows the system's default.
     device: Option<String>,
 }
@@ -53,21 +57,21 @@ impl NoSpeaker {
     }
 }
 
-impl Blueprint for Settings {
+impl Blueprint for PlaybackSettings {
     const KIND: &'static str = "playback";
     type Stage = Playback;
 
     fn ports(&self) -> Vec<Port> {
-        vec![SPEECH.port()]
+        vec![SPEECH.port(), PLAYED.port()]
     }
 
     fn build(&self, services: &Arc<Services>) -> Result<Playback> {
         let outlet = match &services.session.output {
             OutputChoice::Speaker => {
-                Outlet::Speaker(Box::new(Speaker::new(device::of(services)?, self.device.clone())))
+                PlaybackSink::Speaker(Box::new(Speaker::new(device::of(services)?, self.device.clone())))
             }
-            OutputChoice::File(path) => Outlet::File(Box::new(Recording::create(path)?)),
-            OutputChoice::None => Outlet::None,
+            OutputChoice::File(path) => PlaybackSink::File(Box::new(OutputFile::create(path)?)),
+            OutputChoice::None => PlaybackSink::None,
         };
         Ok(Playback {
             outlet,
@@ -81,19 +85,19 @@ impl Blueprint for Settings {
     }
 }
 
-enum Outlet {
+enum PlaybackSink {
     Speaker(Box<Speaker>),
-    File(Box<Recording>),
+    File(Box<OutputFile>),
     None,
 }
 
-pub(crate) enum Message {
+pub(crate) enum PlaybackMessage {
     Played(Audio),
-    Device(Change),
+    Device(DeviceChange),
 }
 
 pub(crate) struct Playback {
-    outlet: Outlet,
+    outlet: PlaybackSink,
     aloud: ReplyQueue,
     /// The console's replies, which are read and so wait for no sound.
     unheard: ReplyQueue,
@@ -104,7 +108,10 @@ pub(crate) struct Playback {
 }
 
 impl Stage for Playback {
-    type Message = Message;
+    type Message = PlaybackMessage;
+    const SENDS: &[SignalKind] = &[SignalKind::Delivered, SignalKind::Speaking];
+    const HEARS: &[SignalKind] =
+        &[SignalKind::Acting, SignalKind::Hush, SignalKind::SpeechEnded, SignalKind::SpeechStarted];
 
     fn start(&mut self, cx: &mut Context<Self>) -> Result<()> {
         self.rouse(cx);
@@ -131,14 +138,14 @@ impl Stage for Playback {
         Ok(())
     }
 
-    fn message(&mut self, message: Message, cx: &mut Context<Self>) -> Result<()> {
+    fn message(&mut self, message: PlaybackMessage, cx: &mut Context<Self>) -> Result<()> {
         match (message, &mut self.outlet) {
-            (Message::Played(audio), _) => cx.signal(Signal::Played { source: Source::Desk, audio: Arc::new(audio) }),
-            (Message::Device(Change::Working(rate)), Outlet::Speaker(speaker)) => {
+            (PlaybackMessage::Played(audio), _) => cx.send(&PLAYED, Turn::outside(Source::Desk), Played(audio)),
+            (PlaybackMessage::Device(DeviceChange::Working(rate)), PlaybackSink::Speaker(speaker)) => {
                 speaker.tune(rate);
                 self.no_speaker.0.store(false, Relaxed);
             }
-            (Message::Device(Change::Lost(cause)), Outlet::Speaker(speaker)) => {
+            (PlaybackMessage::Device(DeviceChange::Lost(cause)), PlaybackSink::Speaker(speaker)) => {
                 log::warn!("{}", self.prompts.render("audio.no_speaker", json!({ "cause": cause })));
                 // What was half heard is not delivered. From here on, replies pass as they do with no output.
                 if speaker.is_open() {
@@ -160,14 +167,14 @@ impl Stage for Playback {
 impl Playback {
     fn rouse(&mut self, cx: &mut Context<Self>) {
         self.last_needed = cx.now();
-        if let Outlet::Speaker(speaker) = &mut self.outlet {
+        if let PlaybackSink::Speaker(speaker) = &mut self.outlet {
             speaker.rouse(cx.mailbox());
         }
     }
 
     /// Closes a speaker that is not needed, or says when to look again. One that is lost is still searched for.
     fn rest(&mut self, now: Duration) -> Option<Duration> {
-        let Outlet::Speaker(speaker) = &mut self.outlet else { return None };
+        let PlaybackSink::Speaker(speaker) = &mut self.outlet else { return None };
         let due = (speaker.is_open() && !self.no_speaker.is_set()).then_some(self.last_needed + REST_AFTER)?;
         if due <= now {
             speaker.rest();
@@ -180,9 +187,9 @@ impl Playback {
         self.unheard.cut(&is_unwanted, Duration::ZERO, cx.now());
         if self.aloud.cut(&is_unwanted, self.unplayed(), cx.now()) {
             match &mut self.outlet {
-                Outlet::Speaker(speaker) => speaker.silence(),
-                Outlet::File(recording) => recording.silence(),
-                Outlet::None => {}
+                PlaybackSink::Speaker(speaker) => speaker.silence(),
+                PlaybackSink::File(recording) => recording.silence(),
+                PlaybackSink::None => {}
             }
         }
         self.advance(cx);
@@ -196,45 +203,45 @@ impl Playback {
         }
         let mut step = None;
         match &mut self.outlet {
-            Outlet::Speaker(_) if self.no_speaker.is_set() => pass_unheard(&mut self.aloud, cx),
-            Outlet::Speaker(speaker) if speaker.is_open() => {
+            PlaybackSink::Speaker(_) if self.no_speaker.is_set() => pass_unheard(&mut self.aloud, cx),
+            PlaybackSink::Speaker(speaker) if speaker.is_open() => {
                 while let Some(cue) = self.aloud.next(speaker.unplayed(), cx.now()) {
                     cue.announce(cx).inspect(|audio| speaker.play(audio));
                 }
             }
-            Outlet::Speaker(_) => step = Some(STEP),
-            Outlet::File(recording) => {
+            PlaybackSink::Speaker(_) => step = Some(STEP),
+            PlaybackSink::File(recording) => {
                 while let Some(cue) = self.aloud.next(recording.unplayed(), cx.now()) {
                     cue.announce(cx).inspect(|audio| recording.play(audio));
                 }
                 step = Some(recording.unplayed().min(STEP)).filter(|step| !step.is_zero());
             }
-            Outlet::None => pass_unheard(&mut self.aloud, cx),
+            PlaybackSink::None => pass_unheard(&mut self.aloud, cx),
         }
         let aloud = self.aloud.deadline().map(|deadline| step.map_or(deadline, |step| cx.now() + step));
         let rest = self.rest(cx.now());
         cx.wake_at([aloud, self.unheard.deadline(), rest].into_iter().flatten().min());
-        let is_real = matches!(self.outlet, Outlet::Speaker(_));
+        let is_real = matches!(self.outlet, PlaybackSink::Speaker(_));
         let is_busy = !(self.aloud.is_empty() && self.unheard.is_empty());
         self.hold = is_busy
             .then(|| self.hold.take().unwrap_or_else(|| if is_real { cx.hold_in_real_time() } else { cx.hold() }));
     }
 
     fn catch_up(&mut self, cx: &mut Context<Self>) {
-        if let Outlet::File(recording) = &mut self.outlet
+        if let PlaybackSink::File(recording) = &mut self.outlet
             && let Err(cause) = recording.catch_up(cx.now())
         {
             // A restart would begin the file afresh, and lose what it holds.
-            self.outlet = Outlet::None;
+            self.outlet = PlaybackSink::None;
             cx.fail(Turn::default(), self.prompts.render("audio.cannot_record", json!({ "cause": cause.to_string() })));
         }
     }
 
     fn unplayed(&self) -> Duration {
         match &self.outlet {
-            Outlet::Speaker(speaker) => speaker.unplayed(),
-            Outlet::File(recording) => recording.unplayed(),
-            Outlet::None => Duration::ZERO,
+            PlaybackSink::Speaker(speaker) => speaker.unplayed(),
+            PlaybackSink::File(recording) => recording.unplayed(),
+            PlaybackSink::None => Duration::ZERO,
         }
     }
 }
@@ -242,7 +249,7 @@ impl Playback {
 /// Announces replies and plays none of their sound.
 fn pass_unheard(queue: &mut ReplyQueue, cx: &mut Context<Playback>) {
     while let Some(mut cue) = queue.next(Duration::ZERO, cx.now()) {
-        if let Cue::Ended { played, .. } = &mut cue {
+        if let PlaybackCue::Ended { played, .. } = &mut cue {
             *played = Duration::ZERO;
         }
         cue.announce(cx);

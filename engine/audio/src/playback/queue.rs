@@ -18,7 +18,7 @@ const STARVED_AFTER: Duration = Duration::from_secs(30);
 const REMEMBERED: usize = 256;
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Cue {
+pub enum PlaybackCue {
     Began {
         turn: Turn,
         reply: ReplyId,
@@ -39,7 +39,7 @@ pub enum Cue {
     },
 }
 
-impl Cue {
+impl PlaybackCue {
     /// Tells the rest of the graph. Sound is the outlet's business, so it is handed back.
     pub fn announce<S: Stage>(self, cx: &mut Context<S>) -> Option<Audio> {
         match self {
@@ -57,7 +57,7 @@ impl Cue {
     }
 }
 
-struct Reply {
+struct QueuedReply {
     turn: Turn,
     id: ReplyId,
     /// Until it has been announced.
@@ -70,8 +70,8 @@ struct Reply {
 
 #[derive(Default)]
 pub struct ReplyQueue {
-    replies: VecDeque<Reply>,
-    ended: VecDeque<Cue>,
+    replies: VecDeque<QueuedReply>,
+    ended: VecDeque<PlaybackCue>,
     cut_off: VecDeque<ReplyId>,
     /// When the first reply last moved on.
     progressed: Duration,
@@ -88,7 +88,7 @@ impl ReplyQueue {
             return;
         }
         let at = self.replies.iter().position(|reply| reply.id == piece.reply).unwrap_or_else(|| {
-            self.replies.push_back(Reply {
+            self.replies.push_back(QueuedReply {
                 turn,
                 id: piece.reply,
                 text: None,
@@ -110,7 +110,7 @@ impl ReplyQueue {
     }
 
     /// `unplayed` is how much of the sound handed out is still to be heard.
-    pub fn next(&mut self, unplayed: Duration, now: Duration) -> Option<Cue> {
+    pub fn next(&mut self, unplayed: Duration, now: Duration) -> Option<PlaybackCue> {
         if let Some(ended) = self.ended.pop_front() {
             return Some(ended);
         }
@@ -118,15 +118,15 @@ impl ReplyQueue {
         let turn = first.turn;
         if !first.has_begun && (!first.slices.is_empty() || (first.is_complete && first.text.is_some())) {
             first.has_begun = true;
-            return Some(Cue::Began { turn, reply: first.id, text: first.text.take() });
+            return Some(PlaybackCue::Began { turn, reply: first.id, text: first.text.take() });
         }
         if let Some(text) = first.text.take_if(|_| first.has_begun).filter(|text| !text.is_empty()) {
-            return Some(Cue::Words { turn, reply: first.id, text });
+            return Some(PlaybackCue::Words { turn, reply: first.id, text });
         }
         if let Some(slice) = first.slices.pop_front_if(|_| unplayed < LEAD) {
             first.handed_out += slice.duration();
             self.progressed = now;
-            return Some(Cue::Sound(slice));
+            return Some(PlaybackCue::Sound(slice));
         }
         let is_finished = first.is_complete && first.slices.is_empty() && unplayed.is_zero();
         if !is_finished && now < self.progressed + STARVED_AFTER {
@@ -160,11 +160,16 @@ impl ReplyQueue {
         silenced
     }
 
-    fn end(&mut self, reply: &Reply, unplayed: Duration, whole: bool) -> Cue {
+    fn end(&mut self, reply: &QueuedReply, unplayed: Duration, whole: bool) -> PlaybackCue {
         if !reply.is_complete {
             self.cut_off.truncate(REMEMBERED - 1);
             self.cut_off.push_front(reply.id);
         }
-        Cue::Ended { turn: reply.turn, reply: reply.id, played: reply.handed_out.saturating_sub(unplayed), whole }
+        PlaybackCue::Ended {
+            turn: reply.turn,
+            reply: reply.id,
+            played: reply.handed_out.saturating_sub(unplayed),
+            whole,
+        }
     }
 }

@@ -7,22 +7,22 @@ use anyhow::Result;
 use sayso_pipeline::frames::Audio;
 
 use crate::resample::Converter;
-use crate::sound_file::Writer;
+use crate::sound_file::SoundWriter;
 use crate::{length_of, samples_in};
 
 /// Piper's own rate.
 const RATE: u32 = 22_050;
 
-pub(super) struct Recording {
-    file: Writer,
+pub(super) struct OutputFile {
+    file: SoundWriter,
     converter: Converter,
     waiting: Vec<f32>,
     written_until: Duration,
 }
 
-impl Recording {
+impl OutputFile {
     pub fn create(path: &Path) -> Result<Self> {
-        let (file, converter) = (Writer::create(path, RATE)?, Converter::new(RATE));
+        let (file, converter) = (SoundWriter::create(path, RATE)?, Converter::new(RATE));
         Ok(Self { file, converter, waiting: Vec::new(), written_until: Duration::ZERO })
     }
 

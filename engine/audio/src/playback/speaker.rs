@@ -1,14 +1,15 @@
 //! The short run of samples between the `playback` stage and the speaker's own thread.
 
 use std::collections::VecDeque;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
+use parking_lot::Mutex;
 use sayso_pipeline::Mailbox;
 use sayso_pipeline::frames::Audio;
 
-use super::Message;
-use crate::device::{Devices, Keeper};
+use super::PlaybackMessage;
+use crate::device::{DeviceSupervisor, Devices};
 use crate::resample::{Converter, to_rate};
 
 /// A driver that claims more delay than this is not believed.
@@ -29,11 +30,7 @@ pub(super) struct Speaker {
     track: Arc<Mutex<Track>>,
     converter: Option<Converter>,
     /// `None` while the device rests.
-    keeper: Option<Keeper>,
-}
-
-fn lock(track: &Mutex<Track>) -> MutexGuard<'_, Track> {
-    track.lock().unwrap_or_else(PoisonError::into_inner)
+    keeper: Option<DeviceSupervisor>,
 }
 
 impl Speaker {
@@ -42,7 +39,7 @@ impl Speaker {
     }
 
     /// Starts to open the device, unless that is done or under way.
-    pub fn rouse(&mut self, mailbox: Mailbox<Message>) {
+    pub fn rouse(&mut self, mailbox: Mailbox<PlaybackMessage>) {
         if self.keeper.is_some() {
             return;
         }
@@ -53,13 +50,15 @@ impl Speaker {
         let open = move |vitals| {
             let (track, mailbox) = (Arc::clone(&shared), mailbox.clone());
             let fill = move |buffer: &mut Audio, delay| {
-                if lock(&track).fill(buffer, delay) {
-                    mailbox.try_send(Message::Played(buffer.clone()));
+                if track.lock().fill(buffer, delay) {
+                    mailbox.try_send(PlaybackMessage::Played(buffer.clone()));
                 }
             };
             devices.open_speaker(name.as_deref(), vitals, Box::new(fill))
         };
-        self.keeper = Some(Keeper::start(open, move |change| _ = changes.send_blocking(Message::Device(change))));
+        self.keeper = Some(DeviceSupervisor::start(open, move |change| {
+            _ = changes.send_blocking(PlaybackMessage::Device(change))
+        }));
     }
 
     pub fn rest(&mut self) {
@@ -73,28 +72,28 @@ impl Speaker {
     /// The device is working at this rate. What was waiting for it is kept.
     pub fn tune(&mut self, rate: u32) {
         let waiting = {
-            let mut track = lock(&self.track);
+            let mut track = self.track.lock();
             Audio { rate: track.rate, samples: std::mem::take(&mut track.samples).into() }
         };
         let samples = to_rate(&waiting, rate).samples.into();
-        *lock(&self.track) = Track { rate, samples, in_flight: Duration::ZERO };
+        *self.track.lock() = Track { rate, samples, in_flight: Duration::ZERO };
         self.converter = Some(Converter::new(rate));
     }
 
     pub fn play(&mut self, audio: &Audio) {
         if let Some(converted) = self.converter.as_mut().map(|converter| converter.convert(audio)) {
-            lock(&self.track).samples.extend(converted.samples);
+            self.track.lock().samples.extend(converted.samples);
         }
     }
 
     pub fn unplayed(&self) -> Duration {
-        let track = lock(&self.track);
+        let track = self.track.lock();
         crate::length_of(track.samples.len(), track.rate) + track.in_flight
     }
 
     pub fn silence(&mut self) {
         self.converter.iter_mut().for_each(Converter::reset);
-        let mut track = lock(&self.track);
+        let mut track = self.track.lock();
         track.samples.clear();
         track.in_flight = Duration::ZERO;
     }

@@ -13,10 +13,10 @@ fn piece(reply: u64, text: Option<&str>, seconds: f32, last: bool) -> Speech {
 /// Every cue but sound, for an outlet that plays in no time.
 fn cues(queue: &mut ReplyQueue, seconds: u64) -> Vec<String> {
     let brief = |cue| match cue {
-        Cue::Began { reply, text, .. } => Some(format!("began {}{}", reply.0, text.unwrap_or_default())),
-        Cue::Words { text, .. } => Some(text),
-        Cue::Ended { reply, played, whole, .. } => Some(format!("ended {} {played:?} {whole}", reply.0)),
-        Cue::Sound(_) => None,
+        PlaybackCue::Began { reply, text, .. } => Some(format!("began {}{}", reply.0, text.unwrap_or_default())),
+        PlaybackCue::Words { text, .. } => Some(text),
+        PlaybackCue::Ended { reply, played, whole, .. } => Some(format!("ended {} {played:?} {whole}", reply.0)),
+        PlaybackCue::Sound(_) => None,
     };
     std::iter::from_fn(|| queue.next(Duration::ZERO, Duration::from_secs(seconds))).filter_map(brief).collect()
 }
@@ -79,9 +79,7 @@ async fn the_speaker_may_be_missing_come_change_its_rate_and_go() {
         let played = bench.devices.played().split_off(before);
         let cycles = played.windows(2).filter(|pair| pair[0] < 0.25 && pair[1] >= 0.25).count();
         assert!(cycles.abs_diff(88) <= 2, "{cycles} cycles at {rate}");
-        assert!(
-            bench.signals.iter().any(|signal| matches!(signal, Signal::Played { audio, .. } if audio.rate == rate))
-        );
+        assert!(bench.rig.take::<super::Played>("playback.played").iter().any(|(_, played)| played.0.rate == rate));
     }
 
     bench.devices.change(None);

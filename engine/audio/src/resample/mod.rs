@@ -22,18 +22,18 @@ const AUDIO_OUT: Output<Audio> = Output::new("audio");
 /// Brings audio of any rate, even one that changes, to one rate.
 #[derive(Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub(crate) struct Settings {
+pub(crate) struct ResampleSettings {
     /// The rate that comes out, in hertz, from 8000 to 192000.
     rate: u32,
 }
 
-impl Default for Settings {
+impl Default for ResampleSettings {
     fn default() -> Self {
         Self { rate: 16_000 }
     }
 }
 
-impl Blueprint for Settings {
+impl Blueprint for ResampleSettings {
     const KIND: &'static str = "resample";
     type Stage = Resample;
 
@@ -42,7 +42,7 @@ impl Blueprint for Settings {
     }
 
     fn check(&self, _: &Arc<Services>) -> Result<(), Problems> {
-        Ok(crate::check_range("rate", self.rate, 8_000..=192_000)?)
+        Ok(sayso_pipeline::data::check_range("rate", self.rate, 8_000..=192_000)?)
     }
 
     fn build(&self, _: &Arc<Services>) -> Result<Resample> {

@@ -20,7 +20,7 @@ const RATES: RangeInclusive<u32> = 1_000..=768_000;
 type Decoder = Box<dyn FnMut() -> Result<Vec<f32>> + Send>;
 
 /// Reads a piece at a time, so that a recording of any length takes little memory.
-pub struct Reader {
+pub struct SoundReader {
     decode: Decoder,
     rate: u32,
     channels: usize,
@@ -29,16 +29,16 @@ pub struct Reader {
 
 /// The whole file, at its own rate.
 pub fn read(path: &Path) -> Result<Audio> {
-    let whole = Reader::open(path).and_then(|mut reader| reader.next(Duration::MAX));
+    let whole = SoundReader::open(path).and_then(|mut reader| reader.next(Duration::MAX));
     whole.with_context(|| format!("cannot read {}", path.display()))
 }
 
 /// Saves 16-bit WAV.
 pub fn write(path: &Path, audio: &Audio) -> Result<()> {
-    Writer::create(path, audio.rate)?.append(&audio.samples)
+    SoundWriter::create(path, audio.rate)?.append(&audio.samples)
 }
 
-impl Reader {
+impl SoundReader {
     pub fn open(path: &Path) -> Result<Self> {
         let mut file = BufReader::new(File::open(path)?);
         let (decode, rate, channels) = match file.fill_buf()? {
@@ -126,9 +126,9 @@ fn wav(mut file: BufReader<File>) -> Result<(Decoder, u32, usize)> {
 }
 
 /// A 16-bit WAV file that is valid after every append.
-pub(crate) struct Writer(hound::WavWriter<BufWriter<File>>);
+pub(crate) struct SoundWriter(hound::WavWriter<BufWriter<File>>);
 
-impl Writer {
+impl SoundWriter {
     pub fn create(path: &Path, sample_rate: u32) -> Result<Self> {
         let spec =
             hound::WavSpec { channels: 1, sample_rate, bits_per_sample: 16, sample_format: hound::SampleFormat::Int };

@@ -69,8 +69,9 @@ fn a_bad_file_is_refused_with_its_cause() {
 }
 
 #[test]
+#[ignore = "needs SAYSO_CORPUS"]
 fn flac_is_read_whole() {
-    let Some(corpus) = std::env::var_os("SAYSO_CORPUS") else { return };
-    let audio = read(&Path::new(&corpus).join("speech/accented/000360034.flac")).unwrap();
+    let corpus = sayso_pipeline::corpus();
+    let audio = read(&corpus.join("speech/accented/000360034.flac")).unwrap();
     assert!((audio.duration().as_secs_f32() - 4.22).abs() < 0.01 && crate::peak(&audio.samples) > 0.05);
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use sayso_pipeline::frames::Audio;
 
-use crate::device::{Devices, Fill, Hear, Line, Vitals};
+use crate::device::{DeviceLine, Devices, Fill, Hear, Vitals};
 
 #[derive(Default)]
 pub struct MockDevices(Arc<Mutex<State>>);
@@ -27,7 +27,7 @@ struct MockLine {
     vitals: Arc<Vitals>,
 }
 
-impl Line for MockLine {
+impl DeviceLine for MockLine {
     fn rate(&self) -> u32 {
         self.rate
     }
@@ -63,7 +63,7 @@ impl MockDevices {
         self.0.lock().unwrap().played.clone()
     }
 
-    fn open(&self, vitals: Arc<Vitals>, mut fill: Option<Fill>) -> Result<Box<dyn Line>> {
+    fn open(&self, vitals: Arc<Vitals>, mut fill: Option<Fill>) -> Result<Box<dyn DeviceLine>> {
         let (mut state, shared) = (self.0.lock().unwrap(), Arc::clone(&self.0));
         ensure!(!state.is_unplugged, "none is connected");
         state.open.push(Arc::clone(&vitals));
@@ -84,13 +84,13 @@ impl MockDevices {
 }
 
 impl Devices for MockDevices {
-    fn open_microphone(&self, _: Option<&str>, vitals: Arc<Vitals>, hear: Hear) -> Result<Box<dyn Line>> {
+    fn open_microphone(&self, _: Option<&str>, vitals: Arc<Vitals>, hear: Hear) -> Result<Box<dyn DeviceLine>> {
         let line = self.open(vitals, None)?;
         self.0.lock().unwrap().hear = Some(hear);
         Ok(line)
     }
 
-    fn open_speaker(&self, _: Option<&str>, vitals: Arc<Vitals>, fill: Fill) -> Result<Box<dyn Line>> {
+    fn open_speaker(&self, _: Option<&str>, vitals: Arc<Vitals>, fill: Fill) -> Result<Box<dyn DeviceLine>> {
         self.open(vitals, Some(fill))
     }
 }

@@ -113,9 +113,9 @@ pub fn spoken(text: &str, rate: u32) -> Audio {
 
 /// What Moonshine makes of it, in plain words.
 pub fn transcript(audio: &Audio) -> String {
-    static RECOGNISER: LazyLock<Recogniser> = LazyLock::new(|| {
+    static RECOGNISER: LazyLock<Arc<dyn Recogniser>> = LazyLock::new(|| {
         let settings = ListenSettings { short_words: [("stop".to_owned(), 2.5)].into(), ..ListenSettings::default() };
-        Recogniser::new(settings.load_model(&session()).unwrap(), settings.cues(Session::DEFAULT_WAKE_PHRASE, &[]))
+        settings.load_model(&session()).unwrap().recogniser(settings.cues(Session::DEFAULT_WAKE_PHRASE, &[]))
     });
     let samples = [vec![0.0; 1000], to_rate(audio, RATE).samples].concat();
     plain(&RECOGNISER.read(&Clip { samples, ..Clip::default() }).unwrap().text)

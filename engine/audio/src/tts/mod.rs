@@ -15,7 +15,8 @@ use futures::future::BoxFuture;
 use sayso_pipeline::data::Prompts;
 use sayso_pipeline::frames::{Audio, ReplyId, Say, Speech, Tone};
 use sayso_pipeline::{
-    Context, Event, Frame, Hold, Input, Output, OutputChoice, Port, Record, Services, Signal, Source, Stage, Turn,
+    Context, Event, Frame, Hold, Input, Output, OutputChoice, Port, Record, Services, Signal, SignalKind, Source,
+    Stage, Turn,
 };
 use serde_json::{Value, json};
 
@@ -52,7 +53,7 @@ pub trait Synthesiser: Send + 'static {
     }
 }
 
-struct Reply {
+struct PendingReply {
     turn: Turn,
     id: ReplyId,
     /// Until its first words are sent.
@@ -66,7 +67,7 @@ pub struct Tts {
     voice: Option<Box<dyn Synthesiser>>,
     speed: f32,
     tones: bool,
-    replies: VecDeque<Reply>,
+    replies: VecDeque<PendingReply>,
     /// Clauses that will probably be needed.
     expected: VecDeque<String>,
     cache: Cache,
@@ -85,7 +86,7 @@ pub struct Tts {
     prompts: Arc<Prompts>,
 }
 
-pub enum Message {
+pub enum TtsMessage {
     Made {
         clause: String,
         speed: f32,
@@ -137,7 +138,8 @@ impl Tts {
 
     fn accept(&mut self, turn: Turn, say: Say, cx: &mut Context<Self>) {
         let text = Some(say.text).filter(|text| !text.trim().is_empty());
-        let mut reply = Reply { turn, id: say.reply, text, tone: say.tone.filter(|_| self.tones), clauses: [].into() };
+        let mut reply =
+            PendingReply { turn, id: say.reply, text, tone: say.tone.filter(|_| self.tones), clauses: [].into() };
         // The stop overtook this sentence on its way here.
         if reply.id.0 < self.stop.1.0 && turn.number < self.stop.0.number {
             reply.text = None;
@@ -157,7 +159,7 @@ impl Tts {
             reply.clauses.extend(voice.clauses(&self.prompts.render("audio.too_long_to_say", json!({}))));
         }
         self.replies.push_back(reply);
-        cx.spawn(async { Message::Proceed });
+        cx.spawn(async { TtsMessage::Proceed });
     }
 
     fn say(&mut self, turn: Turn, text: String, cx: &mut Context<Self>) {
@@ -199,7 +201,7 @@ impl Tts {
         if let Some(voice) = self.voice.as_ref().filter(|_| !self.is_busy) {
             let (work, speed) = (voice.synthesise(clause.clone(), self.speed), self.speed);
             self.is_busy = true;
-            cx.spawn(async move { Message::Made { clause, speed, audio: work.await } });
+            cx.spawn(async move { TtsMessage::Made { clause, speed, audio: work.await } });
         }
     }
 
@@ -213,7 +215,7 @@ impl Tts {
         }
     }
 
-    fn cut(&mut self, is_unwanted: impl Fn(&Reply) -> bool, cx: &mut Context<Self>) {
+    fn cut(&mut self, is_unwanted: impl Fn(&PendingReply) -> bool, cx: &mut Context<Self>) {
         for mut reply in std::mem::take(&mut self.replies) {
             if is_unwanted(&reply) {
                 reply.text = None;
@@ -225,7 +227,7 @@ impl Tts {
         self.sent_until = Duration::ZERO;
         self.pacing = None;
         if !self.replies.is_empty() {
-            cx.spawn(async { Message::Proceed });
+            cx.spawn(async { TtsMessage::Proceed });
         }
     }
 
@@ -241,14 +243,22 @@ impl Tts {
     }
 }
 
-impl Reply {
+impl PendingReply {
     fn send(&mut self, audio: Audio, last: bool, cx: &mut Context<Tts>) {
         cx.send(&SPEECH, self.turn, Speech { reply: self.id, text: self.text.take(), audio, last });
     }
 }
 
 impl Stage for Tts {
-    type Message = Message;
+    type Message = TtsMessage;
+    const HEARS: &[SignalKind] = &[
+        SignalKind::Adjust,
+        SignalKind::Delivered,
+        SignalKind::Hush,
+        SignalKind::MaySay,
+        SignalKind::SpeechEnded,
+        SignalKind::SpeechStarted,
+    ];
 
     fn start(&mut self, cx: &mut Context<Self>) -> Result<()> {
         if let Some(voice) = &self.voice {
@@ -266,7 +276,7 @@ impl Stage for Tts {
 
     fn observe(&mut self, record: &Record, cx: &mut Context<Self>) -> Result<()> {
         let Event::Error { text } = &record.event else { return Ok(()) };
-        let is_same = |reply: &Reply| reply.turn == record.turn && reply.text.as_ref() == Some(text);
+        let is_same = |reply: &PendingReply| reply.turn == record.turn && reply.text.as_ref() == Some(text);
         if !self.replies.iter().any(is_same) {
             // A tone needs no voice, so it is still a sign that something is wrong.
             let say = Say { reply: cx.new_reply(), text: text.clone(), tone: self.is_failing.then_some(Tone::Refused) };
@@ -291,14 +301,14 @@ impl Stage for Tts {
                 if let Some(first) = voice.and_then(|voice| voice.clauses(text).into_iter().next()) {
                     self.expected.push_back(first);
                     self.expected.drain(..self.expected.len().saturating_sub(MOST_EXPECTED));
-                    cx.spawn(async { Message::Proceed });
+                    cx.spawn(async { TtsMessage::Proceed });
                 }
             }
             Signal::SpeechStarted(_) => self.someone_speaks = true,
             Signal::SpeechEnded(_) => {
                 self.someone_speaks = false;
                 if !self.expected.is_empty() {
-                    cx.spawn(async { Message::Proceed });
+                    cx.spawn(async { TtsMessage::Proceed });
                 }
             }
             Signal::NewScene => self.last_said.clear(),
@@ -314,8 +324,8 @@ impl Stage for Tts {
         Ok(())
     }
 
-    fn message(&mut self, message: Message, cx: &mut Context<Self>) -> Result<()> {
-        if let Message::Made { clause, speed, audio } = message {
+    fn message(&mut self, message: TtsMessage, cx: &mut Context<Self>) -> Result<()> {
+        if let TtsMessage::Made { clause, speed, audio } = message {
             self.is_busy = false;
             if let Some(text) = self.voice.as_ref().and_then(|voice| voice.take_warning()) {
                 cx.fail(self.replies.front().map_or_else(Turn::default, |reply| reply.turn), text);

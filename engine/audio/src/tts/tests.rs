@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use sayso_pipeline::{Blueprint, Session};
+use sayso_pipeline::{Blueprint, Session, SignalKind};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -67,6 +67,8 @@ impl Blueprint for Heckler {
 
 impl Stage for Heckler {
     type Message = ();
+    const SENDS: &[SignalKind] = &[SignalKind::Stop];
+    const HEARS: &[SignalKind] = &[SignalKind::Speaking];
 
     fn signal(&mut self, signal: &Signal, cx: &mut Context<Self>) -> Result<()> {
         if matches!(signal, Signal::Speaking { text: Some(text), .. } if text.starts_with("30")) {

@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use sayso_agent::action::{Action, Effect, Finding, Hands, Refusal};
-use sayso_agent::world::World;
 use sayso_bench::{Report, Results, SOURCE_KIND, regressions};
 use sayso_desktop::WindowId;
 use sayso_pipeline::data::{DataFile, Place, Problem};
 use sayso_pipeline::{Ending, OutputChoice, Scheduler, Session};
+use sayso_tools::action::{Action, Effect, Finding, InputHandle, Refusal};
+use sayso_tools::world::World;
 use serde_json::{Value, json};
 
 use crate::program::Program;
@@ -135,7 +135,7 @@ impl Action for Confined {
         }
     }
 
-    fn perform(&self, hands: &Hands) -> Result<(), Refusal> {
+    fn perform(&self, hands: &InputHandle) -> Result<(), Refusal> {
         self.0.perform(hands)
     }
 

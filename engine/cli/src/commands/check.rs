@@ -3,8 +3,8 @@
 use std::io::Write;
 
 use anyhow::Result;
-use sayso_agent::tool::Catalog;
 use sayso_pipeline::Ending;
+use sayso_tools::tool::Catalog;
 
 use crate::output;
 use crate::program::Program;

@@ -5,7 +5,7 @@ use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use anyhow::{Context as _, Result, bail};
-use sayso_audio::device::{Devices, System};
+use sayso_audio::device::{Devices, SystemDevices};
 use sayso_audio::hearing::{Enrolment, Lesson, ListenSettings, RATE, utterances};
 use sayso_audio::resample::{Converter, to_rate};
 use sayso_audio::sound_file;
@@ -87,7 +87,7 @@ fn record(phrase: &str, device: Option<&str>) -> Result<Vec<f32>> {
     const NO_SOUND: &str = "I can't hear the microphone. Run `sayso doctor`, or give recordings as files";
     let (sender, buffers) = mpsc::channel();
     let hear = Box::new(move |audio| drop(sender.send(audio)));
-    let _line = System.open_microphone(device, Arc::default(), hear).context(NO_SOUND)?;
+    let _line = SystemDevices.open_microphone(device, Arc::default(), hear).context(NO_SOUND)?;
     show!("Say \"{phrase}\" {SAMPLES} times in your usual voice, with a second's pause after each.");
     let (mut converter, mut recording, second) = (Converter::new(RATE), Vec::new(), RATE as usize);
     for elapsed in 1..=LONGEST_RECORDING.as_secs() as usize {

@@ -12,11 +12,11 @@ pub struct Args {
     #[command(flatten)]
     which: super::check::Args,
     #[arg(long, value_enum, default_value = "text")]
-    format: Format,
+    format: DrawingFormat,
 }
 
 #[derive(Clone, clap::ValueEnum)]
-enum Format {
+enum DrawingFormat {
     Text,
     Dot,
     Mermaid,
@@ -27,10 +27,10 @@ pub fn run(args: Args, program: &Program) -> Result<Ending> {
     let services = program.services(program.session())?;
     let drawing = program.compile(args.which.pipeline.as_deref(), &args.which.set, &services)?.drawing();
     let text = match args.format {
-        Format::Text => drawing.to_text(),
-        Format::Dot => drawing.to_dot(),
-        Format::Mermaid => drawing.to_mermaid(),
-        Format::Json => serde_json::to_string_pretty(&drawing)? + "\n",
+        DrawingFormat::Text => drawing.to_text(),
+        DrawingFormat::Dot => drawing.to_dot(),
+        DrawingFormat::Mermaid => drawing.to_mermaid(),
+        DrawingFormat::Json => serde_json::to_string_pretty(&drawing)? + "\n",
     };
     std::io::stdout().write_all(text.as_bytes())?;
     Ok(Ending::AllWentWell)

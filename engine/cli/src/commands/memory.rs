@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use clap::{Subcommand, ValueEnum};
-use sayso_memory::{Cancel, Error, Format, GraphFormat, Memory, Query, Subject, Survey};
+use sayso_memory::{Cancel, Error, GraphFormat, Memory, ResultsFormat, SparqlQuery, Subject, Survey};
 use sayso_pipeline::Ending;
 use sayso_pipeline::data::{DataFile, Problem};
 
@@ -16,11 +16,11 @@ use crate::program::Program;
 #[derive(clap::Args)]
 pub struct Args {
     #[command(subcommand)]
-    verb: Verb,
+    verb: MemoryCommand,
 }
 
 #[derive(Subcommand)]
-enum Verb {
+enum MemoryCommand {
     /// Run a read-only SPARQL query; the prefix `s:` is declared
     Query {
         /// The query, a file that holds it, or `-` for standard input
@@ -46,7 +46,7 @@ enum Verb {
     /// Remove something from the store and the audit log, for good
     Forget {
         #[command(flatten)]
-        what: What,
+        what: ForgetOptions,
         /// Do not ask first
         #[arg(long, short)]
         yes: bool,
@@ -55,7 +55,7 @@ enum Verb {
 
 #[derive(clap::Args)]
 #[group(required = true, multiple = false)]
-struct What {
+struct ForgetOptions {
     /// A person, an address or a topic
     name: Vec<String>,
     /// The latest request and its actions
@@ -84,11 +84,11 @@ fn seconds(text: &str) -> Result<Duration> {
 pub fn run(args: Args, program: &Program) -> Result<Ending> {
     let memory = Memory::shared(&*program.services(program.session())?)?;
     let result = match args.verb {
-        Verb::Query { sparql, format, timeout } => query(&memory, sparql, format, timeout),
-        Verb::Export => memory.export(std::io::stdout().lock()).map(|()| Ending::AllWentWell),
-        Verb::Import { file } => import(&memory, &file),
-        Verb::Seed { observations } => seed(&memory, observations),
-        Verb::Forget { what, yes } => forget(&memory, what, yes),
+        MemoryCommand::Query { sparql, format, timeout } => query(&memory, sparql, format, timeout),
+        MemoryCommand::Export => memory.export(std::io::stdout().lock()).map(|()| Ending::AllWentWell),
+        MemoryCommand::Import { file } => import(&memory, &file),
+        MemoryCommand::Seed { observations } => seed(&memory, observations),
+        MemoryCommand::Forget { what, yes } => forget(&memory, what, yes),
     };
     memory.close();
     result.map_err(|error| match error.downcast_ref() {
@@ -113,13 +113,14 @@ fn query(memory: &Memory, sparql: String, shown: Option<Shown>, timeout: Duratio
         _ => sparql,
     };
     let solutions = match shown.unwrap_or(Shown::Table) {
-        Shown::Table => Format::Table,
-        Shown::Json => Format::Json,
-        Shown::Csv => Format::Csv,
-        Shown::Tsv => Format::Tsv,
+        Shown::Table => ResultsFormat::Table,
+        Shown::Json => ResultsFormat::Json,
+        Shown::Csv => ResultsFormat::Csv,
+        Shown::Tsv => ResultsFormat::Tsv,
     };
     let graphs = shown.map_or(GraphFormat::NTriples, |_| GraphFormat::Rows);
-    let mut body = memory.query(&Query { solutions, graphs, timeout, ..Query::new(text) }, &Cancel::new())?.body;
+    let mut body =
+        memory.query(&SparqlQuery { solutions, graphs, timeout, ..SparqlQuery::new(text) }, &Cancel::new())?.body;
     body.extend(body.last().is_some_and(|last| *last != b'\n').then_some(b'\n'));
     std::io::stdout().write_all(&body)?;
     Ok(Ending::AllWentWell)
@@ -145,12 +146,12 @@ fn seed(memory: &Memory, observations: u32) -> Result<Ending> {
     tell(&format!("Added {added} of demo data. `sayso memory forget --seeded` removes it."))
 }
 
-fn forget(memory: &Memory, what: What, yes: bool) -> Result<Ending> {
+fn forget(memory: &Memory, what: ForgetOptions, yes: bool) -> Result<Ending> {
     let subject = match what {
-        What { last: true, .. } => memory.latest_request()?,
-        What { seeded: true, .. } => Some(Subject::Seeded),
-        What { all: true, .. } => Some(Subject::Everything),
-        What { name, .. } => Some(Subject::About(name.join(" "))),
+        ForgetOptions { last: true, .. } => memory.latest_request()?,
+        ForgetOptions { seeded: true, .. } => Some(Subject::Seeded),
+        ForgetOptions { all: true, .. } => Some(Subject::Everything),
+        ForgetOptions { name, .. } => Some(Subject::About(name.join(" "))),
     };
     let survey = subject.as_ref().map(|subject| memory.survey(subject)).transpose()?.unwrap_or_default();
     let Some(subject) = subject.filter(|_| !survey.is_empty()) else { return tell("There is nothing to forget.") };

@@ -3,7 +3,7 @@
 use std::io::IsTerminal;
 
 use anyhow::{Context, Result};
-use sayso_console::phone::{CODE_LASTS, Invitation, Pairing, Settings, Timestamp};
+use sayso_console::phone::{CODE_LASTS, Invitation, Pairing, PhoneSettings, Timestamp};
 use sayso_pipeline::data::Problem;
 use sayso_pipeline::{Blueprint, Ending};
 
@@ -34,7 +34,7 @@ pub fn run(args: Args, program: &Program) -> Result<Ending> {
         }
     } else {
         let graph = program.compile(None, &args.set, &program.services(program.session())?)?;
-        let settings = graph.settings().find(|(stage, _)| *stage == Settings::KIND).map(|(_, settings)| settings);
+        let settings = graph.settings().find(|(stage, _)| *stage == PhoneSettings::KIND).map(|(_, settings)| settings);
         let settings = settings.context("the pipeline has no `phone` stage; include parts/console.yaml in it")?;
         show(
             &pairing.invite(

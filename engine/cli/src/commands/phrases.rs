@@ -8,7 +8,7 @@ use sayso_pipeline::Ending;
 use crate::program::Program;
 
 pub fn run(program: &Program) -> Result<Ending> {
-    let page = sayso_agent::help::page(&*program.services(program.session())?)?;
+    let page = sayso_skills::help::page(&*program.services(program.session())?)?;
     match writeln!(std::io::stdout(), "{}", page.trim_end()) {
         Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error.into()),
         _ => Ok(Ending::AllWentWell),

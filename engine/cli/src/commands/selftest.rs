@@ -7,13 +7,14 @@ mod platform;
 mod suite;
 
 use anyhow::{Result, ensure};
-use sayso_desktop::Setup;
 use sayso_pipeline::Ending;
 
 use self::platform::Platform;
-pub use self::platform::SelfTest;
 use self::suite::Suite;
+use crate::platform::BackendOptions;
 use crate::program::Program;
+
+pub use self::platform::SelfTest;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -36,7 +37,7 @@ pub fn run(args: Args, program: &Program) -> Result<Ending> {
 
     let (profile, is_root) = (tempfile::tempdir()?, rustix::process::geteuid().is_root());
     let arguments = platform.browser_arguments(profile.path(), is_root);
-    let desktop = sayso_desktop::native(Setup { arguments, ..program.desktop_setup()? });
+    let desktop = crate::platform::native(BackendOptions { arguments, ..program.desktop_setup()? });
     let suite = Suite::new(&*desktop, &services.prompts);
     if check_screen(&suite).is_some() {
         editor::check(&suite, &platform.editor);

@@ -17,14 +17,14 @@ use crate::program::Program;
 /// The checks run side by side, so this is also the longest that the command takes.
 const PATIENCE: Duration = Duration::from_secs(45);
 
-struct Check<'a> {
+struct ProviderCheck<'a> {
     name: &'static str,
     vendor: Vendor,
     can_run: bool,
     probe: LocalBoxFuture<'a, Result<String, String>>,
 }
 
-impl<'a> Check<'a> {
+impl<'a> ProviderCheck<'a> {
     fn new(name: &'static str, vendor: Vendor, probe: impl Future<Output = Result<String, String>> + 'a) -> Self {
         Self { name, vendor, can_run: vendor.has_key(), probe: probe.boxed_local() }
     }
@@ -38,11 +38,22 @@ pub fn run(program: &Program) -> Result<Ending> {
     let worded =
         |vendor: Vendor| move |it: Result<String, Fault>| it.map_err(|fault| fault.sentence(vendor.name(), prompts));
     let checks = [
-        Check::new("OpenAI Realtime", Vendor::OpenAi, realtime::probe(&realtime, &services)),
-        Check { can_run: chat.can_connect(), ..Check::new("Chat", Vendor::OpenAi, chat::probe(&chat, &services)) },
-        Check::new("Deepgram Flux", Vendor::Deepgram, deepgram::probe_flux(prompts).map(worded(Vendor::Deepgram))),
-        Check::new("Deepgram voice", Vendor::Deepgram, deepgram::probe_voice(prompts).map(worded(Vendor::Deepgram))),
-        Check::new("System One", Vendor::TypeSafe, system_one::probe(prompts).map(worded(Vendor::TypeSafe))),
+        ProviderCheck::new("OpenAI Realtime", Vendor::OpenAi, realtime::probe(&realtime, &services)),
+        ProviderCheck {
+            can_run: chat.can_connect(),
+            ..ProviderCheck::new("Chat", Vendor::OpenAi, chat::probe(&chat, &services))
+        },
+        ProviderCheck::new(
+            "Deepgram Flux",
+            Vendor::Deepgram,
+            deepgram::probe_flux(prompts).map(worded(Vendor::Deepgram)),
+        ),
+        ProviderCheck::new(
+            "Deepgram voice",
+            Vendor::Deepgram,
+            deepgram::probe_voice(prompts).map(worded(Vendor::Deepgram)),
+        ),
+        ProviderCheck::new("System One", Vendor::TypeSafe, system_one::probe(prompts).map(worded(Vendor::TypeSafe))),
     ];
     if !checks.iter().any(|check| check.can_run) {
         let variables = Vendor::ALL.map(Vendor::key_variable).join(", ");
@@ -61,7 +72,7 @@ fn configured<Settings: Blueprint + Default>(graph: &Graph) -> Settings {
     given.and_then(|(_, settings)| Node::from_json(settings, &Place::default()).read().ok()).unwrap_or_default()
 }
 
-async fn perform(Check { name, vendor, can_run, probe }: Check<'_>) -> Result<String, String> {
+async fn perform(ProviderCheck { name, vendor, can_run, probe }: ProviderCheck<'_>) -> Result<String, String> {
     if !can_run {
         return Ok(format!("skipped  {name}: {} is not set", vendor.key_variable()));
     }

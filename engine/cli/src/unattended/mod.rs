@@ -11,7 +11,7 @@ use sayso_pipeline::data::{Place, Problem, Problems};
 use sayso_providers::link::{Address, calls_a_provider, key_needed_by};
 use serde_json::json;
 
-use self::pieces::{Piece, program_of};
+use self::pieces::{ConfigPiece, program_of};
 use crate::program::Program;
 
 /// Any more would not be brief.
@@ -26,7 +26,7 @@ pub fn assemble(
     assemble: impl Fn(&Program) -> Result<Assembled, Problems>,
 ) -> Result<Assembled, Problems> {
     let (folder, mut unread) = (&whole.folders.config, Problems::default());
-    let pieces = Piece::all(whole, pipeline, &mut unread);
+    let pieces = ConfigPiece::all(whole, pipeline, &mut unread);
     let trial = |kept: &[bool]| {
         let (graph, services) = assemble(&program_of(whole, &pieces, kept)?)?;
         check_keys(&graph, &services, &whole.folders.key_file())?;
@@ -62,11 +62,11 @@ pub fn assemble(
 }
 
 /// A piece, and what goes wrong with it in.
-type LeftOut<'a> = (&'a Piece, Problems);
+type LeftOut<'a> = (&'a ConfigPiece, Problems);
 
 /// A fault can show far from its cause, so a piece stays out only if putting it back makes the trial fail.
 fn most_that_works<'a>(
-    pieces: &'a [Piece],
+    pieces: &'a [ConfigPiece],
     folder: &Path,
     trial: impl Fn(&[bool]) -> Result<Assembled, Problems>,
 ) -> Result<(Assembled, Vec<LeftOut<'a>>), Problems> {
@@ -77,7 +77,7 @@ fn most_that_works<'a>(
             Err(problems) if !kept.contains(&true) => return Err(problems),
             Err(problems) => problems,
         };
-        let is_clear = |piece: &Piece| !problems.0.iter().any(|problem| piece.is_place_of(problem, folder));
+        let is_clear = |piece: &ConfigPiece| !problems.0.iter().any(|problem| piece.is_place_of(problem, folder));
         let fewer: Vec<_> = pieces.iter().zip(&kept).map(|(piece, kept)| *kept && is_clear(piece)).collect();
         kept = if fewer == kept { vec![false; pieces.len()] } else { fewer };
     };
@@ -128,7 +128,9 @@ fn files_at_fault(left_out: &[LeftOut], unread: &Problems, folder: &Path) -> Vec
     let mut files = users_files(unread);
     // The settings of a pipeline that is left out need not fit the one that runs instead.
     let has_lost_pipeline = left_out.iter().any(|(piece, _)| piece.is_choice_of("pipeline"));
-    for (piece, problems) in left_out.iter().filter(|(it, _)| !(has_lost_pipeline && matches!(it, Piece::Setting(_)))) {
+    for (piece, problems) in
+        left_out.iter().filter(|(it, _)| !(has_lost_pipeline && matches!(it, ConfigPiece::Setting(_))))
+    {
         // The chosen pipeline fails by what it reads; any other piece is itself the cause.
         let elsewhere = Some(users_files(problems)).filter(|it| piece.is_choice_of("pipeline") && !it.is_empty());
         files.extend(elsewhere.unwrap_or_else(|| vec![piece.file(folder)]));

@@ -7,7 +7,7 @@ use sayso_pipeline::data::{Content, DataFile, Entry, Node, Place, Problem, Probl
 use crate::config::Config;
 use crate::program::Program;
 
-pub enum Piece {
+pub enum ConfigPiece {
     /// A data file, by its name in the library.
     File(String),
     /// A key of `config.yaml`, other than `set`.
@@ -16,7 +16,7 @@ pub enum Piece {
     Setting(Entry),
 }
 
-impl Piece {
+impl ConfigPiece {
     /// The parts of `config.yaml` that are not even YAML go to `unread`. `pipeline` is the command line's choice.
     pub fn all(program: &Program, pipeline: Option<&str>, unread: &mut Problems) -> Vec<Self> {
         let mut pieces: Vec<_> = program.copies.edited.iter().cloned().map(Self::File).collect();
@@ -72,13 +72,13 @@ impl Piece {
 }
 
 /// The program with only those pieces that are marked as kept.
-pub fn program_of(whole: &Program, pieces: &[Piece], kept: &[bool]) -> Result<Program, Problems> {
+pub fn program_of(whole: &Program, pieces: &[ConfigPiece], kept: &[bool]) -> Result<Program, Problems> {
     let (mut choices, mut settings, mut left_out) = (Vec::new(), Vec::new(), Vec::new());
     for pair in pieces.iter().zip(kept) {
         match pair {
-            (Piece::File(name), false) => left_out.push(name.clone()),
-            (Piece::Choice(entry), true) => choices.push(entry.clone()),
-            (Piece::Setting(entry), true) => settings.push(entry.clone()),
+            (ConfigPiece::File(name), false) => left_out.push(name.clone()),
+            (ConfigPiece::Choice(entry), true) => choices.push(entry.clone()),
+            (ConfigPiece::Setting(entry), true) => settings.push(entry.clone()),
             _ => {}
         }
     }

@@ -10,18 +10,18 @@ use axum::middleware::{Next, from_fn_with_state};
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::{delete, get, post};
 use axum::{Json, Router};
-use sayso_agent::recall::Row;
 use sayso_memory::Memory;
 use sayso_pipeline::compile::Drawing;
 use sayso_pipeline::frames::Typed;
 use sayso_pipeline::{Mailbox, Services};
 use sayso_providers::costs::{Costs, Totals};
+use sayso_tools::recall::Row;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{Site, sparql};
 use crate::secret::Hashed;
-use crate::web::{self, Refused, blocking, framed_pages};
+use crate::web::{self, HttpRefusal, blocking, framed_pages};
 
 const LARGEST_BODY: usize = 1 << 20;
 const LONGEST_COMMAND: usize = 10_000;
@@ -72,10 +72,10 @@ async fn require_token(State(api): State<Api>, request: Request, next: Next) -> 
         return Redirect::to("/query").into_response();
     }
     let why = "This needs the token from the address that `sayso run` printed, as `Authorization: Bearer TOKEN`.";
-    Refused::new(StatusCode::UNAUTHORIZED, why).into_response()
+    HttpRefusal::new(StatusCode::UNAUTHORIZED, why).into_response()
 }
 
-async fn pipeline(State(api): State<Api>) -> Result<Json<Value>, Refused> {
+async fn pipeline(State(api): State<Api>) -> Result<Json<Value>, HttpRefusal> {
     let (graph, session) = (api.services.get::<Drawing>()?, &api.services.session);
     Ok(Json(json!({ "graph": graph, "mode": session.mode, "wake": session.wake_phrase, "dry_run": session.dry_run })))
 }
@@ -97,15 +97,18 @@ async fn turns(State(api): State<Api>, Query(Since { after }): Query<Since>) -> 
 }
 
 #[derive(Deserialize)]
-struct Command {
+struct TypedCommand {
     text: String,
 }
 
-async fn command(State(api): State<Api>, Json(Command { text }): Json<Command>) -> Result<StatusCode, Refused> {
+async fn command(
+    State(api): State<Api>,
+    Json(TypedCommand { text }): Json<TypedCommand>,
+) -> Result<StatusCode, HttpRefusal> {
     if text.trim().is_empty() || text.chars().count() > LONGEST_COMMAND {
-        return Err(Refused::bad(format!("A command has from 1 to {LONGEST_COMMAND} characters.")));
+        return Err(HttpRefusal::bad(format!("A command has from 1 to {LONGEST_COMMAND} characters.")));
     }
-    let busy = || Refused::new(StatusCode::SERVICE_UNAVAILABLE, "Sayso is too busy for that; send it again.");
+    let busy = || HttpRefusal::new(StatusCode::SERVICE_UNAVAILABLE, "Sayso is too busy for that; send it again.");
     api.mailbox.try_send(Typed { text }).then_some(StatusCode::ACCEPTED).ok_or_else(busy)
 }
 
@@ -117,12 +120,12 @@ async fn clear(State(api): State<Api>) -> StatusCode {
 async fn totals_after(
     api: &Api,
     change: impl FnOnce(&Costs) -> Result<()> + Send + 'static,
-) -> Result<Json<Totals>, Refused> {
+) -> Result<Json<Totals>, HttpRefusal> {
     let costs = Costs::of(&api.services);
     Ok(Json(blocking(move || change(&costs).and_then(|()| costs.totals())).await??))
 }
 
-async fn costs(State(api): State<Api>) -> Result<Json<Totals>, Refused> {
+async fn costs(State(api): State<Api>) -> Result<Json<Totals>, HttpRefusal> {
     totals_after(&api, |_| Ok(())).await
 }
 
@@ -131,11 +134,11 @@ struct Counting {
     counting: bool,
 }
 
-async fn count_costs(State(api): State<Api>, Json(wanted): Json<Counting>) -> Result<Json<Totals>, Refused> {
+async fn count_costs(State(api): State<Api>, Json(wanted): Json<Counting>) -> Result<Json<Totals>, HttpRefusal> {
     totals_after(&api, move |costs| costs.set_counting(wanted.counting)).await
 }
 
-async fn reset_costs(State(api): State<Api>) -> Result<Json<Totals>, Refused> {
+async fn reset_costs(State(api): State<Api>) -> Result<Json<Totals>, HttpRefusal> {
     totals_after(&api, Costs::reset).await
 }
 
@@ -151,9 +154,9 @@ async fn traverse(
     Path(name): Path<String>,
     Query(Depth { latest }): Query<Depth>,
     Json(values): Json<Row>,
-) -> Result<Json<Vec<Row>>, Refused> {
+) -> Result<Json<Vec<Row>>, HttpRefusal> {
     if !name.chars().all(|letter| letter.is_ascii_alphanumeric() || "-_".contains(letter)) {
-        return Err(Refused::new(StatusCode::NOT_FOUND, "There is no such traversal."));
+        return Err(HttpRefusal::new(StatusCode::NOT_FOUND, "There is no such traversal."));
     }
     let rows = blocking(move || {
         let memory = api.memory()?;

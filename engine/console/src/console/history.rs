@@ -24,7 +24,7 @@ struct Span {
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-struct Entry {
+struct HistoryTurn {
     /// `None` for a turn of an earlier run.
     #[serde(skip)]
     turn: Option<Turn>,
@@ -42,9 +42,9 @@ struct Entry {
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct History {
-    turns: VecDeque<Entry>,
+    turns: VecDeque<HistoryTurn>,
     #[serde(skip)]
-    undecided: VecDeque<Entry>,
+    undecided: VecDeque<HistoryTurn>,
     #[serde(skip)]
     pub live: Live,
 }
@@ -62,7 +62,7 @@ pub struct Live {
     notices: VecDeque<String>,
 }
 
-impl Entry {
+impl HistoryTurn {
     fn new(turn: Turn) -> Self {
         let source = match turn.source {
             Source::Phone(number) => format!("phone {number}"),
@@ -112,7 +112,7 @@ impl History {
     /// True if the page has something new to show. So is the result of [`Self::observe`].
     pub fn signal(&mut self, signal: &Signal, now: Duration) -> bool {
         match *signal {
-            Signal::SpeechStarted(turn) => push_within(&mut self.undecided, Entry::new(turn), TURNS_KEPT),
+            Signal::SpeechStarted(turn) => push_within(&mut self.undecided, HistoryTurn::new(turn), TURNS_KEPT),
             Signal::SpeechEnded(turn) => {
                 let entries = self.undecided.iter_mut().chain(&mut self.turns);
                 for entry in entries.filter(|entry| entry.turn == Some(turn)) {
@@ -149,7 +149,7 @@ impl History {
                 }
                 // A stage that decides in the cloud may begin a turn of its own.
                 let is_unknown = matches!(event, Event::Heard { .. }) && self.shown(turn).is_none();
-                let begun = || Entry { ended: Some(record.at), is_open: false, ..Entry::new(turn) };
+                let begun = || HistoryTurn { ended: Some(record.at), is_open: false, ..HistoryTurn::new(turn) };
                 if let Some(entry) = waiting.and_then(|at| self.undecided.remove(at)).or(is_unknown.then(begun)) {
                     push_within(&mut self.turns, entry, TURNS_KEPT);
                 }
@@ -173,7 +173,7 @@ impl History {
         self.turns.len() < count && self.changed()
     }
 
-    fn shown(&mut self, turn: Turn) -> Option<&mut Entry> {
+    fn shown(&mut self, turn: Turn) -> Option<&mut HistoryTurn> {
         self.turns.iter_mut().find(|entry| entry.turn == Some(turn))
     }
 

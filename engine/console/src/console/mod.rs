@@ -14,7 +14,8 @@ use sayso_memory::WorkingFiles;
 use sayso_pipeline::data::{Problem, Problems, StateFile};
 use sayso_pipeline::frames::Typed;
 use sayso_pipeline::{
-    Blueprint, ConsoleUrl, Context, Event, InputChoice, Output, Port, Record, Services, Signal, Source, Stage, Turn,
+    Blueprint, ConsoleUrl, Context, Event, InputChoice, Output, Port, Record, Services, Signal, SignalKind, Source,
+    Stage, Turn,
 };
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -41,7 +42,7 @@ enum Serve {
 /// The web console, and the folder that pictures are saved in.
 #[derive(Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub struct Settings {
+pub struct ConsoleSettings {
     serve: Serve,
     /// The next free port is used if this one is taken.
     port: u16,
@@ -51,7 +52,7 @@ pub struct Settings {
     workspace: Option<PathBuf>,
 }
 
-impl Default for Settings {
+impl Default for ConsoleSettings {
     fn default() -> Self {
         Self { serve: Serve::Auto, port: 8799, save_history: false, workspace: None }
     }
@@ -73,7 +74,7 @@ struct Site {
     files: WorkingFiles,
 }
 
-impl Settings {
+impl ConsoleSettings {
     fn workspace(&self) -> Result<Option<PathBuf>, Problems> {
         Ok(self.workspace.as_deref().map(|path| full_path("workspace", path)).transpose()?)
     }
@@ -93,7 +94,7 @@ impl Settings {
     }
 }
 
-impl Blueprint for Settings {
+impl Blueprint for ConsoleSettings {
     const KIND: &'static str = "console";
     type Stage = Console;
 
@@ -151,6 +152,7 @@ impl Site {
 
 impl Stage for Console {
     type Message = Typed;
+    const HEARS: &[SignalKind] = &[SignalKind::SpeechEnded, SignalKind::SpeechStarted];
 
     fn start(&mut self, cx: &mut Context<Self>) -> Result<()> {
         let Some(site) = &self.site else { return Ok(()) };

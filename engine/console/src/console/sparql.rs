@@ -4,18 +4,18 @@ use axum::body::Bytes;
 use axum::extract::{RawQuery, State};
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use sayso_memory::{Cancel, Error, Format, GraphFormat, Query};
+use sayso_memory::{Cancel, Error, GraphFormat, ResultsFormat, SparqlQuery};
 
 use super::api::Api;
-use crate::web::{Refused, blocking, header_text};
+use crate::web::{HttpRefusal, blocking, header_text};
 
 /// The first of each is the default.
-const SOLUTION_FORMATS: [(&str, Format); 5] = [
-    ("application/sparql-results+json", Format::Json),
-    ("application/sparql-results+xml", Format::Xml),
-    ("text/csv", Format::Csv),
-    ("text/tab-separated-values", Format::Tsv),
-    ("application/json", Format::Json),
+const SOLUTION_FORMATS: [(&str, ResultsFormat); 5] = [
+    ("application/sparql-results+json", ResultsFormat::Json),
+    ("application/sparql-results+xml", ResultsFormat::Xml),
+    ("text/csv", ResultsFormat::Csv),
+    ("text/tab-separated-values", ResultsFormat::Tsv),
+    ("application/json", ResultsFormat::Json),
 ];
 const GRAPH_FORMATS: [(&str, GraphFormat); 4] = [
     ("text/turtle", GraphFormat::Turtle),
@@ -35,7 +35,7 @@ pub(super) async fn get(
     State(api): State<Api>,
     RawQuery(url): RawQuery,
     headers: HeaderMap,
-) -> Result<Response, Refused> {
+) -> Result<Response, HttpRefusal> {
     answer(api, parameters(url.unwrap_or_default().as_bytes()), &headers).await
 }
 
@@ -44,19 +44,19 @@ pub(super) async fn post(
     RawQuery(url): RawQuery,
     headers: HeaderMap,
     body: Bytes,
-) -> Result<Response, Refused> {
+) -> Result<Response, HttpRefusal> {
     let mut given = parameters(url.unwrap_or_default().as_bytes());
     let content_type = header_text(&headers, header::CONTENT_TYPE).unwrap_or_default().to_ascii_lowercase();
     let is_utf8 = parameter(&content_type, "charset").is_none_or(|charset| charset == "utf-8");
     let text =
-        str::from_utf8(&body).ok().filter(|_| is_utf8).ok_or_else(|| Refused::bad("A query must be in UTF-8."))?;
+        str::from_utf8(&body).ok().filter(|_| is_utf8).ok_or_else(|| HttpRefusal::bad("A query must be in UTF-8."))?;
     match media_type(&content_type) {
         "application/x-www-form-urlencoded" => given.extend(parameters(&body)),
         "application/sparql-query" => given.push(("query".to_owned(), text.trim_start_matches('\u{feff}').to_owned())),
-        "application/sparql-update" => return Err(Refused::new(StatusCode::FORBIDDEN, READ_ONLY)),
+        "application/sparql-update" => return Err(HttpRefusal::new(StatusCode::FORBIDDEN, READ_ONLY)),
         _ => {
             let why = "Post a query as application/sparql-query or application/x-www-form-urlencoded.";
-            return Err(Refused::new(StatusCode::UNSUPPORTED_MEDIA_TYPE, why));
+            return Err(HttpRefusal::new(StatusCode::UNSUPPORTED_MEDIA_TYPE, why));
         }
     }
     answer(api, given, &headers).await
@@ -71,28 +71,28 @@ impl Drop for Watched {
     }
 }
 
-async fn answer(api: Api, given: Parameters, headers: &HeaderMap) -> Result<Response, Refused> {
+async fn answer(api: Api, given: Parameters, headers: &HeaderMap) -> Result<Response, HttpRefusal> {
     let all = |wanted: &str| {
         given.iter().filter(|(name, _)| name == wanted).map(|(_, value)| value.clone()).collect::<Vec<_>>()
     };
     if !all("update").is_empty() {
-        return Err(Refused::new(StatusCode::FORBIDDEN, READ_ONLY));
+        return Err(HttpRefusal::new(StatusCode::FORBIDDEN, READ_ONLY));
     }
-    let [text] = &all("query")[..] else { return Err(Refused::bad("Give exactly one `query`.")) };
+    let [text] = &all("query")[..] else { return Err(HttpRefusal::bad("Give exactly one `query`.")) };
     let accept = header_text(headers, header::ACCEPT).unwrap_or_default().to_ascii_lowercase();
-    let query = Query {
+    let query = SparqlQuery {
         solutions: preferred(&accept, &SOLUTION_FORMATS),
         graphs: preferred(&accept, &GRAPH_FORMATS),
         default_graphs: all("default-graph-uri"),
         named_graphs: all("named-graph-uri"),
-        ..Query::new(text)
+        ..SparqlQuery::new(text)
     };
     let watched = Watched(Cancel::new());
     let cancel = watched.0.clone();
     match blocking(move || api.memory().map(|memory| memory.query(&query, &cancel))).await?? {
         Ok(answer) => Ok(([(header::CONTENT_TYPE, answer.media_type)], answer.body).into_response()),
-        Err(Error::BadRequest(why)) => Err(Refused::bad(why)),
-        Err(error) => Err(Refused::new(StatusCode::SERVICE_UNAVAILABLE, error.to_string())),
+        Err(Error::BadRequest(why)) => Err(HttpRefusal::bad(why)),
+        Err(error) => Err(HttpRefusal::new(StatusCode::SERVICE_UNAVAILABLE, error.to_string())),
     }
 }
 

@@ -2,14 +2,14 @@
 
 use std::time::Instant;
 
-pub struct Allowance {
+pub struct RateLimiter {
     each_second: f64,
     most: f64,
     left: f64,
     counted: Instant,
 }
 
-impl Allowance {
+impl RateLimiter {
     pub fn new(each_second: f64, most: f64, now: Instant) -> Self {
         Self { each_second, most, left: most, counted: now }
     }
@@ -43,7 +43,7 @@ mod tests {
     #[test]
     fn a_burst_is_allowed_once_and_a_long_rest_earns_no_more_than_one() {
         let start = Instant::now();
-        let mut allowance = Allowance::new(2.0, 5.0, start);
+        let mut allowance = RateLimiter::new(2.0, 5.0, start);
         let mut taken =
             |seconds| (0..99).filter(|_| allowance.spend(1.0, start + Duration::from_secs(seconds))).count();
         assert_eq!([taken(0), taken(1), taken(3600)], [5, 2, 5]);

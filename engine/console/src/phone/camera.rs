@@ -1,13 +1,14 @@
 //! Lets an action on a worker thread ask a connected device for a photo.
 
 use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use parking_lot::{Mutex, MutexGuard};
 use sayso_pipeline::Services;
 
 use super::protocol::Down;
-use super::socket::Line;
+use super::socket::PhoneLine;
 
 pub struct Photo {
     pub extension: &'static str,
@@ -23,26 +24,26 @@ impl Photo {
 }
 
 #[derive(Default)]
-struct State {
-    lines: BTreeMap<u32, Line>,
+struct CameraState {
+    lines: BTreeMap<u32, PhoneLine>,
     /// The latest request to each device.
     awaited: HashMap<u32, (u64, SyncSender<Photo>)>,
     requests: u64,
 }
 
 #[derive(Default)]
-pub struct Cameras(Mutex<State>);
+pub struct Cameras(Mutex<CameraState>);
 
 impl Cameras {
     pub fn shared(services: &Services) -> anyhow::Result<Arc<Self>> {
         services.shared(|| Ok(Arc::default()))
     }
 
-    fn state(&self) -> MutexGuard<'_, State> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    fn state(&self) -> MutexGuard<'_, CameraState> {
+        self.0.lock()
     }
 
-    pub(super) fn connect(&self, device: u32, line: Line) {
+    pub(super) fn connect(&self, device: u32, line: PhoneLine) {
         self.state().lines.insert(device, line);
     }
 

@@ -3,16 +3,16 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use sayso_audio::playback::{Cue, ReplyQueue};
+use sayso_audio::playback::{PlaybackCue, ReplyQueue};
 use sayso_pipeline::Turn;
 use sayso_pipeline::frames::Speech;
 
 use super::protocol::Down;
-use super::socket::Line;
+use super::socket::PhoneLine;
 
 /// One connection's share of the bookkeeping.
-struct Outlet {
-    line: Line,
+struct EarpieceSink {
+    line: PhoneLine,
     rate: u32,
     sent: u64,
     /// The lengths of the last frames sent, which have not been played yet.
@@ -21,7 +21,7 @@ struct Outlet {
     is_jammed: bool,
 }
 
-impl Outlet {
+impl EarpieceSink {
     fn flush(&mut self) {
         if !std::mem::take(&mut self.unplayed).is_empty() {
             self.is_jammed |= !self.line.tell(&Down::Flush);
@@ -32,13 +32,13 @@ impl Outlet {
 #[derive(Default)]
 pub struct Earpiece {
     replies: ReplyQueue,
-    outlet: Option<Outlet>,
-    /// For the rest of the graph. Never [`Cue::Sound`].
-    pub cues: Vec<Cue>,
+    outlet: Option<EarpieceSink>,
+    /// For the rest of the graph. Never [`PlaybackCue::Sound`].
+    pub cues: Vec<PlaybackCue>,
 }
 
 impl Earpiece {
-    pub fn line(&self) -> Option<&Line> {
+    pub fn line(&self) -> Option<&PhoneLine> {
         self.outlet.as_ref().map(|outlet| &outlet.line)
     }
 
@@ -46,12 +46,12 @@ impl Earpiece {
         self.outlet.as_ref().is_some_and(|outlet| outlet.is_jammed)
     }
 
-    pub fn connect(&mut self, line: Line) {
-        self.outlet = Some(Outlet { line, rate: 0, sent: 0, unplayed: VecDeque::new(), is_jammed: false });
+    pub fn connect(&mut self, line: PhoneLine) {
+        self.outlet = Some(EarpieceSink { line, rate: 0, sent: 0, unplayed: VecDeque::new(), is_jammed: false });
     }
 
     /// What was playing is not delivered. Later replies wait a while for the device to come back.
-    pub fn disconnect(&mut self, now: Duration) -> Option<Line> {
+    pub fn disconnect(&mut self, now: Duration) -> Option<PhoneLine> {
         self.hush(now);
         self.outlet.take().map(|outlet| outlet.line)
     }
@@ -69,7 +69,7 @@ impl Earpiece {
 
     pub fn hush(&mut self, now: Duration) {
         self.replies.cut(|_| true, self.unplayed(), now);
-        self.outlet.iter_mut().for_each(Outlet::flush);
+        self.outlet.iter_mut().for_each(EarpieceSink::flush);
         self.cues.extend(std::iter::from_fn(|| self.replies.next(Duration::ZERO, now)));
     }
 
@@ -86,14 +86,14 @@ impl Earpiece {
             && let Some(cue) = self.replies.next(outlet.unplayed.iter().sum(), now)
         {
             match cue {
-                Cue::Sound(audio) => {
+                PlaybackCue::Sound(audio) => {
                     let is_tuned = std::mem::replace(&mut outlet.rate, audio.rate) == audio.rate
                         || outlet.line.tell(&Down::Rate { hz: audio.rate });
                     outlet.is_jammed |= !(is_tuned && outlet.line.play(&audio));
                     outlet.sent += 1;
                     outlet.unplayed.push_back(audio.duration());
                 }
-                Cue::Ended { .. } => {
+                PlaybackCue::Ended { .. } => {
                     outlet.flush();
                     self.cues.push(cue);
                 }
@@ -124,13 +124,14 @@ mod tests {
 
     fn endings(earpiece: &mut Earpiece, now: Duration) -> Vec<(u64, bool)> {
         earpiece.advance(now);
-        let ending = |cue| if let Cue::Ended { reply, whole, .. } = cue { Some((reply.0, whole)) } else { None };
+        let ending =
+            |cue| if let PlaybackCue::Ended { reply, whole, .. } = cue { Some((reply.0, whole)) } else { None };
         earpiece.cues.drain(..).filter_map(ending).collect()
     }
 
     #[test]
     fn a_reply_is_delivered_only_when_its_last_frame_was_played() {
-        let (mut earpiece, (line, _queued)) = (Earpiece::default(), Line::new());
+        let (mut earpiece, (line, _queued)) = (Earpiece::default(), PhoneLine::new());
         earpiece.connect(line);
         ask(&mut earpiece, 1);
         assert_eq!(endings(&mut earpiece, NOW), []);
@@ -145,7 +146,7 @@ mod tests {
 
     #[test]
     fn frames_that_were_flushed_do_not_count_for_the_next_reply() {
-        let (mut earpiece, (line, _queued)) = (Earpiece::default(), Line::new());
+        let (mut earpiece, (line, _queued)) = (Earpiece::default(), PhoneLine::new());
         earpiece.connect(line);
         ask(&mut earpiece, 1);
         earpiece.advance(NOW);
@@ -158,7 +159,7 @@ mod tests {
 
     #[test]
     fn a_reply_waits_for_a_device_that_dropped_but_not_for_ever() {
-        let (mut earpiece, (line, _queued)) = (Earpiece::default(), Line::new());
+        let (mut earpiece, (line, _queued)) = (Earpiece::default(), PhoneLine::new());
         ask(&mut earpiece, 1);
         assert_eq!(endings(&mut earpiece, Duration::from_secs(31)), [(1, false)]);
         ask(&mut earpiece, 2);

@@ -24,7 +24,7 @@ const DAYS_LEFT_AT_RENEWAL: i32 = 60;
 const NO_NAME: &str = "sayso.invalid";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Endpoint {
+pub struct LinkAddress {
     pub address: SocketAddr,
     /// The name by which phones reach it, if not by the address.
     pub host: Option<String>,
@@ -40,7 +40,7 @@ pub enum Identity {
     Own { certificate: PathBuf, key: PathBuf },
 }
 
-impl Endpoint {
+impl LinkAddress {
     /// As a browser writes it in the Host header.
     pub fn host_and_port(&self) -> String {
         let whole =

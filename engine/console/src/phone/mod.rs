@@ -20,7 +20,7 @@ use anyhow::Result;
 pub use jiff::Timestamp;
 use sayso_pipeline::frames::{Audio, Speech};
 use sayso_pipeline::{
-    Context, Event, Frame, Input, InputChoice, Mode, Output, Record, Services, Signal, Source, Stage, Turn,
+    Context, Event, Frame, Input, InputChoice, Mode, Output, Record, Services, Signal, SignalKind, Source, Stage, Turn,
 };
 use serde_json::json;
 
@@ -28,15 +28,15 @@ use camera::Cameras;
 use earpiece::Earpiece;
 pub use pairing::{CODE_LASTS, Invitation, Pairing};
 use protocol::{Down, Farewell, Up};
-pub use settings::Settings;
-use socket::Line;
+pub use settings::PhoneSettings;
+use socket::PhoneLine;
 
 const AUDIO: Output<Audio> = Output::new("audio");
 const SPEECH: Input<Speech> = Input::new("speech");
 /// `listen` ends a sentence whose sound stops for this long. What comes next is then only the rest of one.
 const STALL: Duration = Duration::from_millis(1500);
 
-pub enum News {
+pub enum PhoneMessage {
     /// At the start, and whenever either changes.
     Paired {
         devices: Vec<u32>,
@@ -44,7 +44,7 @@ pub enum News {
     },
     Connected {
         device: u32,
-        line: Line,
+        line: PhoneLine,
     },
     Sound {
         line: u64,
@@ -71,15 +71,15 @@ struct Handset {
     last_sound: Option<Duration>,
 }
 
-pub struct Phone {
-    settings: Settings,
+pub struct PhoneStage {
+    settings: PhoneSettings,
     services: Arc<Services>,
     cameras: Arc<Cameras>,
     handsets: HashMap<u32, Handset>,
     has_looked: bool,
 }
 
-impl Phone {
+impl PhoneStage {
     fn on_line(&self, line: u64) -> Option<u32> {
         let is_on_it = |handset: &Handset| handset.earpiece.line().is_some_and(|it| it.id == line);
         self.handsets.iter().find_map(|(device, handset)| is_on_it(handset).then_some(*device))
@@ -105,7 +105,7 @@ impl Phone {
         }
     }
 
-    fn connect(&mut self, device: u32, line: Line, cx: &mut Context<Self>) {
+    fn connect(&mut self, device: u32, line: PhoneLine, cx: &mut Context<Self>) {
         self.hang_up(device, Some(Farewell::Replaced), cx);
         let handset = self.handsets.entry(device).or_default();
         line.tell(&Down::Welcome {
@@ -175,34 +175,47 @@ impl Phone {
     }
 }
 
-impl Stage for Phone {
-    type Message = News;
+impl Stage for PhoneStage {
+    type Message = PhoneMessage;
+    const SENDS: &[SignalKind] = &[
+        SignalKind::AudioLost,
+        SignalKind::Delivered,
+        SignalKind::Flowing,
+        SignalKind::Hush,
+        SignalKind::SetMode,
+        SignalKind::Speaking,
+        SignalKind::Stop,
+        SignalKind::Talk,
+    ];
+    const HEARS: &[SignalKind] = &[SignalKind::Hush];
 
     fn start(&mut self, cx: &mut Context<Self>) -> Result<()> {
         let session = &self.services.session;
         if matches!(session.input, InputChoice::Microphone | InputChoice::Phone) {
             let (pairing, cameras) = (Pairing::in_folder(&session.data_folder), Arc::clone(&self.cameras));
-            let link = routes::Link { pairing, cameras, mailbox: cx.mailbox() };
+            let link = routes::PhoneLink { pairing, cameras, mailbox: cx.mailbox() };
             cx.spawn_service(server::keep(link, self.settings.clone()));
         }
         Ok(())
     }
 
-    fn message(&mut self, news: News, cx: &mut Context<Self>) -> Result<()> {
+    fn message(&mut self, news: PhoneMessage, cx: &mut Context<Self>) -> Result<()> {
         match news {
-            News::Paired { devices, trouble } => self.paired(&devices, trouble, cx),
-            News::Connected { device, line } => self.connect(device, line, cx),
-            News::Sound { line, audio } => {
+            PhoneMessage::Paired { devices, trouble } => self.paired(&devices, trouble, cx),
+            PhoneMessage::Connected { device, line } => self.connect(device, line, cx),
+            PhoneMessage::Sound { line, audio } => {
                 if let Some(device) = self.on_line(line) {
                     self.hear(device, audio, cx);
                 }
             }
-            News::Told { line, message } => {
+            PhoneMessage::Told { line, message } => {
                 if let Some(device) = self.on_line(line) {
                     self.obey(device, message, cx);
                 }
             }
-            News::Dropped { line } => self.on_line(line).into_iter().for_each(|device| self.hang_up(device, None, cx)),
+            PhoneMessage::Dropped { line } => {
+                self.on_line(line).into_iter().for_each(|device| self.hang_up(device, None, cx))
+            }
         }
         self.tick(cx)
     }
@@ -254,7 +267,7 @@ impl Stage for Phone {
     }
 }
 
-impl Drop for Phone {
+impl Drop for PhoneStage {
     /// The cameras outlive a restart of the stage, and would keep sockets open that nobody reads.
     fn drop(&mut self) {
         self.handsets.keys().for_each(|device| self.cameras.disconnect(*device));

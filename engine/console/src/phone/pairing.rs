@@ -10,8 +10,8 @@ use sayso_pipeline::Services;
 use sayso_pipeline::data::StateFile;
 use serde::{Deserialize, Serialize};
 
-use super::Settings;
-use super::endpoint::{Endpoint, Identity, local_address};
+use super::PhoneSettings;
+use super::endpoint::{Identity, LinkAddress, local_address};
 use super::protocol::{PairAnswer, PairRequest};
 use crate::secret::{self, Hashed};
 
@@ -29,7 +29,7 @@ pub struct Device {
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Paired {
-    pub endpoint: Option<Endpoint>,
+    pub endpoint: Option<LinkAddress>,
     pub devices: Vec<Device>,
     /// The one code that can be used, and when it expires.
     code: Option<(Hashed, Timestamp)>,
@@ -38,7 +38,7 @@ pub struct Paired {
 
 impl Paired {
     /// Where to listen, if anyone could connect.
-    pub fn open_endpoint(&self, now: Timestamp) -> Option<&Endpoint> {
+    pub fn open_endpoint(&self, now: Timestamp) -> Option<&LinkAddress> {
         let is_awaited = self.code.as_ref().is_some_and(|(_, expires)| now < *expires);
         self.endpoint.as_ref().filter(|_| is_awaited || !self.devices.is_empty())
     }
@@ -52,7 +52,7 @@ impl Paired {
 pub struct Invitation {
     /// The code is in the fragment, which a browser sends to nobody.
     pub url: String,
-    pub endpoint: Endpoint,
+    pub endpoint: LinkAddress,
     /// Devices that were paired before have a new address to use or a new authority to trust.
     pub strands_devices: bool,
 }
@@ -90,7 +90,7 @@ impl Pairing {
     }
 
     /// Makes a new code, which replaces any earlier one.
-    pub fn invite(&self, settings: &Settings, now: Timestamp) -> Result<Invitation> {
+    pub fn invite(&self, settings: &PhoneSettings, now: Timestamp) -> Result<Invitation> {
         let address = SocketAddr::new(settings.address.map_or_else(local_address, Ok)?, settings.port);
         let (host, own, code) =
             (settings.host.as_ref().map(|it| it.to_lowercase()), settings.own_identity()?, secret::generate()?);
@@ -98,7 +98,7 @@ impl Pairing {
             let kept = paired.endpoint.as_ref().filter(|old| old.still_serves(address.ip(), host.as_deref(), now));
             let identity = own.or(kept.map(|old| old.identity.clone()));
             let identity = identity.map_or_else(|| Identity::issue(address.ip(), host.as_deref(), now), Ok)?;
-            let endpoint = Endpoint { address, host, identity };
+            let endpoint = LinkAddress { address, host, identity };
             endpoint.tls()?;
             let has_moved = paired.endpoint.replace(endpoint.clone()).is_some_and(|old| {
                 (old.host_and_port(), old.authority()) != (endpoint.host_and_port(), endpoint.authority())
@@ -162,7 +162,7 @@ mod tests {
     use super::*;
 
     fn invite(pairing: &Pairing, now: Timestamp) -> (PairRequest, Invitation) {
-        let settings = Settings { address: Some([127, 0, 0, 1].into()), ..Settings::default() };
+        let settings = PhoneSettings { address: Some([127, 0, 0, 1].into()), ..PhoneSettings::default() };
         let invitation = pairing.invite(&settings, now).unwrap();
         let code = invitation.url.split_once("#code=").unwrap().1.to_owned();
         (PairRequest { code, name: "Mine\x1b[2J".into() }, invitation)

@@ -16,10 +16,10 @@ use tokio::task::JoinSet;
 use tokio::time::{sleep, timeout};
 use tokio_rustls::TlsAcceptor;
 
-use super::allowance::Allowance;
-use super::endpoint::Endpoint;
-use super::routes::{self, Link};
-use super::{News, Settings};
+use super::allowance::RateLimiter;
+use super::endpoint::LinkAddress;
+use super::routes::{self, PhoneLink};
+use super::{PhoneMessage, PhoneSettings};
 use crate::web::blocking;
 
 /// How soon a new code or a revocation takes effect.
@@ -32,8 +32,8 @@ const MOST_VISITS: usize = 96;
 const MOST_VISITS_EACH: usize = 24;
 
 /// Follows the pairing file for as long as the stage lives.
-pub(super) async fn keep(link: Link, settings: Settings) {
-    let (mut serving, mut server) = (None::<Endpoint>, JoinSet::new());
+pub(super) async fn keep(link: PhoneLink, settings: PhoneSettings) {
+    let (mut serving, mut server) = (None::<LinkAddress>, JoinSet::new());
     let mut reported = None;
     loop {
         let pairing = link.pairing.clone();
@@ -57,13 +57,13 @@ pub(super) async fn keep(link: Link, settings: Settings) {
         // A device that was paired and revoked between two looks shows only in the count, and must still be cut off.
         let news = (devices.clone(), trouble.clone(), paired.as_ref().ok().map(|paired| paired.last_number));
         if reported.replace(news.clone()) != Some(news) {
-            link.mailbox.send(News::Paired { devices, trouble }).await;
+            link.mailbox.send(PhoneMessage::Paired { devices, trouble }).await;
         }
         sleep(LOOK_EVERY).await;
     }
 }
 
-async fn open(endpoint: &Endpoint, settings: &Settings) -> Result<(TcpListener, TlsAcceptor)> {
+async fn open(endpoint: &LinkAddress, settings: &PhoneSettings) -> Result<(TcpListener, TlsAcceptor)> {
     let address = endpoint.address;
     let is_allowed = settings.address.is_none_or(|only| only == address.ip());
     ensure!(is_allowed, "phones were paired at {address}, which is not `phone.address`; run `sayso pair` again");
@@ -77,13 +77,13 @@ async fn open(endpoint: &Endpoint, settings: &Settings) -> Result<(TcpListener, 
 }
 
 /// One remote address. Each of its open connections holds a clone of `visits`.
-struct Visitor {
+struct PhoneVisitor {
     visits: Arc<()>,
-    arrivals: Allowance,
+    arrivals: RateLimiter,
 }
 
 async fn serve(listener: TcpListener, tls: TlsAcceptor, router: Router) {
-    let (mut visitors, mut visits) = (HashMap::<IpAddr, Visitor>::new(), JoinSet::new());
+    let (mut visitors, mut visits) = (HashMap::<IpAddr, PhoneVisitor>::new(), JoinSet::new());
     loop {
         let Ok((stream, from)) = listener.accept().await else {
             sleep(LOOK_EVERY).await;
@@ -92,7 +92,7 @@ async fn serve(listener: TcpListener, tls: TlsAcceptor, router: Router) {
         let now = Instant::now();
         while visits.try_join_next().is_some() {}
         visitors.retain(|_, visitor| Arc::strong_count(&visitor.visits) > 1 || !visitor.arrivals.is_untouched(now));
-        let new = || Visitor { visits: Arc::default(), arrivals: Allowance::new(10.0, 100.0, now) };
+        let new = || PhoneVisitor { visits: Arc::default(), arrivals: RateLimiter::new(10.0, 100.0, now) };
         let visitor = visitors.entry(from.ip()).or_insert_with(new);
         let has_room = visits.len() < MOST_VISITS && Arc::strong_count(&visitor.visits) <= MOST_VISITS_EACH;
         if has_room && visitor.arrivals.spend(1.0, now) {

@@ -6,22 +6,21 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Result;
-use sayso_audio::check_range;
-use sayso_pipeline::data::{Problem, Problems};
-use sayso_pipeline::{Blueprint, InputChoice, Port, Rate, Services};
+use sayso_pipeline::data::{Problem, Problems, check_range};
+use sayso_pipeline::{Blueprint, InputChoice, Port, Rate, Services, Upload};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::camera::Cameras;
 use super::endpoint::Identity;
 use super::protocol::UPLINK_RATE;
-use super::{AUDIO, Pairing, Phone, SPEECH};
+use super::{AUDIO, Pairing, PhoneStage, SPEECH};
 use crate::console::full_path;
 
 /// Paired phones. Nothing listens until `sayso pair`, and a change here takes effect at the next `sayso pair`.
 #[derive(Clone, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub struct Settings {
+pub struct PhoneSettings {
     /// The IP address to listen on. By default, this machine's address on the private network.
     pub(super) address: Option<IpAddr>,
     pub(super) port: u16,
@@ -33,13 +32,13 @@ pub struct Settings {
     pub(super) key: Option<PathBuf>,
 }
 
-impl Default for Settings {
+impl Default for PhoneSettings {
     fn default() -> Self {
         Self { address: None, port: 8798, host: None, certificate: None, key: None }
     }
 }
 
-impl Settings {
+impl PhoneSettings {
     pub(super) fn own_identity(&self) -> Result<Option<Identity>, Problem> {
         match (&self.certificate, &self.key) {
             (Some(certificate), Some(key)) => Ok(Some(Identity::Own {
@@ -52,12 +51,16 @@ impl Settings {
     }
 }
 
-impl Blueprint for Settings {
+impl Blueprint for PhoneSettings {
     const KIND: &'static str = "phone";
-    type Stage = Phone;
+    type Stage = PhoneStage;
 
     fn ports(&self) -> Vec<Port> {
         vec![AUDIO.port().rate(Rate::Hz(UPLINK_RATE)), SPEECH.port()]
+    }
+
+    fn uploads(&self) -> Vec<Upload> {
+        vec![Upload { what: "replies and events of its own turns", to: "a paired phone".to_owned() }]
     }
 
     fn check(&self, _: &Arc<Services>) -> Result<(), Problems> {
@@ -78,11 +81,11 @@ impl Blueprint for Settings {
         problems.or(())
     }
 
-    fn build(&self, services: &Arc<Services>) -> Result<Phone> {
+    fn build(&self, services: &Arc<Services>) -> Result<PhoneStage> {
         if matches!(services.session.input, InputChoice::Microphone | InputChoice::Phone) {
             Pairing::in_folder(&services.session.data_folder).check(services);
         }
         let (cameras, services) = (Cameras::shared(services)?, Arc::clone(services));
-        Ok(Phone { settings: self.clone(), services, cameras, handsets: HashMap::new(), has_looked: false })
+        Ok(PhoneStage { settings: self.clone(), services, cameras, handsets: HashMap::new(), has_looked: false })
     }
 }

@@ -12,8 +12,8 @@ use tokio::sync::mpsc;
 use tokio::time::timeout;
 use tokio_tungstenite::tungstenite;
 
-use super::News;
-use super::allowance::Allowance;
+use super::PhoneMessage;
+use super::allowance::RateLimiter;
 use super::protocol::{Down, Farewell, UPLINK_RATE};
 
 /// Clients ping every few seconds, so this much silence is a dead connection.
@@ -23,12 +23,12 @@ const LAST_WORDS: Duration = Duration::from_secs(2);
 
 /// The stage's end of a socket. Dropping every clone closes it.
 #[derive(Clone)]
-pub struct Line {
+pub struct PhoneLine {
     pub id: u64,
     outgoing: mpsc::Sender<Message>,
 }
 
-impl Line {
+impl PhoneLine {
     pub fn new() -> (Self, mpsc::Receiver<Message>) {
         static LINES: AtomicU64 = AtomicU64::new(0);
         let (outgoing, queued) = mpsc::channel(QUEUED);
@@ -54,10 +54,10 @@ fn closing(why: Farewell) -> Message {
     Message::Close(Some(CloseFrame { code, reason: reason.into() }))
 }
 
-pub(super) async fn relay(socket: WebSocket, device: u32, mailbox: Mailbox<News>) {
-    let ((mut sink, mut stream), (line, mut queued)) = (socket.split(), Line::new());
+pub(super) async fn relay(socket: WebSocket, device: u32, mailbox: Mailbox<PhoneMessage>) {
+    let ((mut sink, mut stream), (line, mut queued)) = (socket.split(), PhoneLine::new());
     let id = line.id;
-    mailbox.send(News::Connected { device, line }).await;
+    mailbox.send(PhoneMessage::Connected { device, line }).await;
     let writing = async {
         while let Some(message) = queued.recv().await {
             let is_last = matches!(message, Message::Close(_));
@@ -70,7 +70,7 @@ pub(super) async fn relay(socket: WebSocket, device: u32, mailbox: Mailbox<News>
         () = writing => None,
         farewell = read(&mut stream, id, &mailbox) => farewell,
     };
-    mailbox.send(News::Dropped { line: id }).await;
+    mailbox.send(PhoneMessage::Dropped { line: id }).await;
     if let Some(why) = farewell {
         let _ = timeout(LAST_WORDS, sink.send(closing(why))).await;
     }
@@ -78,10 +78,10 @@ pub(super) async fn relay(socket: WebSocket, device: u32, mailbox: Mailbox<News>
     tokio::time::sleep(LAST_WORDS).await;
 }
 
-async fn read(stream: &mut SplitStream<WebSocket>, line: u64, mailbox: &Mailbox<News>) -> Option<Farewell> {
+async fn read(stream: &mut SplitStream<WebSocket>, line: u64, mailbox: &Mailbox<PhoneMessage>) -> Option<Farewell> {
     // Twice what real time needs, with room for the backlog of a network that stalled for ten seconds.
-    let mut seconds = Allowance::new(2.0, 10.0, Instant::now());
-    let mut messages = Allowance::new(300.0, 1500.0, Instant::now());
+    let mut seconds = RateLimiter::new(2.0, 10.0, Instant::now());
+    let mut messages = RateLimiter::new(300.0, 1500.0, Instant::now());
     loop {
         let message = match timeout(SILENCE, stream.next()).await {
             Ok(Some(Ok(message))) => message,
@@ -101,12 +101,12 @@ async fn read(stream: &mut SplitStream<WebSocket>, line: u64, mailbox: &Mailbox<
                 if !seconds.spend(audio.duration().as_secs_f64(), now) {
                     return Some(Farewell::Flood);
                 }
-                News::Sound { line, audio }
+                PhoneMessage::Sound { line, audio }
             }
             Message::Binary(_) => return Some(Farewell::Malformed),
             Message::Text(text) => {
                 let Ok(message) = serde_json::from_str(&text) else { return Some(Farewell::Malformed) };
-                News::Told { line, message }
+                PhoneMessage::Told { line, message }
             }
             Message::Close(_) => return None,
             Message::Ping(_) | Message::Pong(_) => continue,

@@ -11,7 +11,7 @@ mod vocabulary;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-pub use compose::{Fitted, Manner, Surface, Surroundings};
+pub use compose::{ComposeOptions, Fitted, Surroundings, TextSurface};
 pub use vocabulary::{Term, Vocabulary};
 
 use crate::{Glossary, PhraseSet};

@@ -1,7 +1,7 @@
 //! Words that are spelt out, by letter or by the NATO alphabet.
 
 use super::compose::wants_space;
-use super::{Style, Surface, Surroundings, capitalised, starts_with_capital};
+use super::{Style, Surroundings, TextSurface, capitalised, starts_with_capital};
 use crate::{numbers, sounds, words};
 
 /// How far a misheard word may sound from the name of a letter, for each sound of that name.
@@ -62,7 +62,8 @@ impl Style {
         }
         let leads_on = around.after.starts_with(char::is_alphanumeric);
         let is_inside_word = leads_on && around.before.ends_with(char::is_alphanumeric);
-        let is_word = around.surface == Surface::Prose && !is_inside_word && letters.starts_with(char::is_alphanumeric);
+        let is_word =
+            around.surface == TextSurface::Prose && !is_inside_word && letters.starts_with(char::is_alphanumeric);
         let space = |is_wanted: bool| if is_word && is_wanted { " " } else { "" };
         format!("{}{letters}{}", space(!goes_on && wants_space(around.before)), space(leads_on))
     }

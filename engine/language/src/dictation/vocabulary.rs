@@ -44,7 +44,7 @@ impl fmt::Display for Term {
     }
 }
 
-struct Way {
+struct Pronunciation {
     written: String,
     words: Vec<String>,
     phones: Vec<Phone>,
@@ -53,7 +53,7 @@ struct Way {
 }
 
 #[derive(Default)]
-pub struct Vocabulary(Vec<Way>);
+pub struct Vocabulary(Vec<Pronunciation>);
 
 impl Vocabulary {
     /// Of two terms that fit equally, the later wins.
@@ -63,7 +63,7 @@ impl Vocabulary {
             for said in term.heard_as.iter().chain([&term.written]) {
                 let (words, phones) = (words::plain(said), sounds::pronounce(said));
                 let is_ordinary = *said != term.written && !starts_with_capital(said);
-                ways.push(Way { written: term.written.clone(), words, phones, is_ordinary });
+                ways.push(Pronunciation { written: term.written.clone(), words, phones, is_ordinary });
             }
         }
         Self(ways)

@@ -6,13 +6,15 @@ mod guess;
 mod phone;
 
 use std::collections::HashMap;
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::sync::LazyLock;
+
+use parking_lot::Mutex;
+
+use crate::{numbers, words};
 
 pub use distance::distance;
 pub(crate) use distance::{gap, swap};
 pub use phone::{Phone, Sound};
-
-use crate::{numbers, words};
 
 /// No English word is this long, and guessing at more would only take time.
 const LONGEST_WORD: usize = 40;
@@ -30,7 +32,7 @@ pub fn load() {
 /// Digits are read as numbers, and small words such as "the" and "to" carry no stress. What has no Latin letter or
 /// digit has no sounds.
 pub fn pronounce(word: &str) -> Vec<Phone> {
-    let kept = || KEPT.lock().unwrap_or_else(PoisonError::into_inner);
+    let kept = || KEPT.lock();
     if let Some(phones) = kept().get(word) {
         return phones.clone();
     }

@@ -4,8 +4,8 @@ mod nearest;
 mod parse;
 mod walk;
 
-pub use nearest::{Guess, Hearing, Sayable, Vocabulary};
-pub use parse::{Fault, parse};
+pub use nearest::{Guess, PhoneticSearch, SlotVocabulary, VocabularyEntry};
+pub use parse::{SyntaxFault, parse};
 pub use walk::{Fit, Words};
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -21,12 +21,12 @@ const DRIFT: usize = 6;
 const PROGRESS: f32 = 0.45;
 
 #[derive(Clone, Debug)]
-pub struct Sayable {
+pub struct VocabularyEntry {
     pub text: String,
     pub phones: Vec<Phone>,
 }
 
-impl Sayable {
+impl VocabularyEntry {
     pub fn new(text: impl Into<String>) -> Self {
         let text = text.into();
         Self { phones: sounds::pronounce(&text), text }
@@ -34,11 +34,11 @@ impl Sayable {
 }
 
 /// What a slot may hold.
-pub enum Vocabulary<'a> {
+pub enum SlotVocabulary<'a> {
     /// The rest of the words, as they were heard.
     Anything,
     /// Any number of `before`, one of `names`, and perhaps one of `after`.
-    Names { before: &'a [Sayable], names: &'a [Sayable], after: &'a [Sayable] },
+    Names { before: &'a [VocabularyEntry], names: &'a [VocabularyEntry], after: &'a [VocabularyEntry] },
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -53,7 +53,7 @@ pub struct Guess {
 
 /// The start of a sentence, with the cost of hearing it as each start of the utterance.
 #[derive(Clone)]
-struct Draft {
+struct PartialWording {
     text: String,
     length: usize,
     costs: Vec<f32>,
@@ -61,7 +61,7 @@ struct Draft {
     promise: f32,
 }
 
-impl Draft {
+impl PartialWording {
     fn new(text: String, length: usize, costs: Vec<f32>) -> Self {
         let promise =
             costs.iter().enumerate().map(|(index, cost)| cost - PROGRESS * index as f32).fold(f32::MAX, f32::min);
@@ -73,21 +73,21 @@ impl Draft {
     }
 }
 
-pub struct Hearing {
+pub struct PhoneticSearch {
     phones: Vec<Phone>,
     gaps: Vec<f32>,
     /// The sound at which each word starts.
     starts: Vec<usize>,
     is_whole: bool,
     /// Heard words that any pattern lets in, such as articles.
-    extras: Vec<Sayable>,
+    extras: Vec<VocabularyEntry>,
     /// Many patterns start with the same words.
-    known: RefCell<HashMap<(String, String), Vec<Draft>>>,
+    known: RefCell<HashMap<(String, String), Vec<PartialWording>>>,
 }
 
-impl Hearing {
+impl PhoneticSearch {
     pub fn new(words: &[&str], is_extra: impl Fn(&str) -> bool) -> Self {
-        let (mut phones, mut starts, mut extras) = (Vec::new(), Vec::new(), Vec::<Sayable>::new());
+        let (mut phones, mut starts, mut extras) = (Vec::new(), Vec::new(), Vec::<VocabularyEntry>::new());
         for word in words {
             if phones.len() > PHONES_COMPARED {
                 break;
@@ -95,19 +95,24 @@ impl Hearing {
             starts.push(phones.len());
             phones.extend(sounds::pronounce(word));
             if is_extra(word) && extras.iter().all(|extra| extra.text != *word) {
-                extras.push(Sayable::new(*word));
+                extras.push(VocabularyEntry::new(*word));
             }
         }
         let gaps = phones.iter().copied().map(gap).collect();
         Self { is_whole: starts.len() == words.len(), phones, gaps, starts, extras, known: RefCell::default() }
     }
 
-    pub fn guesses<'a>(&self, pattern: &Pattern, vocabulary: &impl Fn(&str) -> Vocabulary<'a>) -> Vec<Guess> {
+    pub fn guesses<'a>(&self, pattern: &Pattern, vocabulary: &impl Fn(&str) -> SlotVocabulary<'a>) -> Vec<Guess> {
         let costs = (0..=self.gaps.len().min(DRIFT)).map(|count| self.gaps[..count].iter().sum()).collect();
         let mut guesses = Vec::new();
-        let drafts = self.walk(pattern, vec![Draft::new(String::new(), 0, costs)], vocabulary, &mut guesses);
+        let drafts = self.walk(pattern, vec![PartialWording::new(String::new(), 0, costs)], vocabulary, &mut guesses);
         let phones = self.phones.len();
-        let whole = |draft: Draft| Guess { distance: draft.cost_at(phones), text: draft.text, rest_from: None, phones };
+        let whole = |draft: PartialWording| Guess {
+            distance: draft.cost_at(phones),
+            text: draft.text,
+            rest_from: None,
+            phones,
+        };
         guesses.extend(drafts.into_iter().filter(|_| self.is_whole).map(whole));
         guesses.retain(|guess| guess.distance <= LIMIT);
         guesses
@@ -116,10 +121,10 @@ impl Hearing {
     fn walk<'a>(
         &self,
         pattern: &Pattern,
-        drafts: Vec<Draft>,
-        vocabulary: &impl Fn(&str) -> Vocabulary<'a>,
+        drafts: Vec<PartialWording>,
+        vocabulary: &impl Fn(&str) -> SlotVocabulary<'a>,
         guesses: &mut Vec<Guess>,
-    ) -> Vec<Draft> {
+    ) -> Vec<PartialWording> {
         if drafts.is_empty() {
             return drafts;
         }
@@ -135,19 +140,20 @@ impl Hearing {
                 let (mut known, mut longer) = (self.known.borrow_mut(), Vec::new());
                 for draft in drafts {
                     let key = (draft.text.clone(), word.clone());
-                    let extend = || self.one_of(&self.perhaps(vec![draft], &self.extras), &[Sayable::new(word)]);
+                    let extend =
+                        || self.one_of(&self.perhaps(vec![draft], &self.extras), &[VocabularyEntry::new(word)]);
                     longer.extend_from_slice(known.entry(key).or_insert_with(extend));
                 }
                 best(longer)
             }
             Pattern::Slot(name) => match vocabulary(name) {
-                Vocabulary::Names { before, names, after } => {
+                SlotVocabulary::Names { before, names, after } => {
                     // Ranked together, the drafts that are further on would crowd out a name by itself.
                     let alone = self.perhaps(drafts, &self.extras);
                     let led = self.some_of(&alone, before);
                     best([alone, led].iter().flat_map(|it| self.perhaps(self.one_of(it, names), after)).collect())
                 }
-                Vocabulary::Anything => {
+                SlotVocabulary::Anything => {
                     for draft in drafts.iter().filter(|draft| draft.length > 0) {
                         let at = |(word, &phones): (usize, &usize)| Guess {
                             text: draft.text.clone(),
@@ -164,30 +170,30 @@ impl Hearing {
         }
     }
 
-    fn one_of(&self, drafts: &[Draft], options: &[Sayable]) -> Vec<Draft> {
+    fn one_of(&self, drafts: &[PartialWording], options: &[VocabularyEntry]) -> Vec<PartialWording> {
         best(drafts.iter().flat_map(|draft| options.iter().filter_map(|option| self.extend(draft, option))).collect())
     }
 
     /// Adds the drafts that one of `options` improves.
-    fn perhaps(&self, mut drafts: Vec<Draft>, options: &[Sayable]) -> Vec<Draft> {
+    fn perhaps(&self, mut drafts: Vec<PartialWording>, options: &[VocabularyEntry]) -> Vec<PartialWording> {
         for index in 0..drafts.len() {
             let longer = options.iter().filter_map(|option| self.extend(&drafts[index], option));
-            let better: Vec<Draft> = longer.filter(|longer| longer.promise < drafts[index].promise).collect();
+            let better: Vec<PartialWording> = longer.filter(|longer| longer.promise < drafts[index].promise).collect();
             drafts.extend(better);
         }
         best(drafts)
     }
 
     /// Each draft with one or more of `options`, for as long as they improve it.
-    fn some_of(&self, drafts: &[Draft], options: &[Sayable]) -> Vec<Draft> {
-        let longer = |draft: &Draft| {
+    fn some_of(&self, drafts: &[PartialWording], options: &[VocabularyEntry]) -> Vec<PartialWording> {
+        let longer = |draft: &PartialWording| {
             let best = self.one_of(std::slice::from_ref(draft), options).into_iter().next();
             best.filter(|longer| longer.promise < draft.promise)
         };
         drafts.iter().flat_map(|draft| std::iter::successors(longer(draft), longer)).collect()
     }
 
-    fn extend(&self, draft: &Draft, word: &Sayable) -> Option<Draft> {
+    fn extend(&self, draft: &PartialWording, word: &VocabularyEntry) -> Option<PartialWording> {
         let (mut costs, mut length, mut least) = (draft.costs.clone(), draft.length, 0.0);
         for &said in word.phones.first().map(|_| &word.phones)? {
             let (missed, mut diagonal) = (gap(said), costs[0]);
@@ -207,11 +213,11 @@ impl Hearing {
         }
         let space = if draft.text.is_empty() { "" } else { " " };
         let is_near = least <= ALLOWANCE_BETWEEN_WORDS + PER_PHONE * length as f32;
-        is_near.then(|| Draft::new(format!("{}{space}{}", draft.text, word.text), length, costs))
+        is_near.then(|| PartialWording::new(format!("{}{space}{}", draft.text, word.text), length, costs))
     }
 }
 
-fn best(mut drafts: Vec<Draft>) -> Vec<Draft> {
+fn best(mut drafts: Vec<PartialWording>) -> Vec<PartialWording> {
     drafts.sort_by(|a, b| a.promise.total_cmp(&b.promise).then_with(|| a.text.cmp(&b.text)));
     drafts.dedup_by(|a, b| a.text == b.text);
     drafts.truncate(BEAM);

@@ -7,16 +7,16 @@ const SYNTAX: [char; 9] = ['(', ')', '[', ']', '{', '}', '<', '>', '|'];
 
 /// What is wrong with a template, and its cure.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Fault {
+pub struct SyntaxFault {
     pub message: String,
     pub help: &'static str,
 }
 
-fn fault<T>(message: impl Into<String>, help: &'static str) -> Result<T, Fault> {
-    Err(Fault { message: message.into(), help })
+fn fault<T>(message: impl Into<String>, help: &'static str) -> Result<T, SyntaxFault> {
+    Err(SyntaxFault { message: message.into(), help })
 }
 
-pub fn parse(template: &str) -> Result<Pattern, Fault> {
+pub fn parse(template: &str) -> Result<Pattern, SyntaxFault> {
     if template.len() > LENGTH_LIMIT {
         return fault(format!("the phrase is over the limit of {LENGTH_LIMIT} characters"), "split it into several");
     }
@@ -29,7 +29,7 @@ pub fn parse(template: &str) -> Result<Pattern, Fault> {
 }
 
 /// Reads up to and including the bracket that closes `opened`.
-fn alternatives(rest: &mut &str, opened: Option<char>, depth: usize) -> Result<Pattern, Fault> {
+fn alternatives(rest: &mut &str, opened: Option<char>, depth: usize) -> Result<Pattern, SyntaxFault> {
     if depth > DEPTH_LIMIT {
         return fault(format!("brackets are nested more than {DEPTH_LIMIT} deep"), "split the phrase into several");
     }
@@ -66,7 +66,7 @@ fn alternatives(rest: &mut &str, opened: Option<char>, depth: usize) -> Result<P
     }
 }
 
-fn name(rest: &mut &str, open: char, close: char) -> Result<String, Fault> {
+fn name(rest: &mut &str, open: char, close: char) -> Result<String, SyntaxFault> {
     let help = "write a parameter as `{name}` and a shared list as `<name>`, with single brackets";
     let Some((name, tail)) = rest.split_once(close) else { return fault(format!("`{open}` is not closed"), help) };
     let name = name.trim();

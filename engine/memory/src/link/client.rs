@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
-use super::{Reply, Request, Sink, at_socket, send};
+use super::{LinkReply, LinkRequest, Sink, at_socket, send};
 use crate::error::{Error, Result};
 use crate::store::{Cancel, Folder};
 
@@ -15,7 +15,7 @@ const SILENCE_LIMIT: Duration = Duration::from_secs(15);
 const CANCEL_WITHIN: Duration = Duration::from_millis(100);
 
 /// `None` if the holder is not there or went before answering, so that the request can be made again.
-pub fn ask_holder(folder: &Folder, request: &Request, cancel: &Cancel, sink: Sink) -> Result<Option<Value>> {
+pub fn ask_holder(folder: &Folder, request: &LinkRequest, cancel: &Cancel, sink: Sink) -> Result<Option<Value>> {
     let connect = || {
         let stream = at_socket(folder, |path| UnixStream::connect(path))?;
         stream.set_read_timeout(Some(CANCEL_WITHIN))?;
@@ -28,9 +28,9 @@ pub fn ask_holder(folder: &Folder, request: &Request, cancel: &Cancel, sink: Sin
         match replies.read_until(b'\n', &mut line) {
             Ok(_) if line.ends_with(b"\n") => {
                 match serde_json::from_slice(&std::mem::take(&mut line))? {
-                    Reply::Working => {}
-                    Reply::Text(text) => sink(&text).map(|()| has_text = true)?,
-                    Reply::Done(result) => return result.map(Some),
+                    LinkReply::Working => {}
+                    LinkReply::Text(text) => sink(&text).map(|()| has_text = true)?,
+                    LinkReply::Done(result) => return result.map(Some),
                 }
                 heard = Instant::now();
             }

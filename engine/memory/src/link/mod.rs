@@ -1,6 +1,6 @@
 //! RocksDB lets one process open a store. That one answers the others over a socket in the store's own folder.
 //!
-//! A connection carries one [`Request`] and then its [`Reply`] lines, all as JSON Lines.
+//! A connection carries one [`LinkRequest`] and then its [`LinkReply`] lines, all as JSON Lines.
 
 mod client;
 mod server;
@@ -10,14 +10,15 @@ use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use sayso_agent::recall::Row;
+use sayso_tools::recall::Row;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, to_value};
 
 use crate::error::Result;
-use crate::record::{Entry, Proposal};
+use crate::record::{MemoryEntry, ProposedTrait};
 use crate::rules::Demo;
-use crate::store::{Cancel, Folder, Graph, Query, Subject};
+use crate::store::{Cancel, Folder, MemoryGraph, SparqlQuery, Subject};
+
 pub use client::ask_holder;
 pub use server::Holder;
 
@@ -29,10 +30,10 @@ const SOCKET: &str = "socket";
 pub type Sink<'a> = &'a mut dyn FnMut(&str) -> Result<()>;
 
 #[derive(Debug, Serialize, Deserialize)]
-pub enum Request {
-    Write(Vec<Entry>),
+pub enum LinkRequest {
+    Write(Vec<MemoryEntry>),
     Digest,
-    Consider(Vec<Proposal>),
+    Consider(Vec<ProposedTrait>),
     Import(PathBuf),
     Seed(Demo, usize),
     Forget(Subject),
@@ -40,25 +41,25 @@ pub enum Request {
     Traverse(String, Row),
     Latest(String, Row, usize),
     Identify(Vec<String>),
-    Query(Query),
+    Query(SparqlQuery),
     Export,
 }
 
 #[derive(Serialize, Deserialize)]
-enum Reply {
+enum LinkReply {
     /// Shows the client that the holder is alive, and the holder that the client still waits.
     Working,
     Text(String),
     Done(Result<Value>),
 }
 
-impl Request {
+impl LinkRequest {
     pub fn writes(&self) -> bool {
-        use Request::*;
+        use LinkRequest::*;
         matches!(self, Write(_) | Digest | Consider(_) | Import(_) | Seed(..) | Forget(_))
     }
 
-    pub fn answer(&self, graph: &Arc<Graph>, cancel: &Cancel, sink: Sink) -> Result<Value> {
+    pub fn answer(&self, graph: &Arc<MemoryGraph>, cancel: &Cancel, sink: Sink) -> Result<Value> {
         if !self.writes() {
             graph.try_digest();
         }

@@ -11,21 +11,21 @@ use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
-use super::{Reply, Request, SOCKET, at_socket, send};
+use super::{LinkReply, LinkRequest, SOCKET, at_socket, send};
 use crate::error::{Error, Result};
-use crate::store::{Cancel, Folder, Graph};
+use crate::store::{Cancel, Folder, MemoryGraph};
 
 const FLUSH_WHEN_IDLE_FOR: Timespec = Timespec { tv_sec: 30, tv_nsec: 0 };
 const SIGN_OF_LIFE_EVERY: Duration = Duration::from_millis(250);
 
 pub struct Holder {
-    pub graph: Arc<Graph>,
+    pub graph: Arc<MemoryGraph>,
     /// Closing the stream ends the thread.
     serving: Option<(UnixStream, JoinHandle<()>)>,
 }
 
 impl Holder {
-    pub fn new(graph: Graph, folder: &Folder) -> Self {
+    pub fn new(graph: MemoryGraph, folder: &Folder) -> Self {
         let graph = Arc::new(graph);
         let start = || {
             let socket = folder.path().join(SOCKET);
@@ -55,7 +55,7 @@ impl Drop for Holder {
     }
 }
 
-fn accept(listener: &UnixListener, ended: &UnixStream, graph: &Arc<Graph>) {
+fn accept(listener: &UnixListener, ended: &UnixStream, graph: &Arc<MemoryGraph>) {
     thread::scope(|scope| {
         let mut readers: Vec<Weak<UnixStream>> = Vec::new();
         loop {
@@ -68,7 +68,7 @@ fn accept(listener: &UnixListener, ended: &UnixStream, graph: &Arc<Graph>) {
                         continue;
                     };
                     readers.retain(|reader| reader.strong_count() > 0);
-                    readers.extend((!request.as_ref().is_ok_and(Request::writes)).then(|| Arc::downgrade(&stream)));
+                    readers.extend((!request.as_ref().is_ok_and(LinkRequest::writes)).then(|| Arc::downgrade(&stream)));
                     scope.spawn(move || answer(&stream, request, graph));
                 }
                 Err(_) => {}
@@ -79,7 +79,7 @@ fn accept(listener: &UnixListener, ended: &UnixStream, graph: &Arc<Graph>) {
     });
 }
 
-fn receive(stream: UnixStream) -> io::Result<(Arc<UnixStream>, Result<Request>)> {
+fn receive(stream: UnixStream) -> io::Result<(Arc<UnixStream>, Result<LinkRequest>)> {
     let mut line = String::new();
     stream.set_read_timeout(Some(Duration::from_secs(5)))?;
     BufReader::new(&stream).read_line(&mut line)?;
@@ -88,18 +88,18 @@ fn receive(stream: UnixStream) -> io::Result<(Arc<UnixStream>, Result<Request>)>
     Ok((Arc::new(stream), serde_json::from_str(&line).map_err(other_release)))
 }
 
-fn answer(stream: &UnixStream, request: Result<Request>, graph: &Arc<Graph>) {
+fn answer(stream: &UnixStream, request: Result<LinkRequest>, graph: &Arc<MemoryGraph>) {
     let cancel = Cancel::new();
     thread::scope(|scope| {
         let ((sender, replies), cancel) = (sync_channel(1), &cancel);
         scope.spawn(move || {
-            let sink = &mut |text: &str| sender.send(Reply::Text(text.to_owned())).map_err(|_| Error::Cancelled);
-            let _ = sender.send(Reply::Done(request.and_then(|request| request.answer(graph, cancel, sink))));
+            let sink = &mut |text: &str| sender.send(LinkReply::Text(text.to_owned())).map_err(|_| Error::Cancelled);
+            let _ = sender.send(LinkReply::Done(request.and_then(|request| request.answer(graph, cancel, sink))));
         });
         loop {
             let reply = match replies.recv_timeout(SIGN_OF_LIFE_EVERY) {
                 Ok(reply) => reply,
-                Err(RecvTimeoutError::Timeout) => Reply::Working,
+                Err(RecvTimeoutError::Timeout) => LinkReply::Working,
                 Err(RecvTimeoutError::Disconnected) => break,
             };
             if send(stream, &reply).is_err() {

@@ -5,10 +5,10 @@ use std::collections::HashSet;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::Mind;
+use super::MemoryService;
 use crate::error::Result;
 use crate::schema::{iri, values};
-use crate::text::Phrase;
+use crate::text::KeyPhrase;
 use crate::vocabulary::{HISTORY, Origin, TOPIC};
 
 /// How many of each can be taken in by ear.
@@ -71,7 +71,7 @@ pub struct Belief {
     value: Option<Value>,
 }
 
-impl Mind {
+impl MemoryService {
     /// Analyses everything, or the topic, person or app of this name.
     pub fn analyze(&self, about: Option<&str>) -> Result<Analysis> {
         self.up_to_date();
@@ -123,10 +123,11 @@ impl Mind {
     fn named<'a>(&self, about: &str, hubs: &'a [Hub]) -> Option<&'a Hub> {
         let said = [Some(about), about.strip_suffix('s')].into_iter().flatten();
         let names: Vec<_> =
-            said.chain(self.rules().topics_in(about).map(String::as_str)).filter_map(Phrase::new).collect();
-        let first =
-            |fits: fn(&Phrase, &str) -> bool| names.iter().find_map(|it| hubs.iter().find(|hub| fits(it, &hub.name)));
-        first(Phrase::is).or_else(|| first(Phrase::is_in))
+            said.chain(self.rules().topics_in(about).map(String::as_str)).filter_map(KeyPhrase::new).collect();
+        let first = |fits: fn(&KeyPhrase, &str) -> bool| {
+            names.iter().find_map(|it| hubs.iter().find(|hub| fits(it, &hub.name)))
+        };
+        first(KeyPhrase::is).or_else(|| first(KeyPhrase::is_in))
     }
 
     fn cluster(&self, node: &str, name: &str, origin: Origin) -> Result<Option<Cluster>> {

@@ -1,14 +1,14 @@
 //! Words a reply as the person would.
 
-use sayso_agent::recall::{Draft, Writer};
+use sayso_tools::recall::{Draft, Writer};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::Mind;
-use super::style::Style;
+use super::MemoryService;
+use super::style::WritingStyle;
 use crate::error::Result;
-use crate::record::Decision;
+use crate::record::RecordedDecision;
 use crate::rules::Stance;
 use crate::schema::{iri, values};
 use crate::text::{Contact, keepable};
@@ -29,15 +29,15 @@ struct Habit {
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct Written {
+struct WrittenDraft {
     text: String,
     /// Each thing in the text that the person did not say.
     guesses: Vec<String>,
 }
 
-impl Mind {
+impl MemoryService {
     pub(super) fn draft_reply(&self, to: &str, topic: &str, words: &str) -> Draft {
-        let (contact, own) = (Contact::parse(to), Style::of(words, self.rules()));
+        let (contact, own) = (Contact::parse(to), WritingStyle::of(words, self.rules()));
         let (habits, earlier) = self.way_of_writing(to).unwrap_or_else(|error| {
             log::warn!("the draft follows no habits: {error}");
             Default::default()
@@ -77,7 +77,7 @@ impl Mind {
         }
 
         let because = followed.iter().map(|habit| habit.r#trait.clone()).collect();
-        let decision = Decision { kind: "draft".to_owned(), person: to.to_owned(), because, guesses };
+        let decision = RecordedDecision { kind: "draft".to_owned(), person: to.to_owned(), because, guesses };
         Draft { decision: self.decide(decision, Some((text.clone(), words.to_owned()))), text, guesses, remarks }
     }
 
@@ -102,11 +102,11 @@ impl Mind {
         self.say("reply", parts)
     }
 
-    fn reword(&self, writer: &dyn Writer, material: &Value, words: &str) -> Result<Written, String> {
-        let written: Written = self.ask_model(writer, "draft", material)?;
+    fn reword(&self, writer: &dyn Writer, material: &Value, words: &str) -> Result<WrittenDraft, String> {
+        let written: WrittenDraft = self.ask_model(writer, "draft", material)?;
         // A typed line break counts as Return.
         let text = written.text.replace(char::is_control, " ").split_whitespace().collect::<Vec<_>>().join(" ");
         let fits = (1..=words.chars().count() + MODEL_ADDS_AT_MOST).contains(&text.chars().count());
-        if fits { Ok(Written { text, ..written }) } else { Err(self.say("model_garbled", json!({}))) }
+        if fits { Ok(WrittenDraft { text, ..written }) } else { Err(self.say("model_garbled", json!({}))) }
     }
 }

@@ -5,7 +5,7 @@ use jiff::tz::TimeZone;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::Mind;
+use super::MemoryService;
 use crate::error::Result;
 use crate::schema::{iri, values};
 
@@ -26,7 +26,7 @@ struct Reason {
     people: String,
 }
 
-impl Mind {
+impl MemoryService {
     /// Explains the latest step, or the latest decision of this `kind`.
     pub fn explain(&self, kind: Option<&str>) -> Result<Explanation> {
         let wanted = kind.map(|kind| values([("wanted", kind.into())])).unwrap_or_default();

@@ -4,16 +4,17 @@ mod analysis;
 mod draft;
 mod explain;
 mod observe;
-mod scribe;
 mod style;
+mod write_queue;
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, Weak};
+use std::sync::{Arc, Weak};
 
 use jiff::Timestamp;
-use sayso_agent::recall::{self, Draft, Note, Recall, Row, Writer};
+use parking_lot::Mutex;
 use sayso_pipeline::Services;
 use sayso_pipeline::data::Problems;
+use sayso_tools::recall::{self, Draft, MemoryNote, Recall, Row, Writer};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -21,23 +22,24 @@ use serde_json::{Value, json};
 
 use crate::error::Result;
 use crate::memory::Memory;
-use crate::record::{Decision, Entry, Fact, Proposal};
-use crate::rules::{Autonomy, Rules};
+use crate::record::{Fact, MemoryEntry, ProposedTrait, RecordedDecision};
+use crate::rules::{Autonomy, MemoryRules};
 use crate::schema::{iri, values};
 use crate::store::logged_node;
 use crate::text::Contact;
 use crate::vocabulary::Origin;
+use write_queue::WriteQueue;
+
 pub use analysis::Analysis;
 pub use explain::Explanation;
-pub use observe::Occasion;
-use scribe::{Scribe, lock};
+pub use observe::TurnContext;
 
 /// How many of the latest actions a model sees when it is asked for traits.
 const SHOWN_TO_MODEL: usize = 50;
 
-pub struct Mind {
+pub struct MemoryService {
     pub(crate) memory: Arc<Memory>,
-    pub(crate) scribe: Scribe,
+    pub(crate) scribe: WriteQueue,
     autonomy: Autonomy,
     /// Weak, since the services own this.
     services: Weak<Services>,
@@ -57,16 +59,16 @@ struct Decided {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct Proposals {
-    traits: Vec<Proposal>,
+    traits: Vec<ProposedTrait>,
 }
 
-impl Mind {
+impl MemoryService {
     /// The run's one mind. From then on the agent finds it as its [`Recall`].
     pub fn shared(services: &Arc<Services>) -> Result<Arc<Self>, Problems> {
         services.shared(|| {
             let mind = Arc::new(Self {
                 memory: Memory::shared(services)?,
-                scribe: Scribe::default(),
+                scribe: WriteQueue::default(),
                 autonomy: Autonomy::load(&services.library)?,
                 services: Arc::downgrade(services),
                 decided: Mutex::default(),
@@ -76,7 +78,7 @@ impl Mind {
         })
     }
 
-    pub(crate) fn rules(&self) -> &Rules {
+    pub(crate) fn rules(&self) -> &MemoryRules {
         &self.memory.schema.rules
     }
 
@@ -95,7 +97,7 @@ impl Mind {
     }
 
     fn remember(&self, fact: impl Into<Fact>) -> Option<String> {
-        let entry = Entry::now(fact);
+        let entry = MemoryEntry::now(fact);
         let node = logged_node(&entry, Origin::Own);
         if !self.memory.is_dry_run {
             self.scribe.add(entry);
@@ -103,10 +105,10 @@ impl Mind {
         node.map(|node| node.into_string())
     }
 
-    fn decide(&self, decision: Decision, draft: Option<(String, String)>) -> Option<String> {
+    fn decide(&self, decision: RecordedDecision, draft: Option<(String, String)>) -> Option<String> {
         let person = Contact::parse(&decision.person);
         let node = self.remember(decision)?;
-        *lock(&self.decided) = Some(Decided { node: node.clone(), at: Timestamp::now(), person, draft });
+        *self.decided.lock() = Some(Decided { node: node.clone(), at: Timestamp::now(), person, draft });
         Some(node)
     }
 
@@ -159,12 +161,12 @@ impl Mind {
     }
 }
 
-impl Recall for Mind {
+impl Recall for MemoryService {
     fn traverse(&self, name: &str, values: &Row) -> anyhow::Result<Vec<Row>> {
         Ok(self.up_to_date().traverse(name, values)?)
     }
 
-    fn note(&self, note: Note) {
+    fn note(&self, note: MemoryNote) {
         self.remember(note);
     }
 
@@ -178,7 +180,7 @@ impl Recall for Mind {
         if let Some(&first) = order.first() {
             let because = Vec::from_iter(standings[first].1.clone());
             let (kind, person) = ("rank".to_owned(), people[first].clone());
-            self.decide(Decision { kind, person, guesses: because.len(), because }, None);
+            self.decide(RecordedDecision { kind, person, guesses: because.len(), because }, None);
         }
         order
     }

@@ -1,21 +1,19 @@
 //! Turns an outcome into an observation, and decides which of its text is kept. No model is involved.
 
 use jiff::Timestamp;
-use sayso_agent::call::{Outcome, Status};
-use sayso_agent::dispatcher::MASK;
-use sayso_agent::mask::announces_secret;
+use sayso_language::mask::{MASK, announces_secret};
 use sayso_language::words::{plain, split, starts_with};
+use sayso_tools::call::{Outcome, Status};
 use serde_json::{Value, json};
 
-use super::scribe::lock;
-use super::style::Style;
-use super::{Decided, Mind};
-use crate::record::{Observation, Reply};
+use super::style::WritingStyle;
+use super::{Decided, MemoryService};
+use crate::record::{Observation, SentReply};
 use crate::text::{Contact, keepable};
 
 /// What is known of an outcome from outside itself.
 #[derive(Clone, Debug, Default)]
-pub struct Occasion {
+pub struct TurnContext {
     /// What the person said, if that was a request and this call took no free text from it.
     pub request: Option<String>,
     pub asked_at: Option<Timestamp>,
@@ -23,9 +21,9 @@ pub struct Occasion {
     pub is_declined: bool,
 }
 
-impl Mind {
+impl MemoryService {
     /// Returns at once.
-    pub fn observe(&self, outcome: &Outcome, occasion: &Occasion) {
+    pub fn observe(&self, outcome: &Outcome, occasion: &TurnContext) {
         let is_verified = match outcome.status {
             Status::Done | Status::Failed | Status::Unknown => true,
             Status::Interrupted => outcome.facts.contains_key("app"),
@@ -37,7 +35,7 @@ impl Mind {
         }
     }
 
-    fn observation(&self, outcome: &Outcome, occasion: &Occasion) -> Observation {
+    fn observation(&self, outcome: &Outcome, occasion: &TurnContext) -> Observation {
         // A call that was denied has no facts.
         let fact = |name: &str| outcome.facts.get(name).or(outcome.call.args.get(name));
         let text = |name: &str| fact(name).and_then(Value::as_str);
@@ -57,7 +55,7 @@ impl Mind {
             let is_of_this_request = occasion.asked_at.is_some_and(|asked_at| asked_at <= decided.at);
             is_the_draft || (is_for_them && is_of_this_request)
         };
-        let decided = lock(&self.decided).clone().filter(is_carried_out);
+        let decided = self.decided.lock().clone().filter(is_carried_out);
         let draft = decided.as_ref().and_then(|decided| decided.draft.as_ref());
         let dictated = draft.filter(|draft| Some(&*draft.0) == reply).map(|draft| &*draft.1);
         Observation {
@@ -88,12 +86,12 @@ impl Mind {
     }
 
     /// What Sayso itself added is no evidence for a habit, or every guess would prove itself. A no counts against it.
-    fn reply(&self, reply: &str, dictated: &str, status: Status, occasion: &Occasion) -> Reply {
-        let (whole, own) = (Style::of(reply, self.rules()), Style::of(dictated, self.rules()));
+    fn reply(&self, reply: &str, dictated: &str, status: Status, occasion: &TurnContext) -> SentReply {
+        let (whole, own) = (WritingStyle::of(reply, self.rules()), WritingStyle::of(dictated, self.rules()));
         let is_sent = matches!(status, Status::Done | Status::Unknown);
         let shown =
             |whole: String, own: String| if whole == own { is_sent } else { occasion.is_declined }.then_some(own);
-        Reply {
+        SentReply {
             text: keepable(reply).filter(|_| is_sent),
             words: dictated.split_whitespace().count(),
             greeting: shown(whole.greeting, own.greeting),

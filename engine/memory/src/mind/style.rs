@@ -2,17 +2,17 @@
 
 use sayso_language::words::{plain, split};
 
-use crate::rules::Rules;
+use crate::rules::MemoryRules;
 
 /// Each is empty if the reply has none.
 #[derive(Debug, Default, PartialEq, Eq)]
-pub struct Style {
+pub struct WritingStyle {
     pub greeting: String,
     pub sign_off: String,
 }
 
-impl Style {
-    pub fn of(reply: &str, rules: &Rules) -> Self {
+impl WritingStyle {
+    pub fn of(reply: &str, rules: &MemoryRules) -> Self {
         let words = plain(reply);
         // A signature may follow the sign-off, on a line of its own or after a comma.
         let unsigned = reply.trim().rsplit_once(['\n', ',']).filter(|(_, name)| split(name).len() <= 2);

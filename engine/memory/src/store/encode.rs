@@ -4,11 +4,11 @@ use std::collections::{HashMap, HashSet};
 
 use oxigraph::model::{Literal, LiteralRef, NamedNode, NamedNodeRef, Term};
 use oxigraph::store::Store;
-use sayso_agent::recall::Note;
+use sayso_tools::recall::MemoryNote;
 
 use super::quads::{Changes, Description, date_time, is_a, quad, subjects};
 use crate::error::Result;
-use crate::record::{Decision, Entry, Fact, Observation, local_date_time};
+use crate::record::{Fact, MemoryEntry, Observation, RecordedDecision, local_date_time};
 use crate::text::{Contact, keepable};
 use crate::vocabulary::*;
 
@@ -38,7 +38,7 @@ pub fn find_person(store: &Store, contact: &Contact, origin: Origin) -> Result<O
 }
 
 /// The node of an observation or a decision.
-pub fn logged_node(entry: &Entry, origin: Origin) -> Option<NamedNode> {
+pub fn logged_node(entry: &MemoryEntry, origin: Origin) -> Option<NamedNode> {
     match entry.fact {
         Fact::Observation(_) => Some(origin.node("observation", &entry.id)),
         Fact::Decision(_) => Some(origin.node("decision", &entry.id)),
@@ -51,7 +51,7 @@ impl<'a> Encoder<'a> {
         Self { store, origin, changes: Changes::default(), present: HashSet::new(), people: HashMap::new() }
     }
 
-    pub fn encode(&mut self, entry: &Entry) -> Result<()> {
+    pub fn encode(&mut self, entry: &MemoryEntry) -> Result<()> {
         let node = || logged_node(entry, self.origin).expect("it is no note");
         match &entry.fact {
             Fact::Observation(observation) => self.observation(&node(), observation, &entry.at),
@@ -136,7 +136,7 @@ impl<'a> Encoder<'a> {
         self.cite(node, FOLLOWED, observation.followed.as_slice(), DECISION)
     }
 
-    fn decision(&mut self, node: &NamedNode, decision: &Decision, at: &str) -> Result<()> {
+    fn decision(&mut self, node: &NamedNode, decision: &RecordedDecision, at: &str) -> Result<()> {
         self.present.insert(node.clone());
         self.declare(node, DECISION, Some(at));
         self.add(node, KIND, [Literal::from(&*decision.kind)]);
@@ -145,28 +145,28 @@ impl<'a> Encoder<'a> {
         self.cite(node, BECAUSE, &decision.because, TRAIT)
     }
 
-    fn note(&mut self, note: &Note, at: &str) -> Result<()> {
+    fn note(&mut self, note: &MemoryNote, at: &str) -> Result<()> {
         match note {
-            Note::Person { person } => _ = keepable(person).map(|person| self.person(&person)).transpose()?,
-            Note::Message { from, subject } => {
+            MemoryNote::Person { person } => _ = keepable(person).map(|person| self.person(&person)).transpose()?,
+            MemoryNote::Message { from, subject } => {
                 let Some(from) = keepable(from) else { return Ok(()) };
                 let subject = keepable(subject);
                 let node = self.afresh(MESSAGE, "message", [&from, subject.as_deref().unwrap_or_default()], at)?;
                 self.add(&node, NAME, subject.map(Literal::from));
                 self.involve(&node, &from)?;
             }
-            Note::CalendarEntry { title, when } => {
+            MemoryNote::CalendarEntry { title, when } => {
                 let Some(title) = keepable(title) else { return Ok(()) };
                 let node = self.afresh(CALENDAR_ENTRY, "calendar", [&title, &format!("{} {when}", &at[..10])], at)?;
                 self.add(&node, NAME, [Literal::from(title)]);
                 self.add(&node, WHEN, keepable(when).map(Literal::from));
             }
-            Note::Preference { name, value } => {
+            MemoryNote::Preference { name, value } => {
                 let node = self.afresh(PREFERENCE, "preference", [name, ""], at)?;
                 self.add(&node, NAME, [Literal::from(&**name)]);
                 self.add(&node, VALUE, keepable(value).map(Literal::from));
             }
-            Note::WorkflowRun { workflow, started, outcome } => {
+            MemoryNote::WorkflowRun { workflow, started, outcome } => {
                 let at = local_date_time(*started);
                 let node = self.afresh(WORKFLOW_RUN, "run", [workflow, &started.to_string()], &at)?;
                 self.add(&node, NAME, [Literal::from(&**workflow)]);

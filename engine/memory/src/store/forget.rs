@@ -1,7 +1,6 @@
 //! Works out everything that must go with a name or an action, and rebuilds the store without it.
 
 use std::collections::HashSet;
-use std::sync::PoisonError;
 
 use jiff::Timestamp;
 use oxigraph::model::vocab::{rdf, xsd};
@@ -10,9 +9,9 @@ use oxigraph::store::Store;
 use serde::{Deserialize, Serialize};
 
 use super::quads::{Description, contents, is_a, named, quads_to, subjects, text_of};
-use super::{Graph, Progress};
+use super::{DigestProgress, MemoryGraph};
 use crate::error::{Error, Result};
-use crate::text::Phrase;
+use crate::text::KeyPhrase;
 use crate::vocabulary::*;
 
 /// In quads. Going through more would keep the person waiting for the question.
@@ -60,7 +59,7 @@ struct Doomed<'a> {
     survey: Survey,
 }
 
-impl Graph {
+impl MemoryGraph {
     pub fn survey(&self, subject: &Subject) -> Result<Survey> {
         let store = self.store();
         if *subject == Subject::Everything && contents(&store).nth(COUNTED_ONE_BY_ONE).is_some() {
@@ -84,11 +83,11 @@ impl Graph {
     }
 
     /// With no room for a new store beside the old one, the old one goes first.
-    fn empty_out(&self, progress: &mut Progress) -> Result<()> {
+    fn empty_out(&self, progress: &mut DigestProgress) -> Result<()> {
         if self.rebuild(progress, std::iter::empty(), |_| Ok(())).is_ok() {
             return Ok(());
         }
-        *self.store.write().unwrap_or_else(PoisonError::into_inner) = Store::new()?;
+        *self.store.write() = Store::new()?;
         self.folder.erase()?;
         self.resume(progress, progress.generation)?;
         if let Err(error) = self.rebuild(progress, std::iter::empty(), |_| Ok(())) {
@@ -166,7 +165,8 @@ impl<'a> Doomed<'a> {
     }
 
     fn add_mentions(&mut self, name: &str) -> Result<()> {
-        let given = Phrase::new(name).ok_or_else(|| Error::BadRequest("the name has no letters in it".to_owned()))?;
+        let given =
+            KeyPhrase::new(name).ok_or_else(|| Error::BadRequest("the name has no letters in it".to_owned()))?;
         self.survey.names.push(name.to_owned());
         for node in subjects(self.store, TYPE, PERSON) {
             let person = Description::of(self.store, &node?)?;
@@ -178,7 +178,7 @@ impl<'a> Doomed<'a> {
         }
         self.survey.people.sort();
         self.survey.people.dedup();
-        let names: Vec<_> = self.survey.names.iter().filter_map(|name| Phrase::new(name)).collect();
+        let names: Vec<_> = self.survey.names.iter().filter_map(|name| KeyPhrase::new(name)).collect();
         for quad in contents(self.store) {
             let quad = quad?;
             if texts_of(&quad).any(|text| names.iter().any(|name| name.is_in(text))) {

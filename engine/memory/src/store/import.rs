@@ -9,7 +9,7 @@ use oxigraph::io::{RdfFormat, RdfParser};
 use oxigraph::model::{GraphName, Quad, Term};
 use serde::{Deserialize, Serialize};
 
-use super::Graph;
+use super::MemoryGraph;
 use super::quads::{contents, is_index};
 use crate::error::{Error, Result};
 use crate::vocabulary::{PREFIX, TYPE};
@@ -24,7 +24,7 @@ pub struct Imported {
     pub discarded_traits: usize,
 }
 
-impl Graph {
+impl MemoryGraph {
     /// Gives `sink` whole lines.
     pub fn export(&self, sink: &mut dyn FnMut(&str) -> Result<()>) -> Result<()> {
         let mut lines = String::new();

@@ -1,7 +1,7 @@
 //! Distils traits. A habit is a question, such as "which app in the morning?", and each trait is one answer to it.
 //!
 //! An observation is evidence for one answer, and thereby against the others. A habit goes by its latest observations
-//! alone, so the work does not grow with history. Every trait is written by [`Inference::weigh`].
+//! alone, so the work does not grow with history. Every trait is written by [`TraitInference::weigh`].
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 
 use super::quads::{Changes, Description, quad, quads_to, subjects};
 use crate::error::Result;
-use crate::record::Proposal;
+use crate::record::ProposedTrait;
 use crate::schema::{Schema, iri, plain, values};
 use crate::text::keepable;
 use crate::vocabulary::*;
@@ -34,16 +34,16 @@ pub fn day(time: Timestamp) -> i64 {
     time.as_second().div_euclid(24 * 60 * 60)
 }
 
-struct Candidate {
+struct CandidateTrait {
     stored: Description,
     /// All but its evidence and what follows from that.
     statement: Description,
     evidence: BTreeSet<NamedNode>,
 }
 
-type Rivals = BTreeMap<NamedNode, Candidate>;
+type Rivals = BTreeMap<NamedNode, CandidateTrait>;
 
-pub struct Inference<'a> {
+pub struct TraitInference<'a> {
     store: &'a Store,
     schema: &'a Schema,
     today: i64,
@@ -52,7 +52,7 @@ pub struct Inference<'a> {
     observations: HashMap<NamedNode, Option<(Origin, Timestamp)>>,
 }
 
-impl<'a> Inference<'a> {
+impl<'a> TraitInference<'a> {
     pub fn new(store: &'a Store, schema: &'a Schema, today: i64) -> Self {
         Self { store, schema, today, habits: BTreeMap::new(), observations: HashMap::new() }
     }
@@ -75,7 +75,7 @@ impl<'a> Inference<'a> {
     }
 
     /// Takes a model's trait only if everything that it cites is an observation of the person's own.
-    pub fn consider(&mut self, proposal: &Proposal) -> Result<bool> {
+    pub fn consider(&mut self, proposal: &ProposedTrait) -> Result<bool> {
         let cited: Vec<_> = proposal.evidence.iter().map(NamedNode::new_unchecked).collect();
         for node in &cited {
             if !matches!(self.observed(node)?, Some((Origin::Own, _))) {
@@ -99,14 +99,20 @@ impl<'a> Inference<'a> {
         Ok(())
     }
 
-    fn stored(&self, node: &NamedNode) -> Result<Candidate> {
+    fn stored(&self, node: &NamedNode) -> Result<CandidateTrait> {
         let stored = Description::of(self.store, node)?;
         let is_weighed = |quad: &&Quad| [EVIDENCED_BY, CONFIDENCE, SUPPORT].contains(&quad.predicate.as_ref());
         let statement = Description(stored.0.iter().filter(|quad| !is_weighed(quad)).cloned().collect());
-        Ok(Candidate { evidence: stored.nodes(EVIDENCED_BY).cloned().collect(), statement, stored })
+        Ok(CandidateTrait { evidence: stored.nodes(EVIDENCED_BY).cloned().collect(), statement, stored })
     }
 
-    fn answer(&mut self, kind: &str, scope: Option<&Term>, value: &Term, origin: Origin) -> Result<&mut Candidate> {
+    fn answer(
+        &mut self,
+        kind: &str,
+        scope: Option<&Term>,
+        value: &Term,
+        origin: Origin,
+    ) -> Result<&mut CandidateTrait> {
         let key = |term: &Term| match term {
             Term::Literal(literal) => literal.value().to_owned(),
             other => other.to_string().replace(PREFIX, "").replace(['<', '>'], ""),
@@ -125,7 +131,7 @@ impl<'a> Inference<'a> {
             statement.extend([quad(&node, TYPE, TRAIT), quad(&node, VALUE, value.clone())]);
             statement.extend(scope.map(|scope| quad(&node, SCOPE, scope.clone())));
             statement.extend((origin == Origin::Seeded).then(|| quad(&node, SEEDED, Literal::from(true))));
-            let candidate = Candidate { statement: Description(statement), ..self.stored(&node)? };
+            let candidate = CandidateTrait { statement: Description(statement), ..self.stored(&node)? };
             self.habits.entry(habit.clone()).or_default().insert(node.clone(), candidate);
         }
         Ok(self.habits.get_mut(&habit).and_then(|rivals| rivals.get_mut(&node)).expect("it was just added"))

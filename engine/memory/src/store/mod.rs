@@ -13,29 +13,31 @@ mod seed;
 mod tally;
 
 use std::fs::File;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock};
 
 use jiff::Timestamp;
 use oxigraph::model::{Literal, NamedNode, Quad};
 use oxigraph::store::Store;
-use sayso_agent::recall::Row;
+use parking_lot::{Mutex, MutexGuard, RwLock};
+use sayso_tools::recall::Row;
 
 use crate::error::Result;
-use crate::record::{Entry, Proposal};
+use crate::record::{MemoryEntry, ProposedTrait};
 use crate::schema::Schema;
 use crate::text::Contact;
 use crate::vocabulary::*;
 use encode::Encoder;
+use infer::{TraitInference, day};
+use quads::{Changes, Description};
+use tally::{Tallies, set_number};
+
 pub use encode::logged_node;
 pub use folder::{FORMAT_VERSION, Folder};
 pub use forget::{Subject, Survey};
 pub use import::Imported;
-use infer::{Inference, day};
-use quads::{Changes, Description};
-pub use query::{Cancel, Query};
-pub use results::{Answer, Format, GraphFormat};
-use tally::{Tallies, set_number};
+pub use query::{Cancel, SparqlQuery};
+pub use results::{GraphFormat, QueryAnswer, ResultsFormat};
 
 /// What was not flushed is replayed on opening and sits in RAM until then, so this bounds both.
 const FLUSH_AFTER_QUADS: usize = 8_000;
@@ -45,7 +47,7 @@ const LOG_STRIDE: usize = 16;
 
 /// What only one writer may change at a time.
 #[derive(Default)]
-struct Progress {
+struct DigestProgress {
     generation: u64,
     /// The number of the last entry that has been tallied and shown to the rules.
     digested: i64,
@@ -54,9 +56,9 @@ struct Progress {
     unflushed: usize,
 }
 
-pub struct Graph {
+pub struct MemoryGraph {
     store: RwLock<Store>,
-    progress: Mutex<Progress>,
+    progress: Mutex<DigestProgress>,
     /// The number of the person's latest observation or decision.
     last: AtomicI64,
     schema: Arc<Schema>,
@@ -65,7 +67,7 @@ pub struct Graph {
     _lock: Option<File>,
 }
 
-impl Graph {
+impl MemoryGraph {
     pub fn open(folder: &Folder, lock: File, schema: &Arc<Schema>) -> Result<Self> {
         let generation = match folder.generation()? {
             Some(generation) => generation,
@@ -88,11 +90,11 @@ impl Graph {
         Self { store: store.into(), progress: Mutex::default(), last: 0.into(), schema, folder, _lock: lock }
     }
 
-    fn resume(&self, progress: &mut Progress, generation: u64) -> Result<()> {
+    fn resume(&self, progress: &mut DigestProgress, generation: u64) -> Result<()> {
         let store = self.store();
         let marks = Description::within(&store, &INDEX.into_owned(), INDEX)?;
         let (digested, assessed_on) = (marks.number(DIGESTED), marks.number(ASSESSED_ON));
-        *progress = Progress { generation, digested, assessed_on, unflushed: 0 };
+        *progress = DigestProgress { generation, digested, assessed_on, unflushed: 0 };
         let mut last = digested;
         while numbered(&store, last + 1)?.is_some() {
             last += 1;
@@ -102,15 +104,15 @@ impl Graph {
     }
 
     fn store(&self) -> Store {
-        self.store.read().unwrap_or_else(PoisonError::into_inner).clone()
+        self.store.read().clone()
     }
 
-    fn progress(&self) -> MutexGuard<'_, Progress> {
-        self.progress.lock().unwrap_or_else(PoisonError::into_inner)
+    fn progress(&self) -> MutexGuard<'_, DigestProgress> {
+        self.progress.lock()
     }
 
     /// Writes all the entries or none, and returns the number of the person's latest entry.
-    pub fn write(&self, entries: &[Entry]) -> Result<i64> {
+    pub fn write(&self, entries: &[MemoryEntry]) -> Result<i64> {
         let mut progress = self.progress();
         let (store, mut last) = (self.store(), self.last.load(Ordering::SeqCst));
         let mut encoder = Encoder::new(&store, Origin::Own);
@@ -129,7 +131,7 @@ impl Graph {
         Ok(last)
     }
 
-    fn commit(&self, changes: Changes, progress: &mut Progress) -> Result<()> {
+    fn commit(&self, changes: Changes, progress: &mut DigestProgress) -> Result<()> {
         // Flushing first means that a write which is reported as failed has not happened.
         if progress.unflushed >= FLUSH_AFTER_QUADS {
             self.store().flush()?;
@@ -141,7 +143,7 @@ impl Graph {
 
     /// For an idle moment: what has been written then also survives a power cut.
     pub fn flush(&self) {
-        if let Ok(mut progress) = self.progress.try_lock()
+        if let Some(mut progress) = self.progress.try_lock()
             && std::mem::take(&mut progress.unflushed) > 0
             && let Err(error) = self.store().flush()
         {
@@ -156,12 +158,12 @@ impl Graph {
 
     /// [`Self::digest`] before a read, which neither waits for a writer nor fails for a full disk.
     pub fn try_digest(&self) {
-        if let Ok(Err(error)) = self.progress.try_lock().map(|mut progress| self.digest_with(&mut progress)) {
+        if let Some(Err(error)) = self.progress.try_lock().map(|mut progress| self.digest_with(&mut progress)) {
             log::warn!("the latest observations are not counted yet: {error}");
         }
     }
 
-    fn digest_with(&self, progress: &mut Progress) -> Result<()> {
+    fn digest_with(&self, progress: &mut DigestProgress) -> Result<()> {
         let (store, last, today) = (self.store(), self.last.load(Ordering::SeqCst), day(Timestamp::now()));
         if (last, today) == (progress.digested, progress.assessed_on) {
             return Ok(());
@@ -176,7 +178,7 @@ impl Graph {
             }
         }
         tallies.save(&store, &mut changes)?;
-        let mut inference = Inference::new(&store, &self.schema, today);
+        let mut inference = TraitInference::new(&store, &self.schema, today);
         if today != progress.assessed_on {
             inference.review_all()?;
         }
@@ -189,10 +191,10 @@ impl Graph {
     }
 
     /// Returns how many of a model's traits were taken.
-    pub fn consider(&self, proposals: &[Proposal]) -> Result<usize> {
+    pub fn consider(&self, proposals: &[ProposedTrait]) -> Result<usize> {
         let mut progress = self.progress();
         let (store, mut changes, mut taken) = (self.store(), Changes::default(), 0);
-        let mut inference = Inference::new(&store, &self.schema, day(Timestamp::now()));
+        let mut inference = TraitInference::new(&store, &self.schema, day(Timestamp::now()));
         for proposal in proposals {
             taken += usize::from(inference.consider(proposal)?);
         }

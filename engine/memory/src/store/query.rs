@@ -8,9 +8,9 @@ use oxigraph::model::{GraphName, NamedNode, NamedOrBlankNode};
 use oxigraph::sparql::SparqlEvaluator;
 use serde::{Deserialize, Serialize};
 
-use super::Graph;
+use super::MemoryGraph;
 use super::quads::is_index;
-use super::results::{Answer, Format, GraphFormat, serialise};
+use super::results::{GraphFormat, QueryAnswer, ResultsFormat, serialise};
 use crate::error::{Error, Result};
 use crate::schema::parse;
 
@@ -22,10 +22,10 @@ const PEAK_MEMORY_LIMIT: u64 = 1 << 30;
 const WATCH_EVERY: Duration = Duration::from_millis(20);
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Query {
+pub struct SparqlQuery {
     pub text: String,
     /// For SELECT and ASK.
-    pub solutions: Format,
+    pub solutions: ResultsFormat,
     /// For CONSTRUCT and DESCRIBE.
     pub graphs: GraphFormat,
     /// The protocol's `default-graph-uri`. With `named_graphs`, it replaces the query's own FROM.
@@ -34,14 +34,14 @@ pub struct Query {
     pub timeout: Duration,
 }
 
-impl Query {
+impl SparqlQuery {
     /// In bytes.
     pub const TEXT_LIMIT: usize = 64 << 10;
 
     pub fn new(text: impl Into<String>) -> Self {
         Self {
             text: text.into(),
-            solutions: Format::Json,
+            solutions: ResultsFormat::Json,
             graphs: GraphFormat::Turtle,
             default_graphs: Vec::new(),
             named_graphs: Vec::new(),
@@ -50,9 +50,9 @@ impl Query {
     }
 }
 
-impl Graph {
+impl MemoryGraph {
     /// Runs it on a thread of its own, since the evaluator notices a cancellation only when it reads the store.
-    pub fn query(self: &Arc<Self>, query: &Query, cancel: &Cancel) -> Result<Answer> {
+    pub fn query(self: &Arc<Self>, query: &SparqlQuery, cancel: &Cancel) -> Result<QueryAnswer> {
         let (started, peak_before) = (Instant::now(), peak_memory());
         let (halt, (sender, answer)) = (Cancel::new(), channel());
         let (graph, own_query, own_halt) = (Arc::clone(self), query.clone(), halt.clone());
@@ -81,7 +81,7 @@ impl Graph {
         Err(error)
     }
 
-    fn evaluate(&self, query: &Query, halt: &Cancel) -> Result<Answer> {
+    fn evaluate(&self, query: &SparqlQuery, halt: &Cancel) -> Result<QueryAnswer> {
         let store = self.store();
         let mut prepared = SparqlEvaluator::new().with_cancellation_token(halt.clone()).for_query(parse(&query.text)?);
         let dataset = prepared.dataset_mut();

@@ -2,26 +2,25 @@
 //! A failure therefore changes nothing, and what was left out is in no file: RocksDB would keep deleted strings.
 
 use std::collections::HashMap;
-use std::sync::PoisonError;
 
 use jiff::Timestamp;
 use oxigraph::model::{NamedNode, Quad};
 use oxigraph::store::Store;
 
-use super::infer::{Inference, day};
+use super::infer::{TraitInference, day};
 use super::quads::{Changes, Description, subjects};
 use super::tally::Tallies;
-use super::{Graph, LOG_DEPTH, Progress, mark, number};
+use super::{DigestProgress, LOG_DEPTH, MemoryGraph, mark, number};
 use crate::error::{Error, Result};
 use crate::vocabulary::*;
 
 const LOADER_MEGABYTES: usize = 100;
 
-impl Graph {
+impl MemoryGraph {
     /// `finish` may add to the new store once that has its traits. Returns how many traits had no evidence.
     pub(super) fn rebuild(
         &self,
-        progress: &mut Progress,
+        progress: &mut DigestProgress,
         quads: impl Iterator<Item = Result<Quad>>,
         finish: impl FnOnce(&Store) -> Result<()>,
     ) -> Result<usize> {
@@ -41,7 +40,7 @@ impl Graph {
         };
         // If the half-built store cannot be deleted now, it is on the next opening.
         let (draft, dropped) = build().inspect_err(|_| _ = self.folder.keep_only(progress.generation))?;
-        *self.store.write().unwrap_or_else(PoisonError::into_inner) = draft;
+        *self.store.write() = draft;
         self.resume(progress, generation)?;
         self.folder.keep_only(generation).map(|()| dropped)
     }
@@ -68,7 +67,7 @@ impl Graph {
         mark(store, log.len() as i64, today, &mut changes)?;
         changes.added.extend(log.into_iter().zip(1..).map(|((_, node), place)| number(node, place)));
 
-        let mut inference = Inference::new(store, &self.schema, today);
+        let mut inference = TraitInference::new(store, &self.schema, today);
         inference.review_all()?;
         for (origin, mut timed) in observations {
             timed.sort();

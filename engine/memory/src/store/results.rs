@@ -6,7 +6,7 @@ use oxigraph::sparql::QueryResults;
 use oxigraph::sparql::results::{QueryResultsFormat, QueryResultsSerializer};
 use serde::{Deserialize, Serialize};
 
-use super::query::{Cancel, Query};
+use super::query::{Cancel, SparqlQuery};
 use crate::error::{Error, Result};
 use crate::vocabulary::PREFIX;
 
@@ -16,7 +16,7 @@ const TABLE_ROWS_LIMIT: usize = 100_000;
 const COLUMN_WIDTH: usize = 60;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Format {
+pub enum ResultsFormat {
     Json,
     Xml,
     Csv,
@@ -35,7 +35,7 @@ pub enum GraphFormat {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Answer {
+pub struct QueryAnswer {
     pub media_type: String,
     #[serde(with = "utf8")]
     pub body: Vec<u8>,
@@ -73,11 +73,11 @@ fn unwritable(cause: impl std::fmt::Display) -> Error {
     Error::BadRequest(format!("the answer cannot be written: {cause}; add a LIMIT, or use `sayso memory export`"))
 }
 
-fn answer(media_type: &str, written: std::io::Result<Bounded>) -> Result<Answer> {
-    Ok(Answer { media_type: media_type.to_owned(), body: written.map_err(unwritable)?.0 })
+fn answer(media_type: &str, written: std::io::Result<Bounded>) -> Result<QueryAnswer> {
+    Ok(QueryAnswer { media_type: media_type.to_owned(), body: written.map_err(unwritable)?.0 })
 }
 
-impl Format {
+impl ResultsFormat {
     fn standard(self) -> Option<QueryResultsFormat> {
         match self {
             Self::Json => Some(QueryResultsFormat::Json),
@@ -89,7 +89,7 @@ impl Format {
     }
 }
 
-pub fn serialise(results: QueryResults, query: &Query, halt: &Cancel) -> Result<Answer> {
+pub fn serialise(results: QueryResults, query: &SparqlQuery, halt: &Cancel) -> Result<QueryAnswer> {
     let out = Bounded(Vec::new());
     match results {
         QueryResults::Boolean(truth) => {
@@ -130,9 +130,9 @@ pub fn serialise(results: QueryResults, query: &Query, halt: &Cancel) -> Result<
 fn write_rows(
     variables: &[Variable],
     rows: impl Iterator<Item = Result<Vec<Option<Term>>>>,
-    format: Format,
+    format: ResultsFormat,
     halt: &Cancel,
-) -> Result<Answer> {
+) -> Result<QueryAnswer> {
     let rows = rows.map(|row| if halt.is_cancelled() { Err(Error::Cancelled) } else { row });
     let Some(standard) = format.standard() else { return table(variables, rows) };
     let serializer = QueryResultsSerializer::from_format(standard);
@@ -140,7 +140,7 @@ fn write_rows(
         serializer.serialize_solutions_to_writer(Bounded(Vec::new()), variables.to_vec()).map_err(unwritable)?;
     for row in rows {
         let mut row = row?;
-        if matches!(format, Format::Csv | Format::Tsv) {
+        if matches!(format, ResultsFormat::Csv | ResultsFormat::Tsv) {
             row.iter_mut().flatten().for_each(keep_as_text);
         }
         let bound = variables.iter().zip(&row).filter_map(|(variable, term)| Some((variable, term.as_ref()?)));
@@ -159,7 +159,7 @@ fn keep_as_text(term: &mut Term) {
     }
 }
 
-fn table(variables: &[Variable], rows: impl Iterator<Item = Result<Vec<Option<Term>>>>) -> Result<Answer> {
+fn table(variables: &[Variable], rows: impl Iterator<Item = Result<Vec<Option<Term>>>>) -> Result<QueryAnswer> {
     let mut lines: Vec<Vec<String>> = vec![variables.iter().map(|variable| variable.as_str().to_owned()).collect()];
     for row in rows {
         lines.push(row?.iter().map(|term| term.as_ref().map(cell).unwrap_or_default()).collect());
@@ -174,7 +174,7 @@ fn table(variables: &[Variable], rows: impl Iterator<Item = Result<Vec<Option<Te
         let padded = line.iter().zip(&widths).map(|(cell, width)| format!("{cell:width$}"));
         padded.collect::<Vec<_>>().join("  ").trim_end().to_owned() + "\n"
     });
-    Ok(Answer { media_type: "text/plain; charset=utf-8".to_owned(), body: text.collect::<String>().into_bytes() })
+    Ok(QueryAnswer { media_type: "text/plain; charset=utf-8".to_owned(), body: text.collect::<String>().into_bytes() })
 }
 
 fn cell(term: &Term) -> String {

@@ -3,13 +3,13 @@
 use fastrand::Rng;
 use jiff::{SignedDuration, Zoned};
 use oxigraph::store::Store;
-use sayso_agent::recall::Note;
+use sayso_tools::recall::MemoryNote;
 
-use super::Graph;
+use super::MemoryGraph;
 use super::encode::Encoder;
 use super::quads::contents;
 use crate::error::{Error, Result};
-use crate::record::{Decision, Entry, Observation, Reply};
+use crate::record::{MemoryEntry, Observation, RecordedDecision, SentReply};
 use crate::rules::Demo;
 use crate::schema::values;
 use crate::vocabulary::Origin;
@@ -17,7 +17,7 @@ use crate::vocabulary::Origin;
 const SEED_LIMIT: usize = 1_000_000;
 const DAYS: usize = 180;
 
-impl Graph {
+impl MemoryGraph {
     pub fn seed(&self, demo: &Demo, observations: usize) -> Result<()> {
         if observations > SEED_LIMIT {
             return Err(Error::BadRequest(format!("that is over the limit of {SEED_LIMIT} observations")));
@@ -37,8 +37,8 @@ impl Graph {
     fn invent_decisions(&self, draft: &Store, now: &Zoned) -> Result<()> {
         let mut encoder = Encoder::new(draft, Origin::Seeded);
         for row in self.schema.traversal("seeded-decisions")?.rows(draft, &values([]))? {
-            encoder.encode(&Entry::new(
-                Decision {
+            encoder.encode(&MemoryEntry::new(
+                RecordedDecision {
                     because: vec![text(&row["trait"])],
                     kind: text(&row["kind"]),
                     person: text(&row["person"]),
@@ -61,7 +61,7 @@ fn favoured<'a, T>(items: &'a [T], random: &mut Rng) -> Option<&'a T> {
 }
 
 /// One observation, and the message that it answers.
-fn invent(demo: &Demo, now: &Zoned, days_ago: usize, random: &mut Rng) -> Vec<Entry> {
+fn invent(demo: &Demo, now: &Zoned, days_ago: usize, random: &mut Rng) -> Vec<MemoryEntry> {
     let Some(activity) = favoured(&demo.activities, random) else { return Vec::new() };
     let hour = favoured(&activity.hours, random).map_or(12, |hour| i64::from(*hour % 24));
     let since_midnight = now.time().duration_since(jiff::civil::Time::midnight());
@@ -70,13 +70,13 @@ fn invent(demo: &Demo, now: &Zoned, days_ago: usize, random: &mut Rng) -> Vec<En
     let at = now.saturating_add(offset - since_midnight);
     let approved = activity.approval_rate.map(|rate| random.f64() < rate);
     let (person, topic) = (favoured(&activity.people, random), favoured(&activity.topics, random));
-    let reply = favoured(&activity.sign_offs, random).map(|sign_off| Reply {
+    let reply = favoured(&activity.sign_offs, random).map(|sign_off| SentReply {
         words: random.usize(4..30),
         sign_off: Some(sign_off.clone()),
-        ..Reply::default()
+        ..SentReply::default()
     });
     let message = person.zip(topic).filter(|_| reply.is_some() && days_ago == 1);
-    let message = message.map(|(from, subject)| Note::Message { from: from.clone(), subject: subject.clone() });
+    let message = message.map(|(from, subject)| MemoryNote::Message { from: from.clone(), subject: subject.clone() });
     let observation = Observation {
         tool: activity.tool.clone(),
         outcome: if approved == Some(false) { "denied" } else { "done" }.to_owned(),
@@ -87,5 +87,5 @@ fn invent(demo: &Demo, now: &Zoned, days_ago: usize, random: &mut Rng) -> Vec<En
         reply,
         ..Observation::default()
     };
-    message.map(|note| Entry::new(note, &at)).into_iter().chain([Entry::new(observation, &at)]).collect()
+    message.map(|note| MemoryEntry::new(note, &at)).into_iter().chain([MemoryEntry::new(observation, &at)]).collect()
 }

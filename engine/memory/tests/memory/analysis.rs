@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use fastrand::Rng;
 use jiff::Timestamp;
 use jiff::tz::{TimeZone, offset};
-use sayso_memory::{Analysis, Entry, Observation, Subject};
+use sayso_memory::{Analysis, MemoryEntry, Observation, Subject};
 
 use crate::scratch::{Scratch, action};
 
@@ -15,7 +15,7 @@ const TOPICS: &[&str] = &["deploy", "Deploy", "budget", "hiring", "lunch"];
 const APPS: &[&str] = &["Mail", "Terminal", "Browser"];
 
 /// Several people and topics an action, some of them twice over, in several time zones.
-fn random_entry(random: &mut Rng) -> Entry {
+fn random_entry(random: &mut Rng) -> MemoryEntry {
     let mut some = |all: &[&str], most| {
         (0..random.usize(0..=most)).map(|_| all[random.usize(..all.len())].to_owned()).collect::<Vec<_>>()
     };
@@ -23,7 +23,7 @@ fn random_entry(random: &mut Rng) -> Entry {
     let approved = [None, Some(true), Some(false)][random.usize(..3)];
     let at = Timestamp::from_second(Timestamp::now().as_second() - random.i64(0..20 * 86_400)).unwrap();
     let zone = TimeZone::fixed(offset(random.i8(-9..=9)));
-    Entry::new(Observation { people, topics, app, approved, ..action("run_shell") }, &at.to_zoned(zone))
+    MemoryEntry::new(Observation { people, topics, app, approved, ..action("run_shell") }, &at.to_zoned(zone))
 }
 
 type Node = BTreeMap<String, BTreeSet<String>>;
@@ -131,7 +131,10 @@ fn check(scratch: &Scratch, is_seeded: bool) {
 fn spoken_numbers_equal_a_recount_of_the_export() {
     for seed in 0..8 {
         let (scratch, mut random) = (Scratch::new(), Rng::with_seed(seed));
-        scratch.memory.write(vec![Entry::now(sayso_agent::recall::Note::Person { person: PEOPLE[0].into() })]).unwrap();
+        scratch
+            .memory
+            .write(vec![MemoryEntry::now(sayso_tools::recall::MemoryNote::Person { person: PEOPLE[0].into() })])
+            .unwrap();
         for _ in 0..random.usize(8..16) {
             scratch.memory.write((0..random.usize(5..25)).map(|_| random_entry(&mut random)).collect()).unwrap();
             if random.bool() {
@@ -163,7 +166,7 @@ fn demo_data_is_spoken_of_only_as_demo_data() {
 
     scratch
         .memory
-        .write(vec![Entry::now(Observation { topics: vec!["deploy".into()], ..action("run_shell") })])
+        .write(vec![MemoryEntry::now(Observation { topics: vec!["deploy".into()], ..action("run_shell") })])
         .unwrap();
     assert!(scratch.mind.analyze(Some("deploys")).unwrap().text.starts_with("deploy: 1 action."));
 }

@@ -1,7 +1,7 @@
 use jiff::Timestamp;
-use sayso_agent::call::Status;
-use sayso_agent::recall::{Note, Recall};
-use sayso_memory::{Occasion, Subject};
+use sayso_memory::{Subject, TurnContext};
+use sayso_tools::call::Status;
+use sayso_tools::recall::{MemoryNote, Recall};
 use serde_json::json;
 
 use crate::scratch::{Scratch, files_under, is_on_disk, outcome};
@@ -9,7 +9,7 @@ use crate::scratch::{Scratch, files_under, is_on_disk, outcome};
 const WHO: &str = "Xiomára Quixwell <xq77@vyzk.example>";
 
 fn ask(scratch: &Scratch, request: &str, tools: &[&str]) {
-    let occasion = Occasion { request: Some(request.into()), asked_at: Some(Timestamp::now()), is_declined: false };
+    let occasion = TurnContext { request: Some(request.into()), asked_at: Some(Timestamp::now()), is_declined: false };
     for tool in tools {
         let line = json!({ "time": Timestamp::now(), "tool": tool, "args": { "target": request } });
         let log = std::fs::read_to_string(scratch.path().join("audit.jsonl")).unwrap_or_default();
@@ -25,8 +25,8 @@ fn forgetting_a_person_leaves_no_byte_of_them_and_keeps_the_rest() {
     let scratch = Scratch::new();
     (0..3).for_each(|_| scratch.send(WHO, "The jwplogic is ready. Cheers"));
     scratch.send("Bo", "Fine. Cheers");
-    scratch.mind.note(Note::Message { from: WHO.into(), subject: "Kumqzat".into() });
-    scratch.mind.note(Note::CalendarEntry { title: "Lunch with xiomara".into(), when: "noon".into() });
+    scratch.mind.note(MemoryNote::Message { from: WHO.into(), subject: "Kumqzat".into() });
+    scratch.mind.note(MemoryNote::CalendarEntry { title: "Lunch with xiomara".into(), when: "noon".into() });
     scratch.mind.rank(&[WHO.into()]);
     ask(&scratch, "mail xq77@vyzk.example", &["open_url"]);
     ask(&scratch, "open notes", &["open_app"]);

@@ -1,8 +1,8 @@
 use std::sync::{Arc, Mutex};
 
-use sayso_agent::call::Status;
-use sayso_agent::recall::{Recall, Writer};
-use sayso_memory::{Occasion, Proposal};
+use sayso_memory::{ProposedTrait, TurnContext};
+use sayso_tools::call::Status;
+use sayso_tools::recall::{Recall, Writer};
 use serde_json::{Value, json};
 
 use crate::scratch::{Scratch, outcome, reply_to};
@@ -29,7 +29,7 @@ fn a_draft_follows_a_habit_cites_its_evidence_and_gives_it_up_when_contradicted(
 
     learn_cheers(&scratch);
     let mut evidence = scratch.select("SELECT ?o { ?o s:signOff 'Cheers' } ORDER BY ?o");
-    scratch.mind.observe(&outcome("open_app", Status::Done, json!({ "person": ANN })), &Occasion::default());
+    scratch.mind.observe(&outcome("open_app", Status::Done, json!({ "person": ANN })), &TurnContext::default());
     let draft = scratch.mind.draft("Ann Lee", "Dinner", "seven works");
     assert_eq!((draft.text.as_str(), draft.guesses), ("Hi Ann, seven works. Cheers", 2));
     assert_eq!(scratch.mind.draft(ANN, "", "Hello, no. Thanks").text, "Hello, no. Thanks");
@@ -67,7 +67,7 @@ fn saying_no_to_a_draft_counts_against_its_guesses() {
     let facts = json!({ "person": ANN, "reply": scratch.mind.draft(ANN, "", "seven works").text });
     scratch
         .mind
-        .observe(&outcome("send", Status::Denied, facts), &Occasion { is_declined: true, ..Occasion::default() });
+        .observe(&outcome("send", Status::Denied, facts), &TurnContext { is_declined: true, ..TurnContext::default() });
     assert_eq!(scratch.mind.draft(ANN, "", "seven works").text, "seven works");
 }
 
@@ -107,7 +107,7 @@ fn whoever_gets_answered_rises_and_the_reason_cites_those_replies() {
     let replies = scratch.select("SELECT ?o { ?o s:reply [] }");
     assert_eq!(scratch.mind.rank(&inbox), [3, 0, 1, 2], "a borrowed name must earn nothing");
     scratch.send(ANN, &scratch.mind.draft(ANN, "", "yes").text);
-    (0..40).for_each(|_| scratch.mind.observe(&outcome("scroll", Status::Done, json!({})), &Occasion::default()));
+    (0..40).for_each(|_| scratch.mind.observe(&outcome("scroll", Status::Done, json!({})), &TurnContext::default()));
     let why = scratch.mind.explain(Some("rank")).unwrap();
     assert!(why.text.starts_with("I started with Ann Lee") && why.text.contains("3 times"), "{}", why.text);
     assert!(why.observations.len() == 3 && replies.iter().all(|reply| why.observations.contains(reply)));
@@ -124,7 +124,7 @@ fn a_trait_is_stored_only_with_evidence_that_exists() {
     let partly = [real.clone(), vec!["urn:sayso:observation:made-up".to_owned()]].concat();
     let person = vec!["urn:sayso:person:ann%40example.com".to_owned()];
     let cases = [("sound", real), ("bare", vec![]), ("partly", partly), ("seeded", seeded), ("person", person)];
-    let proposals = cases.map(|(statement, evidence)| Proposal { statement: statement.to_owned(), evidence });
+    let proposals = cases.map(|(statement, evidence)| ProposedTrait { statement: statement.to_owned(), evidence });
     assert_eq!(scratch.memory.consider(proposals.into()), Ok(1));
     assert_eq!(
         scratch.select("SELECT ?name ?c { ?t s:kind 'proposed' ; s:name ?name ; s:confidence ?c }"),

@@ -1,11 +1,11 @@
 use std::sync::Arc;
 
 use jiff::Timestamp;
-use sayso_agent::call::Status;
-use sayso_agent::recall::{self, Note, Recall};
-use sayso_memory::Occasion;
+use sayso_memory::TurnContext;
 use sayso_pipeline::compile::compile_fragment;
 use sayso_pipeline::{Event, Rig, Source};
+use sayso_tools::call::Status;
+use sayso_tools::recall::{self, MemoryNote, Recall};
 use serde_json::json;
 
 use crate::scratch::{Scratch, files_under, is_on_disk, outcome};
@@ -69,7 +69,7 @@ fn secrets_and_text_to_be_typed_are_not_kept() {
         ("send it", json!({ "reply": "my password is xq7wombat", "topic": "token=xq7wombat", "person": "[hidden]" })),
         ("read it", json!({ "text": "xq7wombat", "title": "xq7wombat", "command": "echo xq7wombat" })),
     ] {
-        let occasion = Occasion { request: Some(said.to_owned()), ..Occasion::default() };
+        let occasion = TurnContext { request: Some(said.to_owned()), ..TurnContext::default() };
         scratch.mind.observe(&outcome("any", Status::Done, facts), &occasion);
     }
     assert_eq!(
@@ -84,11 +84,11 @@ fn secrets_and_text_to_be_typed_are_not_kept() {
 fn a_thing_noted_twice_is_kept_once() {
     let (scratch, started) = (Scratch::new(), Timestamp::now());
     for (round, value) in ["paused", "stopped", "done"].into_iter().enumerate() {
-        scratch.mind.note(Note::Message { from: "Ann <a@example.com>".into(), subject: "Hi".into() });
-        scratch.mind.note(Note::Person { person: "A. <A@example.com>".into() });
-        scratch.mind.note(Note::CalendarEntry { title: "Standup".into(), when: "9:30".into() });
-        scratch.mind.note(Note::Preference { name: "speed".into(), value: value.into() });
-        scratch.mind.note(Note::WorkflowRun { workflow: "morning".into(), started, outcome: value.into() });
+        scratch.mind.note(MemoryNote::Message { from: "Ann <a@example.com>".into(), subject: "Hi".into() });
+        scratch.mind.note(MemoryNote::Person { person: "A. <A@example.com>".into() });
+        scratch.mind.note(MemoryNote::CalendarEntry { title: "Standup".into(), when: "9:30".into() });
+        scratch.mind.note(MemoryNote::Preference { name: "speed".into(), value: value.into() });
+        scratch.mind.note(MemoryNote::WorkflowRun { workflow: "morning".into(), started, outcome: value.into() });
         scratch.mind.recent(round).unwrap();
     }
     let nodes =

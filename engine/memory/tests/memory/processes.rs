@@ -3,7 +3,7 @@ use std::io::{BufRead, BufReader};
 use std::os::unix::fs::PermissionsExt;
 use std::process::{Command, Stdio};
 
-use sayso_memory::{Entry, Observation};
+use sayso_memory::{MemoryEntry, Observation};
 
 use crate::scratch::{Scratch, action};
 
@@ -16,7 +16,7 @@ fn killed_fifty_times_while_writing_it_keeps_every_reported_write() {
     if let Some(folder) = std::env::var_os(FOLDER) {
         let writer = Scratch::at(folder.as_ref());
         loop {
-            let entry = Entry::now(Observation { app: Some("Notes".into()), ..action("open_app") });
+            let entry = MemoryEntry::now(Observation { app: Some("Notes".into()), ..action("open_app") });
             let number = writer.memory.write(vec![entry.clone()]).unwrap();
             println!("\nwrote {}.", entry.id);
             match number % 200 {
@@ -56,7 +56,7 @@ fn users_of_one_folder_share_the_store_and_take_over_from_each_other() {
             scope.spawn(|| {
                 let user = Scratch::at(&folder);
                 for round in 0..20 {
-                    user.memory.write(vec![Entry::now(action("open_app"))]).unwrap();
+                    user.memory.write(vec![MemoryEntry::now(action("open_app"))]).unwrap();
                     user.select(COUNT);
                     if round % 7 == 0 {
                         user.memory.close();
@@ -67,7 +67,7 @@ fn users_of_one_folder_share_the_store_and_take_over_from_each_other() {
     });
     let (holder, other) = (Scratch::at(&folder), Scratch::at(&folder));
     assert_eq!(holder.select(COUNT), ["60"]);
-    let entry = Entry::now(action("twice"));
+    let entry = MemoryEntry::now(action("twice"));
     assert_eq!([other.memory.write(vec![entry.clone()]), other.memory.write(vec![entry])], [Ok(61), Ok(61)]);
     assert_eq!(other.export(), holder.export());
     for name in ["", "socket", "store.json", "graph-1"] {
@@ -78,13 +78,13 @@ fn users_of_one_folder_share_the_store_and_take_over_from_each_other() {
 #[test]
 fn a_store_of_this_format_opens_and_a_newer_or_unmarked_one_is_refused_untouched() {
     let scratch = Scratch::new();
-    scratch.memory.write(vec![Entry::now(action("open_app"))]).unwrap();
+    scratch.memory.write(vec![MemoryEntry::now(action("open_app"))]).unwrap();
     scratch.memory.close();
     let manifest = scratch.memory.folder().join("store.json");
     let written = std::fs::read_to_string(&manifest).unwrap();
     assert_eq!(written, "{\"version\":1,\"generation\":1}\n");
 
-    let refusal = || scratch.memory.write(vec![Entry::now(action("other"))]).unwrap_err().to_string();
+    let refusal = || scratch.memory.write(vec![MemoryEntry::now(action("other"))]).unwrap_err().to_string();
     std::fs::write(&manifest, r#"{"version":2,"generation":7}"#).unwrap();
     assert!(refusal().contains("format version 2") && refusal().contains("upgrade Sayso"));
     std::fs::remove_file(&manifest).unwrap();

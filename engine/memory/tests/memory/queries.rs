@@ -1,28 +1,39 @@
 use std::time::Duration;
 
-use sayso_memory::{Cancel, Entry, Error, Format, GraphFormat, Imported, Observation, Query};
+use sayso_memory::{Cancel, Error, GraphFormat, Imported, MemoryEntry, Observation, ResultsFormat, SparqlQuery};
 use serde_json::json;
 
 use crate::scratch::{Scratch, action, reply_to};
 
-fn about(topic: &str) -> Entry {
-    Entry::now(Observation { topics: vec![topic.to_owned()], ..action("read") })
+fn about(topic: &str) -> MemoryEntry {
+    MemoryEntry::now(Observation { topics: vec![topic.to_owned()], ..action("read") })
 }
 
 #[test]
 fn all_four_forms_come_in_the_standard_formats() {
     let scratch = Scratch::new();
     scratch.memory.write(vec![about("=SUM(A1) \"x\"\u{1b}")]).unwrap();
-    let select = |solutions| scratch.answer(Query { solutions, ..Query::new("SELECT ?n (-1 AS ?k) { ?t s:name ?n }") });
-    assert!(select(Format::Json).contains(r#""value":"=SUM(A1)"#) && select(Format::Xml).contains("<literal>=SUM"));
-    assert!(select(Format::Csv).contains("\n\"'=SUM(A1) \"\"x\"\"") && select(Format::Csv).ends_with(",-1\r\n"));
-    assert!(select(Format::Tsv).contains("\n\"'=SUM") && !select(Format::Table).contains('\u{1b}'));
-    assert!(scratch.answer(Query::new("\u{feff}ASK { ?o s:tool 'read' }")).contains("true"));
+    let select = |solutions| {
+        scratch.answer(SparqlQuery { solutions, ..SparqlQuery::new("SELECT ?n (-1 AS ?k) { ?t s:name ?n }") })
+    };
+    assert!(
+        select(ResultsFormat::Json).contains(r#""value":"=SUM(A1)"#)
+            && select(ResultsFormat::Xml).contains("<literal>=SUM")
+    );
+    assert!(
+        select(ResultsFormat::Csv).contains("\n\"'=SUM(A1) \"\"x\"\"")
+            && select(ResultsFormat::Csv).ends_with(",-1\r\n")
+    );
+    assert!(select(ResultsFormat::Tsv).contains("\n\"'=SUM") && !select(ResultsFormat::Table).contains('\u{1b}'));
+    assert!(scratch.answer(SparqlQuery::new("\u{feff}ASK { ?o s:tool 'read' }")).contains("true"));
     for graphs in
         [GraphFormat::Turtle, GraphFormat::NTriples, GraphFormat::RdfXml, GraphFormat::JsonLd, GraphFormat::Rows]
     {
         for text in ["CONSTRUCT WHERE { ?o s:tool ?tool }", "DESCRIBE ?o { ?o a s:Observation }"] {
-            assert!(scratch.answer(Query { graphs, ..Query::new(text) }).contains("read"), "{graphs:?} {text}");
+            assert!(
+                scratch.answer(SparqlQuery { graphs, ..SparqlQuery::new(text) }).contains("read"),
+                "{graphs:?} {text}"
+            );
         }
     }
 }
@@ -35,22 +46,23 @@ fn a_query_cannot_write_call_out_or_run_on() {
     server.set_nonblocking(true).unwrap();
     let (url, before) = (format!("http://{}/", server.local_addr().unwrap()), holder.export());
     for user in [&holder, &Scratch::at(holder.path())] {
-        let refusal = |text: String| user.memory.query(&Query::new(text), &Cancel::new()).unwrap_err().to_string();
+        let refusal =
+            |text: String| user.memory.query(&SparqlQuery::new(text), &Cancel::new()).unwrap_err().to_string();
         assert!(refusal("DELETE WHERE { ?s ?p ?o }".into()).contains("read-only"));
         assert!(refusal(format!("LOAD <{url}>")).contains("read-only"));
         assert!(refusal(format!("SELECT * {{ SERVICE <{url}> {{ ?s ?p ?o }} }}")).contains("never leaves"));
         assert!(refusal("SELEC".into()).contains("not valid SPARQL"));
-        assert!(refusal("#".repeat(Query::TEXT_LIMIT + 1)).contains("limit"));
-        refusal(format!("ASK {}", "{".repeat(Query::TEXT_LIMIT - 4)));
+        assert!(refusal("#".repeat(SparqlQuery::TEXT_LIMIT + 1)).contains("limit"));
+        refusal(format!("ASK {}", "{".repeat(SparqlQuery::TEXT_LIMIT - 4)));
         assert_eq!(user.select(&format!("SELECT * FROM <{url}> {{ ?s ?p ?o }}")), [""; 0]);
 
         let endless =
             "SELECT (COUNT(*) AS ?n) { ?a ?b ?c LATERAL { ?d ?e ?f } LATERAL { ?g ?h ?i } LATERAL { ?j ?k ?l } }";
         let (timeout, cancel) = (Duration::from_millis(100), Cancel::new());
-        let timed = user.memory.query(&Query { timeout, ..Query::new(endless) }, &cancel);
+        let timed = user.memory.query(&SparqlQuery { timeout, ..SparqlQuery::new(endless) }, &cancel);
         assert_eq!(timed.unwrap_err(), Error::TimedOut(timeout));
         cancel.cancel();
-        assert_eq!(user.memory.query(&Query::new(endless), &cancel).unwrap_err(), Error::Cancelled);
+        assert_eq!(user.memory.query(&SparqlQuery::new(endless), &cancel).unwrap_err(), Error::Cancelled);
     }
     assert!(server.accept().is_err() && holder.export() == before);
 }
@@ -99,9 +111,9 @@ fn an_import_brings_no_belief_without_evidence_and_keeps_named_graphs() {
     assert_eq!(scratch.select("SELECT ?t ?e { ?t a s:Trait OPTIONAL { ?t s:evidencedBy ?e } }"), ["urn:sound,urn:o"]);
     assert_eq!(scratch.select("SELECT ?n { ?x <urn:p> ?n } ORDER BY ?n"), ["1", "2"]);
     assert_eq!(scratch.select("SELECT DISTINCT ?g { GRAPH ?g { ?s ?p ?o } } ORDER BY ?g"), ["urn:g", "urn:h"]);
-    let query = Query::new("SELECT ?n FROM <urn:g> { ?x <urn:p> ?n }");
+    let query = SparqlQuery::new("SELECT ?n FROM <urn:g> { ?x <urn:p> ?n }");
     assert_eq!(
-        scratch.answer(Query { solutions: Format::Csv, default_graphs: vec!["urn:h".into()], ..query }),
+        scratch.answer(SparqlQuery { solutions: ResultsFormat::Csv, default_graphs: vec!["urn:h".into()], ..query }),
         "n\r\n2\r\n"
     );
 }

@@ -2,17 +2,18 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use jiff::{SignedDuration, Zoned};
-use sayso_agent::action::Primitives;
-use sayso_agent::call::{Call, Outcome, Status};
-use sayso_memory::{Cancel, Entry, Format, Memory, Mind, Observation, Occasion, Query, Reply};
+use sayso_memory::{
+    Cancel, Memory, MemoryEntry, MemoryService, Observation, ResultsFormat, SentReply, SparqlQuery, TurnContext,
+};
 use sayso_pipeline::data::Library;
 use sayso_pipeline::{Assembly, Services, Session};
+use sayso_tools::call::{Call, Outcome, Status};
 use serde_json::{Value, json};
 
 pub struct Scratch {
     pub services: Arc<Services>,
     pub memory: Arc<Memory>,
-    pub mind: Arc<Mind>,
+    pub mind: Arc<MemoryService>,
     pub assembly: Assembly,
     folder: Option<tempfile::TempDir>,
 }
@@ -51,10 +52,15 @@ impl Scratch {
             .map(|name| (name.to_owned(), all.shipped(name).unwrap().text.into_bytes().into()));
         let library = Library::new(files).with_user_folder(&session.config_folder);
         let (services, mut assembly) = (Arc::new(Services::new(session, library).unwrap()), Assembly::default());
-        sayso_agent::register(&mut assembly);
+        sayso_tools::register(&mut assembly);
+        sayso_executor::register(&mut assembly);
+        sayso_dialogue::register(&mut assembly);
+        sayso_interpreters::register(&mut assembly);
+        sayso_skills::register(&mut assembly);
+        sayso_workflows::register(&mut assembly);
         sayso_memory::register(&mut assembly);
-        services.provide(Arc::new(std::mem::take(assembly.part::<Primitives>())));
-        let (memory, mind) = (Memory::shared(&services).unwrap(), Mind::shared(&services).unwrap());
+        assembly.equip(&services);
+        let (memory, mind) = (Memory::shared(&services).unwrap(), MemoryService::shared(&services).unwrap());
         Self { services, memory, mind, assembly, folder: None }
     }
 
@@ -77,20 +83,24 @@ impl Scratch {
         lines.concat()
     }
 
-    pub fn answer(&self, query: Query) -> String {
+    pub fn answer(&self, query: SparqlQuery) -> String {
         String::from_utf8(self.memory.query(&query, &Cancel::new()).unwrap().body).unwrap()
     }
 
     /// The rows of a SELECT, as CSV.
     pub fn select(&self, text: &str) -> Vec<String> {
-        sayso_agent::recall::Recall::recent(&*self.mind, 1).unwrap();
-        self.answer(Query { solutions: Format::Csv, ..Query::new(text) }).lines().skip(1).map(str::to_owned).collect()
+        sayso_tools::recall::Recall::recent(&*self.mind, 1).unwrap();
+        self.answer(SparqlQuery { solutions: ResultsFormat::Csv, ..SparqlQuery::new(text) })
+            .lines()
+            .skip(1)
+            .map(str::to_owned)
+            .collect()
     }
 
     /// As the mail workflow reports a reply that went out.
     pub fn send(&self, person: &str, reply: &str) {
         let sent = outcome("send", Status::Done, json!({ "person": person, "topic": "Dinner", "reply": reply }));
-        self.mind.observe(&Outcome { approved: true, ..sent }, &Occasion::default());
+        self.mind.observe(&Outcome { approved: true, ..sent }, &TurnContext::default());
     }
 }
 
@@ -102,17 +112,24 @@ impl Drop for Scratch {
 
 pub fn outcome(tool: &str, status: Status, facts: Value) -> Outcome {
     let facts = facts.as_object().unwrap().clone();
-    Outcome { call: Call::new(tool, Default::default()), status, text: String::new(), facts, approved: false }
+    Outcome {
+        call: Call::new(tool, Default::default()),
+        status,
+        text: String::new(),
+        facts,
+        detail: Default::default(),
+        approved: false,
+    }
 }
 
 pub fn action(tool: &str) -> Observation {
     Observation { tool: tool.to_owned(), outcome: "done".to_owned(), ..Observation::default() }
 }
 
-pub fn reply_to(person: &str, sign_off: &str, days_ago: i64) -> Entry {
-    let reply = Some(Reply { words: 3, sign_off: Some(sign_off.to_owned()), ..Reply::default() });
+pub fn reply_to(person: &str, sign_off: &str, days_ago: i64) -> MemoryEntry {
+    let reply = Some(SentReply { words: 3, sign_off: Some(sign_off.to_owned()), ..SentReply::default() });
     let at = Zoned::now().saturating_sub(SignedDuration::from_hours(24 * days_ago));
-    Entry::new(Observation { people: vec![person.to_owned()], reply, ..action("send") }, &at)
+    MemoryEntry::new(Observation { people: vec![person.to_owned()], reply, ..action("send") }, &at)
 }
 
 pub fn files_under(folder: &Path) -> Vec<PathBuf> {

@@ -2,7 +2,7 @@
 
 use sayso_desktop::{Point, Rect};
 
-use super::font::{Fonts, Style};
+use super::font::{FontStyle, Fonts};
 
 /// `0xRRGGBB`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -77,7 +77,7 @@ impl Canvas {
     }
 
     /// One line, over something that has been filled.
-    pub(super) fn write(&mut self, text: &str, corner: Point, style: Style, colour: Colour, fonts: &mut Fonts) {
+    pub(super) fn write(&mut self, text: &str, corner: Point, style: FontStyle, colour: Colour, fonts: &mut Fonts) {
         let (start, frame) = (self.in_pixels(Rect { x: corner.x, y: corner.y, ..Rect::default() }), self.frame());
         let (mut pen, [blue, green, red, _]) = (start.x as f32, colour.pixel());
         for character in text.chars() {
@@ -96,7 +96,14 @@ impl Canvas {
         }
     }
 
-    pub(super) fn write_centred(&mut self, text: &str, area: Rect, style: Style, colour: Colour, fonts: &mut Fonts) {
+    pub(super) fn write_centred(
+        &mut self,
+        text: &str,
+        area: Rect,
+        style: FontStyle,
+        colour: Colour,
+        fonts: &mut Fonts,
+    ) {
         let x = area.x + (area.width - fonts.width(text, style) + 1) / 2;
         self.write(text, Point { x, y: area.y + (area.height - style.size + 1) / 2 }, style, colour, fonts);
     }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use ab_glyph::{Font, FontRef, ScaleFont};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Style {
+pub struct FontStyle {
     /// The height of a line, in the desktop's units.
     pub size: i32,
     pub is_bold: bool,
@@ -19,7 +19,7 @@ pub struct Glyph {
 
 pub struct Fonts {
     faces: [FontRef<'static>; 2],
-    glyphs: HashMap<(char, Style, i32), Glyph>,
+    glyphs: HashMap<(char, FontStyle, i32), Glyph>,
 }
 
 impl Fonts {
@@ -28,7 +28,7 @@ impl Fonts {
         Self { faces: [dejavu::sans::regular(), dejavu::sans::bold()].map(face), glyphs: HashMap::new() }
     }
 
-    pub(super) fn glyph(&mut self, character: char, style: Style, density: i32) -> &Glyph {
+    pub(super) fn glyph(&mut self, character: char, style: FontStyle, density: i32) -> &Glyph {
         let face = self.faces[usize::from(style.is_bold)].as_scaled((style.size * density) as f32);
         self.glyphs.entry((character, style, density)).or_insert_with(|| {
             let (mut glyph, mut ink) = (face.scaled_glyph(character), Vec::new());
@@ -47,12 +47,12 @@ impl Fonts {
     }
 
     /// In the desktop's units.
-    pub(super) fn width(&mut self, text: &str, style: Style) -> i32 {
+    pub(super) fn width(&mut self, text: &str, style: FontStyle) -> i32 {
         text.chars().map(|character| self.glyph(character, style, 1).advance).sum::<f32>().ceil() as i32
     }
 
     /// Breaks between words, and inside one that is longer than a line.
-    pub(super) fn wrap(&mut self, text: &str, style: Style, width: i32) -> Vec<String> {
+    pub(super) fn wrap(&mut self, text: &str, style: FontStyle, width: i32) -> Vec<String> {
         let (mut lines, mut line) = (Vec::new(), String::new());
         for character in text.split_whitespace().collect::<Vec<_>>().join(" ").chars() {
             line.push(character);

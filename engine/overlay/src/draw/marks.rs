@@ -1,9 +1,9 @@
 //! Numbers and the grid: dark on yellow with a dark edge, so that they stand out from any app.
 
-use sayso_agent::reach::{Drawing, Picture, grid_cell};
 use sayso_desktop::{Point, Rect};
+use sayso_skills::pointer::{MarkLayout, Picture, grid_cell};
 
-use super::font::Style;
+use super::font::FontStyle;
 use super::{Canvas, Colour, Fonts, INK, PAPER, Scale, YELLOW, grown, kept_inside};
 
 const RED: Colour = Colour(0xe5_32_2d);
@@ -21,8 +21,8 @@ struct Pen<'a> {
 pub fn draw(picture: &Picture, scale: Scale, fonts: &mut Fonts) -> Canvas {
     let mut pen = Pen { canvas: Canvas::new(picture.screen, scale.density), fonts, scale };
     match &picture.drawing {
-        Drawing::Numbers(numbers) => pen.numbers(numbers),
-        Drawing::Grid(area) => pen.grid(*area),
+        MarkLayout::Numbers(numbers) => pen.numbers(numbers),
+        MarkLayout::Grid(area) => pen.grid(*area),
     }
     if let Some(anchor) = picture.anchor {
         pen.dot(anchor, 6);
@@ -37,7 +37,7 @@ fn around(centre: Point, width: i32, height: i32) -> Rect {
 impl Pen<'_> {
     fn numbers(&mut self, numbers: &[(usize, Rect)]) {
         let is_few = numbers.len() <= FEW;
-        let style = Style { size: self.scale.units(if is_few { 17 } else { 13 }), is_bold: true };
+        let style = FontStyle { size: self.scale.units(if is_few { 17 } else { 13 }), is_bold: true };
         let screen = self.canvas.area;
         let numbers: Vec<_> =
             numbers.iter().filter_map(|(number, it)| Some((number, it.intersection(screen)?))).collect();
@@ -59,7 +59,7 @@ impl Pen<'_> {
         }
     }
 
-    fn badge(&mut self, text: &str, place: Rect, style: Style) {
+    fn badge(&mut self, text: &str, place: Rect, style: FontStyle) {
         let radius = style.size / 4;
         self.canvas.fill(place, radius, INK);
         self.canvas.fill(grown(place, -self.scale.units(1)), radius - 1, YELLOW);
@@ -83,7 +83,7 @@ impl Pen<'_> {
             }
         }
         if is_roomy {
-            let style = Style { size: (side / 3).clamp(self.scale.units(16), self.scale.units(40)), is_bold: true };
+            let style = FontStyle { size: (side / 3).clamp(self.scale.units(16), self.scale.units(40)), is_bold: true };
             for (number, cell) in (1..).zip(cells) {
                 let size = style.size * 5 / 4;
                 self.badge(&format!("{number}"), around(cell.centre(), size, size), style);
@@ -102,7 +102,7 @@ impl Pen<'_> {
         let right = area.x + area.width + gap;
         let x = if right + size <= screen.x + screen.width { right } else { area.x - gap - size };
         let key = kept_inside(Rect { x, ..around(area.centre(), size, size) }, screen);
-        let style = Style { size: self.scale.units(16), is_bold: true };
+        let style = FontStyle { size: self.scale.units(16), is_bold: true };
         (1..=9).for_each(|number| self.badge(&number.to_string(), grid_cell(key, number), style));
     }
 
@@ -140,7 +140,7 @@ mod tests {
 
     const SCREEN: Rect = Rect { x: -400, y: 0, width: 400, height: 300 };
 
-    fn drawn(drawing: Drawing, density: i32) -> Canvas {
+    fn drawn(drawing: MarkLayout, density: i32) -> Canvas {
         draw(&Picture { screen: SCREEN, drawing, anchor: None }, Scale { zoom: 1.0, density }, &mut Fonts::new())
     }
 
@@ -149,7 +149,7 @@ mod tests {
         let numbers = |count| (1..=count).map(|number| (number + 10, Rect { width: 90, height: 40, ..SCREEN }));
         let hidden = (1..=FEW).map(|number| (number, Rect { y: 900, ..SCREEN }));
         let inked = |count| {
-            let canvas = drawn(Drawing::Numbers(numbers(count).chain(hidden.clone()).collect()), 2);
+            let canvas = drawn(MarkLayout::Numbers(numbers(count).chain(hidden.clone()).collect()), 2);
             canvas.pixels.iter().filter(|pixel| pixel[3] != 0).count()
         };
         assert!(inked(1) > 0);
@@ -159,7 +159,7 @@ mod tests {
     #[test]
     fn the_shape_covers_just_what_was_drawn_at_every_depth_of_the_grid() {
         for area in std::iter::successors(Some(SCREEN), |area| Some(grid_cell(*area, 9))).take(8) {
-            let canvas = drawn(Drawing::Grid(area), 1);
+            let canvas = drawn(MarkLayout::Grid(area), 1);
             let mut is_solid = vec![false; canvas.pixels.len()];
             for part in &canvas.solid {
                 for y in part.y..part.y + part.height {

@@ -2,9 +2,9 @@
 
 use sayso_desktop::{Point, Rect};
 
-use super::font::Style;
+use super::font::FontStyle;
 use super::{Canvas, Colour, Fonts, INK, PAPER, Scale, YELLOW, grown};
-use crate::status::{Button, Tint, View};
+use crate::status::{StripButton, StripView, Tint};
 
 const EDGE: Colour = Colour(0x5a_60_6c);
 const BUTTON: Colour = Colour(0x3a_3f_4b);
@@ -27,13 +27,13 @@ fn colour(tint: Tint) -> Colour {
 
 pub struct Strip {
     pub canvas: Canvas,
-    pub buttons: Vec<(Button, Rect)>,
+    pub buttons: Vec<(StripButton, Rect)>,
 }
 
 /// `top` is the middle of its top edge.
-pub fn draw(view: &View, with_buttons: bool, top: Point, scale: Scale, fonts: &mut Fonts) -> Strip {
+pub fn draw(view: &StripView, with_buttons: bool, top: Point, scale: Scale, fonts: &mut Fonts) -> Strip {
     let units = |points| scale.units(points);
-    let (bold, plain) = (Style { size: units(14), is_bold: true }, Style { size: units(16), is_bold: false });
+    let (bold, plain) = (FontStyle { size: units(14), is_bold: true }, FontStyle { size: units(16), is_bold: false });
     let (margin, gap, dot, row, leading) = (units(12), units(8), units(10), units(28), units(20));
     let lines = lines(view, plain, units(WIDEST_TEXT), fonts);
     let buttons = if with_buttons { &view.buttons[..] } else { &[] };
@@ -50,7 +50,7 @@ pub fn draw(view: &View, with_buttons: bool, top: Point, scale: Scale, fonts: &m
     let mut canvas = Canvas::new(area, scale.density);
     canvas.fill(area, row / 2, if view.tint == Tint::Asking { YELLOW } else { EDGE });
     canvas.fill(grown(area, -units(1)), row / 2 - units(1), INK);
-    let at = |x, style: Style| Point { x: area.x + x, y: area.y + (row - style.size) / 2 };
+    let at = |x, style: FontStyle| Point { x: area.x + x, y: area.y + (row - style.size) / 2 };
     canvas.fill(
         Rect { x: area.x + margin, y: area.y + (row - dot) / 2, width: dot, height: dot },
         dot,
@@ -75,7 +75,7 @@ pub fn draw(view: &View, with_buttons: bool, top: Point, scale: Scale, fonts: &m
 }
 
 /// A transcript keeps its latest words, and anything else its first.
-fn lines(view: &View, style: Style, width: i32, fonts: &mut Fonts) -> Vec<String> {
+fn lines(view: &StripView, style: FontStyle, width: i32, fonts: &mut Fonts) -> Vec<String> {
     let skipped = if view.is_transcript { view.text.chars().count().saturating_sub(MOST_CHARACTERS) } else { 0 };
     let mut lines =
         fonts.wrap(&view.text.chars().skip(skipped).take(MOST_CHARACTERS).collect::<String>(), style, width);
@@ -95,11 +95,11 @@ mod tests {
 
     #[test]
     fn any_text_fits_and_a_transcript_keeps_its_end() {
-        let (fonts, style) = (&mut Fonts::new(), Style { size: 16, is_bold: false });
+        let (fonts, style) = (&mut Fonts::new(), FontStyle { size: 16, is_bold: false });
         for text in ["word ".repeat(5000) + "last", "é".repeat(5000) + "last"] {
-            let view = View { text, is_transcript: true, ..View::default() };
+            let view = StripView { text, is_transcript: true, ..StripView::default() };
             assert!(lines(&view, style, 520, fonts).concat().ends_with("last"));
-            let view = View { is_transcript: false, ..view };
+            let view = StripView { is_transcript: false, ..view };
             let area = draw(&view, true, Point { x: 640, y: 0 }, Scale { zoom: 1.0, density: 1 }, fonts).canvas.area;
             assert!(area.width < 640 && area.height < 160, "{area:?}");
         }

@@ -13,7 +13,7 @@ use objc2_app_kit::{
 };
 use objc2_foundation::{NSObject, NSPoint, NSRect, NSSize};
 use sayso_desktop::Point;
-use sayso_desktop::macos::{on_main_thread, serve_windows};
+use sayso_macos::{on_main_thread, serve_windows};
 
 use super::Layer;
 use crate::draw::{Canvas, Scale};

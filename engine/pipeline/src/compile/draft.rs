@@ -16,7 +16,7 @@ pub(super) struct DraftStage {
 }
 
 #[derive(Default)]
-pub(super) struct Draft {
+pub(super) struct GraphDraft {
     pub name: String,
     pub stages: IndexMap<String, DraftStage>,
     pub flow: Vec<(Place, String)>,
@@ -87,7 +87,7 @@ pub fn pipeline_names(library: &Library) -> Vec<String> {
 
 /// The names of a pipeline's stages, as far as it can be read.
 pub fn stage_names(pipeline: &str, library: &Library) -> Vec<String> {
-    Draft::open(pipeline, library, &mut Problems::default()).unwrap_or_default().stages.into_keys().collect()
+    GraphDraft::open(pipeline, library, &mut Problems::default()).unwrap_or_default().stages.into_keys().collect()
 }
 
 fn stem(name: &str) -> String {
@@ -95,12 +95,12 @@ fn stem(name: &str) -> String {
 }
 
 /// Where a file was found, which is where its own includes are looked for first.
-enum Origin {
+enum FileOrigin {
     Disk(PathBuf),
     Library(String),
 }
 
-impl Origin {
+impl FileOrigin {
     fn find(name: &str, beside: Option<&Self>, library: &Library) -> Option<Self> {
         let on_disk = |folder: &Path| Some(folder.join(name)).filter(|path| path.is_file()).map(Self::Disk);
         let in_library = |folder: &Path| {
@@ -145,9 +145,9 @@ fn tidy(path: &Path) -> String {
     parts.join("/")
 }
 
-impl Draft {
+impl GraphDraft {
     pub fn open(pipeline: &str, library: &Library, problems: &mut Problems) -> Result<Self, Problem> {
-        let origin = Origin::find(pipeline, None, library).ok_or_else(|| {
+        let origin = FileOrigin::find(pipeline, None, library).ok_or_else(|| {
             Problem::new(format!("there is no pipeline or file named `{pipeline}`"))
                 .suggest(pipeline, pipeline_names(library))
         })?;
@@ -163,11 +163,11 @@ impl Draft {
 
     pub fn from_text(file: &DataFile, library: &Library, problems: &mut Problems) -> Self {
         let mut draft = Self { name: file.shown_as.to_string(), ..Self::default() };
-        draft.fold(file, &Origin::Library(format!("pipelines/{}", file.shown_as)), library, problems);
+        draft.fold(file, &FileOrigin::Library(format!("pipelines/{}", file.shown_as)), library, problems);
         draft
     }
 
-    fn fold(&mut self, file: &DataFile, origin: &Origin, library: &Library, problems: &mut Problems) {
+    fn fold(&mut self, file: &DataFile, origin: &FileOrigin, library: &Library, problems: &mut Problems) {
         let Some(root) = problems.keep(file.yaml()) else {
             self.is_partial = true;
             return;
@@ -187,11 +187,13 @@ impl Draft {
         self.streams_room_audio = settings.and_then(|it| it.stream_room_audio).unwrap_or(self.streams_room_audio);
     }
 
-    fn include(&mut self, name: &str, place: &Place, beside: &Origin, library: &Library, problems: &mut Problems) {
-        let is_open = |origin: &Origin| self.opening.contains(&origin.identity());
+    fn include(&mut self, name: &str, place: &Place, beside: &FileOrigin, library: &Library, problems: &mut Problems) {
+        let is_open = |origin: &FileOrigin| self.opening.contains(&origin.identity());
         // A file on disk named `local.yaml` may build on the shipped pipeline of that name.
-        let found = Origin::find(name, Some(beside), library).map(|near| match is_open(&near) {
-            true => Origin::find(name, Some(&Origin::Library("pipelines/_".to_owned())), library).unwrap_or(near),
+        let found = FileOrigin::find(name, Some(beside), library).map(|near| match is_open(&near) {
+            true => {
+                FileOrigin::find(name, Some(&FileOrigin::Library("pipelines/_".to_owned())), library).unwrap_or(near)
+            }
             false => near,
         });
         let file = match found {

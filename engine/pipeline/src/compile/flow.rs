@@ -1,16 +1,16 @@
 //! Flow lines: `a -> b.port -> c`. An arrow joins each output on its left to the input on its right of the same kind.
 
-use super::draft::Draft;
-use super::{End, Graph, Link};
+use super::draft::GraphDraft;
+use super::{Graph, Link, LinkEnd};
 use crate::data::{Place, Problem, Problems};
-use crate::port::Direction;
+use crate::port::PortDirection;
 
 /// Adds the links of every flow line. Returns the stages beside an arrow that could not be linked.
-pub(super) fn link(graph: &mut Graph, draft: &Draft, problems: &mut Problems) -> Vec<String> {
+pub(super) fn link(graph: &mut Graph, draft: &GraphDraft, problems: &mut Problems) -> Vec<String> {
     let mut doubtful = Vec::new();
     for (place, line) in &draft.flow {
         let line = line.replace('→', "->");
-        let steps: Vec<Step> = line.split("->").map(Step::parse).collect();
+        let steps: Vec<FlowStep> = line.split("->").map(FlowStep::parse).collect();
         if steps.len() < 2 || steps.iter().any(|step| step.stage.is_empty()) {
             let problem = place.problem(format!("`{line}` is not a flow: it needs a stage on each side of every `->`"));
             problems.push(problem.help("write it as `first -> second` or `first.output -> second.input`"));
@@ -24,23 +24,40 @@ pub(super) fn link(graph: &mut Graph, draft: &Draft, problems: &mut Problems) ->
         }
         for (position, pair) in steps.windows(2).enumerate() {
             // In the middle of a line, a port is the one that the arrow enters.
-            let from = if position == 0 { pair[0] } else { Step { port: None, ..pair[0] } };
+            let from = if position == 0 { pair[0] } else { FlowStep { port: None, ..pair[0] } };
             match join(graph, from, pair[1], place).and_then(|joined| problems.keep(joined)) {
                 Some(links) => links.into_iter().for_each(|link| add(graph, link)),
                 None => doubtful.extend(pair.iter().map(|step| step.stage.to_owned())),
             }
         }
     }
+    link_the_rest(graph);
     doubtful
 }
 
+fn link_the_rest(graph: &mut Graph) {
+    let is_unfed = |to: &LinkEnd| graph.port(*to).links_itself && graph.links.iter().all(|link| link.to != *to);
+    let mut links = Vec::new();
+    for to in graph.ends().filter(is_unfed) {
+        let feeds = |from: &LinkEnd| {
+            (graph.port(*from).direction, graph.port(*from).kind) == (PortDirection::Out, graph.port(to).kind)
+        };
+        links.extend(graph.ends().filter(feeds).map(|from| Link {
+            from,
+            to,
+            place: graph.stages[to.stage].place.clone(),
+        }));
+    }
+    graph.links.extend(links);
+}
+
 #[derive(Clone, Copy)]
-struct Step<'line> {
+struct FlowStep<'line> {
     stage: &'line str,
     port: Option<&'line str>,
 }
 
-impl<'line> Step<'line> {
+impl<'line> FlowStep<'line> {
     fn parse(text: &'line str) -> Self {
         match text.split_once('.') {
             Some((stage, port)) => Self { stage: stage.trim(), port: Some(port.trim()) },
@@ -49,26 +66,26 @@ impl<'line> Step<'line> {
     }
 
     /// The ports that it may mean. `None` if the stage is unknown or did not compile.
-    fn ends(self, graph: &Graph, direction: Direction, place: &Place) -> Option<Result<Vec<End>, Problem>> {
+    fn ends(self, graph: &Graph, direction: PortDirection, place: &Place) -> Option<Result<Vec<LinkEnd>, Problem>> {
         let stage = graph.stages.iter().position(|stage| stage.name == self.stage)?;
-        let all = (0..graph.stages[stage].ports.len()).map(|port| End { stage, port });
-        let facing: Vec<End> = all.filter(|end| graph.port(*end).direction == direction).collect();
+        let all = (0..graph.stages[stage].ports.len()).map(|port| LinkEnd { stage, port });
+        let facing: Vec<LinkEnd> = all.filter(|end| graph.port(*end).direction == direction).collect();
         let Some(name) = self.port else { return Some(Ok(facing)) };
         let named = facing.iter().find(|end| graph.port(**end).name == name).map(|end| vec![*end]);
         Some(named.ok_or_else(|| {
-            let side = if direction == Direction::In { "input" } else { "output" };
+            let side = if direction == PortDirection::In { "input" } else { "output" };
             let problem = place.problem(format!("`{}` has no {side} `{name}`", self.stage));
             problem.suggest(name, facing.iter().map(|end| graph.port(*end).name))
         }))
     }
 }
 
-fn join(graph: &Graph, from: Step, to: Step, place: &Place) -> Option<Result<Vec<Link>, Problem>> {
-    let (outputs, inputs) = (from.ends(graph, Direction::Out, place)?, to.ends(graph, Direction::In, place)?);
+fn join(graph: &Graph, from: FlowStep, to: FlowStep, place: &Place) -> Option<Result<Vec<Link>, Problem>> {
+    let (outputs, inputs) = (from.ends(graph, PortDirection::Out, place)?, to.ends(graph, PortDirection::In, place)?);
     Some(outputs.and_then(|outputs| {
         let (inputs, mut links) = (inputs?, Vec::<Link>::new());
         for &from in &outputs {
-            let fits = |to: &&End| graph.port(**to).kind == graph.port(from).kind;
+            let fits = |to: &&LinkEnd| graph.port(**to).kind == graph.port(from).kind;
             // Where a stage has several ports of one kind, a bare arrow means the first.
             if let Some(&to) = inputs.iter().find(fits).filter(|to| links.iter().all(|link| link.to != **to)) {
                 links.push(Link { from, to, place: place.clone() });
@@ -78,8 +95,13 @@ fn join(graph: &Graph, from: Step, to: Step, place: &Place) -> Option<Result<Vec
     }))
 }
 
-fn mismatch(graph: &Graph, (from, outputs): (Step, &[End]), (to, inputs): (Step, &[End]), place: &Place) -> Problem {
-    let kinds = |ends: &[End]| match ends {
+fn mismatch(
+    graph: &Graph,
+    (from, outputs): (FlowStep, &[LinkEnd]),
+    (to, inputs): (FlowStep, &[LinkEnd]),
+    place: &Place,
+) -> Problem {
+    let kinds = |ends: &[LinkEnd]| match ends {
         [] => "nothing".to_owned(),
         ends => ends.iter().map(|end| graph.port(*end).kind).collect::<Vec<_>>().join(", "),
     };
@@ -89,7 +111,7 @@ fn mismatch(graph: &Graph, (from, outputs): (Step, &[End]), (to, inputs): (Step,
     if let Some(rule) = inputs.iter().find_map(|end| graph.port(*end).rule) {
         return problem.help(rule);
     }
-    let has = |ports: &[crate::Port], direction, ends: &[End]| {
+    let has = |ports: &[crate::Port], direction, ends: &[LinkEnd]| {
         ports
             .iter()
             .any(|port| port.direction == direction && ends.iter().any(|end| graph.port(*end).kind == port.kind))
@@ -97,7 +119,7 @@ fn mismatch(graph: &Graph, (from, outputs): (Step, &[End]), (to, inputs): (Step,
     let bridge = graph
         .stages
         .iter()
-        .find(|stage| has(&stage.ports, Direction::In, outputs) && has(&stage.ports, Direction::Out, inputs));
+        .find(|stage| has(&stage.ports, PortDirection::In, outputs) && has(&stage.ports, PortDirection::Out, inputs));
     match bridge {
         Some(stage) => problem.help(format!("put `{}` between them", stage.name)),
         None => problem.help("`sayso graph` shows how the shipped pipelines are wired"),

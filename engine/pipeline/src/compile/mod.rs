@@ -13,7 +13,7 @@ use serde_json::Value;
 use crate::data::{DataFile, Node, Place, Problems};
 use crate::stage::AnyBlueprint;
 use crate::{Blueprint, Port, Registry, Services};
-use draft::Draft;
+use draft::GraphDraft;
 pub use draft::{Override, pipeline_names, stage_names};
 pub use draw::{Drawing, DrawnLink, DrawnStage};
 pub use schema::pipeline_schema;
@@ -38,15 +38,15 @@ pub(crate) struct CompiledStage {
 
 /// One port of one stage, by position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct End {
+pub(crate) struct LinkEnd {
     pub stage: usize,
     pub port: usize,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Link {
-    pub from: End,
-    pub to: End,
+    pub from: LinkEnd,
+    pub to: LinkEnd,
     pub place: Place,
 }
 
@@ -73,12 +73,19 @@ impl Graph {
         });
     }
 
-    pub(crate) fn port(&self, end: End) -> &Port {
+    pub(crate) fn ends(&self) -> impl Iterator<Item = LinkEnd> {
+        self.stages
+            .iter()
+            .enumerate()
+            .flat_map(|(stage, it)| (0..it.ports.len()).map(move |port| LinkEnd { stage, port }))
+    }
+
+    pub(crate) fn port(&self, end: LinkEnd) -> &Port {
         &self.stages[end.stage].ports[end.port]
     }
 
     /// `stage.port`, as YAML names it.
-    pub(crate) fn label(&self, end: End) -> String {
+    pub(crate) fn label(&self, end: LinkEnd) -> String {
         format!("{}.{}", self.stages[end.stage].name, self.port(end).name)
     }
 }
@@ -91,7 +98,7 @@ pub fn compile(
     services: &Arc<Services>,
 ) -> Result<Graph, Problems> {
     let mut problems = Problems::default();
-    let mut draft = Draft::open(pipeline, &services.library, &mut problems)?;
+    let mut draft = GraphDraft::open(pipeline, &services.library, &mut problems)?;
     overrides.iter().for_each(|change| draft.apply(change, &mut problems));
     let (graph, doubtful) = assemble(&draft, registry, services, &mut problems);
     if !draft.is_partial {
@@ -104,14 +111,14 @@ pub fn compile(
 pub fn compile_fragment(yaml: &str, registry: &Registry, services: &Arc<Services>) -> Result<Graph, Problems> {
     let mut problems = Problems::default();
     let file = DataFile { shown_as: "fragment".into(), text: yaml.to_owned() };
-    let draft = Draft::from_text(&file, &services.library, &mut problems);
+    let draft = GraphDraft::from_text(&file, &services.library, &mut problems);
     let (graph, _) = assemble(&draft, registry, services, &mut problems);
     problems.or(graph)
 }
 
 /// Also returns the stages whose links are in doubt because of a fault that is already reported.
 fn assemble(
-    draft: &Draft,
+    draft: &GraphDraft,
     registry: &Registry,
     services: &Arc<Services>,
     problems: &mut Problems,

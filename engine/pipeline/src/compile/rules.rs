@@ -1,26 +1,26 @@
 //! What must hold of a linked graph: fed inputs, matching rates, no audio loop, and no room audio leaving unasked.
 
-use super::{End, Graph, Link};
+use super::{Graph, Link, LinkEnd};
 use crate::data::Problems;
 use crate::frames::Audio;
-use crate::port::Direction;
+use crate::port::PortDirection;
 use crate::{Payload, Rate};
 
 pub(super) fn check_connected(graph: &Graph, doubtful: &[String], problems: &mut Problems) {
-    for end in ends(graph).filter(|end| !doubtful.contains(&graph.stages[end.stage].name)) {
+    for end in graph.ends().filter(|end| !doubtful.contains(&graph.stages[end.stage].name)) {
         let (port, label, place) = (graph.port(end), graph.label(end), &graph.stages[end.stage].place);
         if graph.links.iter().any(|link| link.from == end || link.to == end) {
             continue;
         }
-        let is_partner = |other: &End| {
+        let is_partner = |other: &LinkEnd| {
             let theirs = graph.port(*other);
             other.stage != end.stage && theirs.kind == port.kind && theirs.direction != port.direction
         };
-        let partner = ends(graph).filter(is_partner).min_by_key(|other| other.stage.abs_diff(end.stage));
+        let partner = graph.ends().filter(is_partner).min_by_key(|other| other.stage.abs_diff(end.stage));
         let partner = partner.map(|other| graph.label(other));
         let (fault, line) = match port.direction {
-            Direction::In if !port.optional => ("nothing feeds", partner.map(|from| format!("{from} -> {label}"))),
-            Direction::Out if port.must_be_read => ("nothing reads", partner.map(|to| format!("{label} -> {to}"))),
+            PortDirection::In if !port.optional => ("nothing feeds", partner.map(|from| format!("{from} -> {label}"))),
+            PortDirection::Out if port.must_be_read => ("nothing reads", partner.map(|to| format!("{label} -> {to}"))),
             _ => continue,
         };
         let cure = match line {
@@ -62,7 +62,7 @@ pub(super) fn check_loops(graph: &Graph, problems: &mut Problems) {
 pub(super) fn check_privacy(graph: &Graph, problems: &mut Problems) {
     for link in graph.links.iter().filter(|link| graph.port(link.to).leaves_machine && carries_audio(graph, link)) {
         let is_source =
-            |end: &End| !graph.links.iter().any(|link| link.to.stage == end.stage && carries_audio(graph, link));
+            |end: &LinkEnd| !graph.links.iter().any(|link| link.to.stage == end.stage && carries_audio(graph, link));
         let origins = upstream(graph, link.from, |output, _| !graph.port(output).addressed_only);
         if origins.iter().any(|end| is_source(end) && !graph.port(*end).addressed_only) {
             let to = graph.label(link.to);
@@ -73,7 +73,7 @@ pub(super) fn check_privacy(graph: &Graph, problems: &mut Problems) {
 }
 
 /// `start`, and every output whose audio reaches it through stages where `passes(output, input name)`.
-fn upstream(graph: &Graph, start: End, passes: impl Fn(End, &'static str) -> bool) -> Vec<End> {
+fn upstream(graph: &Graph, start: LinkEnd, passes: impl Fn(LinkEnd, &'static str) -> bool) -> Vec<LinkEnd> {
     let (mut found, mut next) = (vec![start], 0);
     while let Some(&output) = found.get(next) {
         for link in graph.links.iter().filter(|link| link.to.stage == output.stage && carries_audio(graph, link)) {
@@ -88,10 +88,6 @@ fn upstream(graph: &Graph, start: End, passes: impl Fn(End, &'static str) -> boo
 
 fn carries_audio(graph: &Graph, link: &Link) -> bool {
     graph.port(link.from).kind == Audio::KIND
-}
-
-fn ends(graph: &Graph) -> impl Iterator<Item = End> {
-    graph.stages.iter().enumerate().flat_map(|(stage, it)| (0..it.ports.len()).map(move |port| End { stage, port }))
 }
 
 fn kilohertz(rate: u32) -> String {

@@ -5,17 +5,17 @@ use serde_json::{Map, Number, Value};
 use super::{Content, Entry, Node, Problem, Problems};
 
 pub(super) fn conform(node: &Node, schema: &Value) -> Result<Value, Problems> {
-    let mut walk = Walk { root: schema, problems: Problems::default() };
+    let mut walk = SchemaWalk { root: schema, problems: Problems::default() };
     let value = walk.node(node, schema);
     walk.problems.or(value)
 }
 
-struct Walk<'schema> {
+struct SchemaWalk<'schema> {
     root: &'schema Value,
     problems: Problems,
 }
 
-impl<'schema> Walk<'schema> {
+impl<'schema> SchemaWalk<'schema> {
     fn node(&mut self, node: &Node, schema: &'schema Value) -> Value {
         let schema = self.resolve(schema);
         if let Some(choices) = choices(schema) {
@@ -82,7 +82,7 @@ impl<'schema> Walk<'schema> {
         choices.sort_by_key(|choice| !types(choice).contains(&type_of(node)));
         let mut near_misses = Vec::new();
         for &choice in choices.iter().filter(|choice| fit_type(node, choice).is_some()) {
-            let mut trial = Walk { root: self.root, problems: Problems::default() };
+            let mut trial = SchemaWalk { root: self.root, problems: Problems::default() };
             let value = trial.node(node, choice);
             if trial.problems.0.is_empty() {
                 return value;

@@ -12,7 +12,7 @@ mod yaml;
 
 pub use atomic::write_atomically;
 pub use library::{DataFile, Library};
-pub use problem::{Place, Problem, Problems, nearest};
+pub use problem::{Place, Problem, Problems, check_range, nearest};
 pub use prompts::Prompts;
 pub use state::{StateError, StateFault, StateFile};
 pub use template::Template;

@@ -115,3 +115,13 @@ impl fmt::Display for Problems {
 }
 
 impl std::error::Error for Problems {}
+
+/// Refuses a setting that is outside its range.
+pub fn check_range<T: PartialOrd + std::fmt::Display>(
+    name: &str,
+    value: T,
+    range: std::ops::RangeInclusive<T>,
+) -> Result<(), Problem> {
+    let help = format!("choose from {} to {}", range.start(), range.end());
+    if range.contains(&value) { Ok(()) } else { Err(Problem::new(format!("`{name}` cannot be {value}")).help(help)) }
+}

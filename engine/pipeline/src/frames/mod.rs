@@ -1,5 +1,6 @@
 //! What travels between stages. Each frame carries the turn that caused it.
 
+mod acoustics;
 mod sound;
 mod words;
 
@@ -8,8 +9,9 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-pub use sound::{Audio, Speech};
-pub use words::{Acoustics, Heard, ReplyId, Request, Say, Tone, Typed};
+pub use acoustics::{Acoustics, Calibration};
+pub use sound::{Audio, Played, Speech};
+pub use words::{Heard, ReplyId, Request, Say, Tone, Typed};
 
 /// Where the person is. A reply and a pending question belong to the source that asked.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]

@@ -43,3 +43,11 @@ pub struct Speech {
 impl Payload for Speech {
     const KIND: &'static str = "speech";
 }
+
+/// What the speaker at the frame's source is playing now: the reference for echo cancellation.
+#[derive(Clone, Debug)]
+pub struct Played(pub Audio);
+
+impl Payload for Played {
+    const KIND: &'static str = "played audio";
+}

@@ -2,7 +2,7 @@ use std::fmt::Debug;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::Payload;
+use super::{Acoustics, Payload};
 
 /// A turn that the person typed.
 #[derive(Clone, Debug, PartialEq)]
@@ -12,18 +12,6 @@ pub struct Typed {
 
 impl Payload for Typed {
     const KIND: &'static str = "typed";
-}
-
-/// The recogniser's view of one utterance, kept so that later stages can test wordings against the sound.
-pub trait Acoustics: Debug + Send + Sync {
-    /// For each text, the log probability that it is all that was said after any wake phrase.
-    /// Takes milliseconds a text, so call it from background work.
-    fn score(&self, texts: &[String]) -> Vec<f32>;
-
-    /// Some likely wordings of the rest, supposing that what was said after any wake phrase begins with `start`.
-    fn continuations(&self, _start: &str) -> Vec<String> {
-        Vec::new()
-    }
 }
 
 /// What a person said or typed, known on this machine, whether or not it was meant for Sayso.
@@ -61,9 +49,18 @@ pub struct Request {
     pub revision: u32,
     pub is_final: bool,
     pub typed: bool,
+    /// It opened with the wake phrase.
+    pub woke: bool,
     /// An earlier stage has already emitted the `heard` event for it.
     pub announced: bool,
     pub acoustics: Option<Arc<dyn Acoustics>>,
+}
+
+impl From<&Heard> for Request {
+    fn from(heard: &Heard) -> Self {
+        let Heard { text, revision, is_final, typed, woke, acoustics, .. } = heard.clone();
+        Self { text, revision, is_final, typed, woke, announced: false, acoustics }
+    }
 }
 
 impl Payload for Request {

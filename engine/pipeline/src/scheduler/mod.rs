@@ -14,8 +14,8 @@ use serde_json::json;
 use tokio::sync::mpsc;
 
 use crate::compile::Graph;
-use crate::context::{Letter, Notice, Shared, Slot};
-use crate::stage::Step;
+use crate::context::{Broadcast, Envelope, SchedulerState, StageSlot};
+use crate::stage::StageCall;
 use crate::{ConsoleUrl, Event, Overflow, Record, Services, Signal, Turn};
 pub(crate) use clock::{Clock, Holds, Pace};
 pub(crate) use queues::Queues;
@@ -35,8 +35,8 @@ pub struct Scheduler {
     graph: Graph,
     services: Arc<Services>,
     lives: Vec<Life>,
-    pub(crate) shared: Shared,
-    letters: mpsc::Receiver<Letter>,
+    pub(crate) shared: SchedulerState,
+    envelopes: mpsc::Receiver<Envelope>,
     report: Box<dyn FnMut(&Record) + Send>,
     announced: bool,
 }
@@ -67,10 +67,15 @@ impl Scheduler {
                 stage => Some(stage?),
             }));
         }
-        let (post, letters) = mpsc::channel(MAILBOX_CAPACITY);
-        let slot =
-            |name: &str| Slot { name: name.into(), life: 0, deadline: None, wants_idle: false, tasks: Vec::new() };
-        let shared = Shared {
+        let (post, envelopes) = mpsc::channel(MAILBOX_CAPACITY);
+        let slot = |name: &str| StageSlot {
+            name: name.into(),
+            generation: 0,
+            deadline: None,
+            wants_idle: false,
+            tasks: Vec::new(),
+        };
+        let shared = SchedulerState {
             clock,
             holds: Arc::default(),
             slots: graph.stages.iter().map(|stage| slot(&stage.name)).collect(),
@@ -84,8 +89,8 @@ impl Scheduler {
             fell_short: false,
         };
         let mut scheduler =
-            Self { graph, services, lives, shared, letters, report: Box::new(report), announced: false };
-        (0..scheduler.lives.len()).for_each(|index| scheduler.step(index, Step::Start));
+            Self { graph, services, lives, shared, envelopes, report: Box::new(report), announced: false };
+        (0..scheduler.lives.len()).for_each(|index| scheduler.step(index, StageCall::Start));
         scheduler.announce();
         unbuilt.iter().for_each(|(index, error)| scheduler.start_later(*index, error));
         Ok(scheduler)
@@ -102,7 +107,7 @@ impl Scheduler {
 
     pub(crate) fn stop(mut self) -> Ending {
         for index in 0..self.lives.len() {
-            self.step(index, Step::Stop);
+            self.step(index, StageCall::Stop);
             self.drain();
             self.retire(index);
         }
@@ -113,10 +118,10 @@ impl Scheduler {
     pub(crate) async fn run_until(&mut self, limit: Option<Duration>) {
         loop {
             self.drain();
-            // Read before the mailbox is, so that a letter sent just ahead of its sender's last hold is not missed.
+            // Read before the mailbox is, so that an envelope sent just ahead of its sender's last hold is not missed.
             let pace = self.shared.holds.pace();
-            if let Ok(letter) = self.letters.try_recv() {
-                self.deliver(letter);
+            if let Ok(envelope) = self.envelopes.try_recv() {
+                self.deliver(envelope);
                 continue;
             }
             let now = self.shared.clock.now();
@@ -130,7 +135,7 @@ impl Scheduler {
             if pace.is_none() {
                 if let Some(index) = slots.iter().position(|slot| slot.wants_idle) {
                     slots[index].wants_idle = false;
-                    self.step(index, Step::Idle);
+                    self.step(index, StageCall::Idle);
                     continue;
                 }
                 if self.shared.finishing || limit.is_some_and(|limit| limit <= now) {
@@ -151,7 +156,7 @@ impl Scheduler {
         let holds = Arc::clone(&self.shared.holds);
         tokio::select! {
             biased;
-            Some(letter) = self.letters.recv() => self.deliver(letter),
+            Some(envelope) = self.envelopes.recv() => self.deliver(envelope),
             () = holds.released.notified() => {}
             () = tokio::time::sleep(longest.unwrap_or_default()), if longest.is_some() => {}
         }
@@ -164,58 +169,62 @@ impl Scheduler {
                 self.broadcast(notice);
             } else if let Some(jam) = self.shared.queues.jams.pop() {
                 match jam.overflow {
-                    Overflow::DropOldest => self.step(jam.stage, Step::Signal(&Signal::AudioLost(jam.turn.source))),
+                    Overflow::DropOldest => {
+                        self.step(jam.stage, StageCall::Signal(&Signal::AudioLost(jam.turn.source)))
+                    }
                     Overflow::Refuse => self.report_failure(jam.stage, "engine.overflow", ""),
                 }
             } else if let Some((index, frame)) = self.shared.queues.pop(|index| self.lives[index].is_running()) {
-                self.step(index, Step::Frame(&frame));
+                self.step(index, StageCall::Frame(&frame));
             } else {
                 return;
             }
         }
     }
 
-    fn broadcast(&mut self, notice: Notice) {
+    fn broadcast(&mut self, notice: Broadcast) {
         match notice {
-            Notice::Record(record) => {
+            Broadcast::Record(record) => {
                 if record.event.is_public() {
                     (self.report)(&record);
                 }
-                (0..self.lives.len()).for_each(|index| self.step(index, Step::Observe(&record)));
+                (0..self.lives.len()).for_each(|index| self.step(index, StageCall::Observe(&record)));
             }
-            Notice::Signal { from, signal } => {
+            Broadcast::Signal { from, signal } => {
                 if matches!(signal, Signal::Flowing(_)) && !std::mem::replace(&mut self.announced, true) {
                     let console = self.services.get::<ConsoleUrl>().ok().map(|url| url.0);
                     let ready = Event::Ready { pipeline: self.graph.name.clone(), console };
                     self.shared.record(Turn::default(), self.shared.clock.now(), ready);
                 }
                 for index in (0..self.lives.len()).filter(|index| Some(*index) != from) {
-                    self.step(index, Step::Signal(&signal));
+                    self.step(index, StageCall::Signal(&signal));
                 }
             }
         }
     }
 
-    fn deliver(&mut self, letter: Letter) {
-        if letter.life != self.shared.slots[letter.stage].life {
+    fn deliver(&mut self, envelope: Envelope) {
+        if envelope.generation != self.shared.slots[envelope.stage].generation {
             return;
         }
-        match letter.content {
-            Ok(message) if self.lives[letter.stage].is_running() => self.step(letter.stage, Step::Message(message)),
-            Ok(rebuilt) => self.revive(letter.stage, rebuilt),
-            Err(panic) => self.restart(letter.stage, &panic_error(panic)),
+        match envelope.content {
+            Ok(message) if self.lives[envelope.stage].is_running() => {
+                self.step(envelope.stage, StageCall::Message(message))
+            }
+            Ok(rebuilt) => self.revive(envelope.stage, rebuilt),
+            Err(panic) => self.restart(envelope.stage, &panic_error(panic)),
         }
     }
 
     fn tick(&mut self, index: usize) {
         if self.lives[index].is_running() {
-            self.step(index, Step::Tick);
+            self.step(index, StageCall::Tick);
         } else {
             self.rebuild(index);
         }
     }
 
-    fn step(&mut self, index: usize, step: Step<'_>) {
+    fn step(&mut self, index: usize, step: StageCall<'_>) {
         let Some(stage) = &mut self.lives[index].stage else { return };
         let result = catch_unwind(AssertUnwindSafe(|| stage.step(step, &mut self.shared, index)));
         if let Err(error) = result.unwrap_or_else(|panic| Err(panic_error(panic))) {

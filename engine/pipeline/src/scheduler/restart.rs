@@ -7,8 +7,8 @@ use std::time::Duration;
 use anyhow::{Error, Result, anyhow};
 
 use super::{Pace, Scheduler};
-use crate::context::{Hold, Letter, Notice};
-use crate::stage::{AnyStage, Step};
+use crate::context::{Broadcast, Envelope, Hold};
+use crate::stage::{AnyStage, StageCall};
 use crate::{Signal, Turn};
 
 const FIRST_BACK_OFF: Duration = Duration::from_millis(100);
@@ -45,11 +45,11 @@ pub(super) fn panic_error(panic: Box<dyn Any + Send>) -> Error {
 }
 
 impl Scheduler {
-    /// Drops a stage with its tasks, and voids its letters.
+    /// Drops a stage with its tasks, and voids its envelopes.
     pub(super) fn retire(&mut self, index: usize) {
         let slot = &mut self.shared.slots[index];
         slot.tasks.drain(..).for_each(|task| task.abort());
-        slot.life += 1;
+        slot.generation += 1;
         slot.deadline = None;
         slot.wants_idle = false;
         self.lives[index].stage = None;
@@ -67,7 +67,7 @@ impl Scheduler {
         self.shared.slots[index].deadline = Some(now + back_off);
         if was_running {
             // The stage has forgotten its part in whatever was going on, so the others must not wait for it.
-            self.shared.notices.push_back(Notice::Signal { from: None, signal: Signal::Stop(Turn::default()) });
+            self.shared.notices.push_back(Broadcast::Signal { from: None, signal: Signal::Stop(Turn::default()) });
         }
         if announced {
             self.report_failure(index, "engine.restarting", &format!("{error:#}"));
@@ -86,12 +86,12 @@ impl Scheduler {
 
     pub(super) fn rebuild(&mut self, index: usize) {
         let (blueprint, services) = (Arc::clone(&self.graph.stages[index].blueprint), Arc::clone(&self.services));
-        let (post, life) = (self.shared.post.clone(), self.shared.slots[index].life);
+        let (post, generation) = (self.shared.post.clone(), self.shared.slots[index].generation);
         let hold = Hold::new(&self.shared.holds, Pace::Still);
         tokio::task::spawn_blocking(move || {
             let build = std::panic::AssertUnwindSafe(|| Box::new(blueprint.build(&services)) as _);
             let content = std::panic::catch_unwind(build);
-            let _ = post.blocking_send(Letter { stage: index, life, content, _hold: Some(hold) });
+            let _ = post.blocking_send(Envelope { stage: index, generation, content, _hold: Some(hold) });
         });
     }
 
@@ -100,7 +100,7 @@ impl Scheduler {
             Ok(stage) => {
                 self.lives[index].stage = Some(stage);
                 self.lives[index].awaited = None;
-                self.step(index, Step::Start);
+                self.step(index, StageCall::Start);
                 self.announce();
                 if std::mem::take(&mut self.lives[index].is_late) {
                     self.report_failure(index, "engine.started", "");

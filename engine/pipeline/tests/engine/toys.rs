@@ -69,6 +69,7 @@ impl Blueprint for Sound {
 
 impl Stage for Sound {
     type Message = ();
+    const HEARS: &[SignalKind] = &[SignalKind::AudioLost];
 
     fn frame(&mut self, frame: &Frame, cx: &mut Context<Self>) -> Result<()> {
         AUDIO_IN.share(frame).into_iter().for_each(|audio| cx.send(&AUDIO_OUT, frame.turn, audio));

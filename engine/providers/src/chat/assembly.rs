@@ -1,9 +1,8 @@
 //! Puts streamed tool calls together. Compatible servers leave out `index` or `id`, repeat them, or change them,
 //! so a call's start is told from what it holds.
 
+use sayso_dialogue::toolbox::FunctionCall;
 use serde_json::Value;
-
-use crate::toolbox::FunctionCall;
 
 #[derive(Default)]
 pub struct CallAssembly {

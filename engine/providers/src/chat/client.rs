@@ -1,21 +1,21 @@
 //! One streamed chat completion.
 
+use sayso_dialogue::toolbox::{FunctionCall, Toolbox};
 use sayso_pipeline::Services;
 use serde_json::{Value, json};
 
 use super::assembly::CallAssembly;
-use super::sentences::Sentences;
+use super::sentences::SentenceSplitter;
 use super::settings::ChatSettings;
 use crate::costs::{Prices, Usage};
 use crate::link::{Endpoint, Fault, Vendor};
-use crate::toolbox::{FunctionCall, Toolbox};
 
 pub const PATH: &str = "chat/completions";
 /// A model that never stops is cut off here: some 30,000 streamed tokens.
 const STREAM_LIMIT: usize = 8 << 20;
 
 #[derive(Debug, Default)]
-pub struct Answer {
+pub struct Completion {
     pub text: String,
     pub calls: Vec<FunctionCall>,
     /// It ran into a limit or a filter, so its calls may be half of what was meant.
@@ -63,14 +63,14 @@ pub fn body<'a>(
 }
 
 #[derive(Default)]
-struct Reader {
-    answer: Answer,
-    sentences: Sentences,
+struct StreamReader {
+    answer: Completion,
+    sentences: SentenceSplitter,
     calls: CallAssembly,
     is_finished: bool,
 }
 
-impl Reader {
+impl StreamReader {
     /// Takes a chunk, or a whole reply from a server that does not stream. Returns the sentences that it completes.
     fn take(&mut self, chunk: &Value, endpoint: &Endpoint) -> Result<Vec<String>, Fault> {
         if let Some(error) = chunk.get("error").filter(|error| !error.is_null()) {
@@ -99,9 +99,9 @@ pub async fn complete<Spoken: Future>(
     body: &Value,
     patience: std::time::Duration,
     speak: impl Fn(String) -> Spoken,
-) -> Result<Answer, Fault> {
+) -> Result<Completion, Fault> {
     let mut response = endpoint.post(PATH, body, patience).await?;
-    let (mut reader, mut unread, mut total, mut is_stream) = (Reader::default(), Vec::new(), 0, false);
+    let (mut reader, mut unread, mut total, mut is_stream) = (StreamReader::default(), Vec::new(), 0, false);
     let mut other_lines = Vec::new();
     'stream: loop {
         let chunk = tokio::time::timeout(patience, response.chunk()).await.map_err(|_| Fault::Silent)?;
@@ -137,7 +137,7 @@ pub async fn complete<Spoken: Future>(
     for sentence in last.into_iter().chain(reader.sentences.finish()) {
         speak(sentence).await;
     }
-    Ok(Answer { calls: reader.calls.finish(), ..reader.answer })
+    Ok(Completion { calls: reader.calls.finish(), ..reader.answer })
 }
 
 fn parse(data: &[u8], endpoint: &Endpoint) -> Result<Value, Fault> {

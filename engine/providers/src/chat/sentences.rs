@@ -1,7 +1,7 @@
 //! Cuts streamed text into sentences, so that the first is spoken while the rest is still being written.
 
 #[derive(Default)]
-pub struct Sentences {
+pub struct SentenceSplitter {
     unspoken: String,
 }
 
@@ -14,7 +14,7 @@ fn is_abbreviation(before: &str) -> bool {
     is_short || is_dotted || before.trim().parse::<u32>().is_ok()
 }
 
-impl Sentences {
+impl SentenceSplitter {
     /// The sentences that `text` completes.
     pub fn push(&mut self, text: &str) -> Vec<String> {
         self.unspoken.push_str(text);
@@ -50,7 +50,7 @@ mod tests {
 
     #[test]
     fn a_sentence_is_given_out_as_soon_as_it_is_whole() {
-        let mut sentences = Sentences::default();
+        let mut sentences = SentenceSplitter::default();
         assert!(sentences.push("Dr. Zoë paid 3.").is_empty());
         assert_eq!(sentences.push("50, e.g. in cash. Is **that**"), ["Dr. Zoë paid 3.50, e.g. in cash."]);
         assert_eq!(sentences.push(" all?\n\n1. Yes"), ["Is that all?"]);

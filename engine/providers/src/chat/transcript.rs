@@ -2,12 +2,11 @@
 
 use std::collections::VecDeque;
 
-use sayso_agent::call::CallId;
+use sayso_dialogue::toolbox::FunctionCall;
+use sayso_tools::call::CallId;
 use serde_json::{Value, json};
 
-use crate::toolbox::FunctionCall;
-
-struct Entry {
+struct TranscriptEntry {
     message: Value,
     result_of: Option<CallId>,
 }
@@ -15,7 +14,7 @@ struct Entry {
 #[derive(Default)]
 pub struct Transcript {
     /// One for each request, so that a call and its result are only ever dropped together.
-    requests: VecDeque<Vec<Entry>>,
+    requests: VecDeque<Vec<TranscriptEntry>>,
 }
 
 impl Transcript {
@@ -63,7 +62,7 @@ impl Transcript {
 
     fn push(&mut self, message: Value, result_of: Option<CallId>) {
         if let Some(entries) = self.requests.back_mut() {
-            entries.push(Entry { message, result_of });
+            entries.push(TranscriptEntry { message, result_of });
         }
     }
 }

@@ -4,9 +4,10 @@ use std::num::NonZeroU64;
 use std::sync::Arc;
 
 use anyhow::Result;
-use sayso_agent::recall::Writer;
+use sayso_language::mask::mask_json;
 use sayso_pipeline::data::{Problems, Prompts};
-use sayso_pipeline::{Blueprint, Port, Services, Stage};
+use sayso_pipeline::{Blueprint, Port, Services, Stage, Upload};
+use sayso_tools::recall::Writer;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -15,7 +16,6 @@ use tokio::runtime::Handle;
 use super::{ChatSettings, client};
 use crate::costs::{Costs, Prices};
 use crate::link::{Fault, Vendor};
-use crate::mask::mask_json;
 
 /// Lets a chat model draft replies and propose traits. It is sent your habits, earlier replies and latest actions.
 #[derive(Clone, Default, Deserialize, JsonSchema)]
@@ -48,6 +48,13 @@ impl Blueprint for WriterSettings {
 
     fn ports(&self) -> Vec<Port> {
         Vec::new()
+    }
+
+    fn uploads(&self) -> Vec<Upload> {
+        let uploads = |settings: ChatSettings| {
+            settings.address().uploads(["your dictated words, subjects, habits, earlier replies and latest actions"])
+        };
+        self.chat().map(uploads).unwrap_or_default()
     }
 
     fn check(&self, _: &Arc<Services>) -> Result<(), Problems> {

@@ -1,13 +1,13 @@
 //! One server and the key that goes with it.
 
 use reqwest::header::{AUTHORIZATION, HeaderMap, HeaderValue};
-use sayso_agent::dispatcher::MASK;
+use sayso_language::mask::{MASK, mask};
+use sayso_pipeline::Upload;
 use sayso_pipeline::data::{Problem, Problems};
 use url::{Host, Url};
 
 use super::vendor::variable;
-use super::{Fault, Key, Vendor};
-use crate::mask::mask;
+use super::{ApiKey, Fault, Vendor};
 
 /// The longest piece of a server's own words that is shown or spoken, in characters.
 const CAUSE_LIMIT: usize = 200;
@@ -45,6 +45,18 @@ impl Address {
         }
     }
 
+    /// For [`sayso_pipeline::Blueprint::uploads`]. Only the host is shown, since the rest of an address may hold a key.
+    pub fn uploads(&self, kinds: impl IntoIterator<Item = &'static str>) -> Vec<Upload> {
+        let base = self.base();
+        let host = base.as_ref().and_then(Url::host_str).unwrap_or(self.vendor.url_variable());
+        kinds.into_iter().map(|what| Upload { what, to: host.to_owned() }).collect()
+    }
+
+    fn base(&self) -> Option<Url> {
+        let given = self.base_url.clone().or_else(|| variable(self.vendor.url_variable()));
+        parse(given.as_deref().unwrap_or(self.vendor.own_url()))
+    }
+
     /// For a service that always wants a key. It loads the system's certificates, so call it from `build`.
     pub fn endpoint(&self) -> Result<Endpoint, Fault> {
         self.resolve(true)
@@ -57,19 +69,17 @@ impl Address {
 
     fn resolve(&self, always_needs_key: bool) -> Result<Endpoint, Fault> {
         let vendor = self.vendor;
-        let given = self.base_url.clone().or_else(|| variable(vendor.url_variable()));
-        let base = parse(given.as_deref().unwrap_or(vendor.own_url()))
-            .ok_or_else(|| Fault::BadUrl { variable: vendor.url_variable().to_owned() })?;
+        let base = self.base().ok_or_else(|| Fault::BadUrl { variable: vendor.url_variable().to_owned() })?;
         let is_vendors_own = parse(vendor.own_url()).is_some_and(|own| own.origin() == base.origin());
         let key_variable = self.key_variable.as_deref().unwrap_or(vendor.key_variable()).to_owned();
         let is_named_elsewhere = self.base_url.is_some() && !is_vendors_own;
         let may_have_key = !is_named_elsewhere || self.key_variable.is_some();
-        let key = variable(&key_variable).filter(|_| may_have_key).map(Key);
+        let key = variable(&key_variable).filter(|_| may_have_key).map(ApiKey);
         if key.is_none() && may_have_key && (always_needs_key || is_vendors_own || self.key_variable.is_some()) {
             return Err(Fault::MissingKey { variable: key_variable });
         }
         let mut headers = HeaderMap::new();
-        if let Some(Key(key)) = &key {
+        if let Some(ApiKey(key)) = &key {
             let mut value = HeaderValue::try_from(format!("{} {key}", vendor.authorization_scheme()))
                 .map_err(|_| Fault::BadKey { variable: key_variable.clone() })?;
             value.set_sensitive(true);
@@ -121,7 +131,7 @@ pub struct Endpoint {
     pub(super) key_variable: String,
     name: String,
     base: Url,
-    key: Option<Key>,
+    key: Option<ApiKey>,
 }
 
 impl Endpoint {
@@ -139,7 +149,7 @@ impl Endpoint {
 
     /// Makes a server's own words fit to show and speak: servers quote the key that they were sent.
     pub fn quote(&self, words: &str) -> String {
-        let words = self.key.as_ref().map_or_else(|| words.to_owned(), |Key(key)| words.replace(key, MASK));
+        let words = self.key.as_ref().map_or_else(|| words.to_owned(), |ApiKey(key)| words.replace(key, MASK));
         crate::screen::one_line(&mask(&words), CAUSE_LIMIT).trim_end_matches('.').to_owned()
     }
 }

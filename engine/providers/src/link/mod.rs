@@ -11,4 +11,4 @@ pub use backoff::Backoff;
 pub use endpoint::{Address, Endpoint};
 pub use fault::Fault;
 pub use socket::{Socket, SocketEvent, WebSocket};
-pub use vendor::{Key, KeyNeed, Vendor, calls_a_provider, key_needed_by};
+pub use vendor::{ApiKey, KeyNeed, Vendor, calls_a_provider, key_needed_by};

@@ -80,9 +80,9 @@ pub fn calls_a_provider(kind: &str, settings: &serde_json::Value) -> bool {
 
 /// A secret that cannot be printed or serialised. Only the code that sets the request header can read it.
 #[derive(Clone)]
-pub struct Key(pub(super) String);
+pub struct ApiKey(pub(super) String);
 
-impl fmt::Debug for Key {
+impl fmt::Debug for ApiKey {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str("Key(..)")
     }

@@ -8,7 +8,7 @@ use sayso_pipeline::{Event, Services, Source, Turn};
 use serde_json::json;
 use tokio_tungstenite::tungstenite::Message;
 
-use super::dialogue::{Dialogue, Order};
+use super::dialogue::{Dialogue, RealtimeEffect};
 use super::settings::RealtimeSettings;
 use crate::link::{Address, Fault, Vendor};
 
@@ -30,13 +30,17 @@ pub async fn probe(settings: &RealtimeSettings, services: &Services) -> Result<S
     loop {
         for order in orders {
             match order {
-                Order::Send(frame) => {
+                RealtimeEffect::Send(frame) => {
                     socket.send(Message::text(frame.to_string())).await.map_err(|_| explain(Fault::Dropped))?;
                 }
-                Order::Play { last: true, .. } => return Ok(format!("{} took the tools and spoke", settings.model)),
-                Order::Call(..) => return Ok(format!("{} took the tools and called one", settings.model)),
-                Order::Emit(_, Event::Error { text }) => return Err(text),
-                Order::Say(..) => return Err(explain(Fault::Garbled { cause: "it held no speech".to_owned() })),
+                RealtimeEffect::Play { last: true, .. } => {
+                    return Ok(format!("{} took the tools and spoke", settings.model));
+                }
+                RealtimeEffect::Call(..) => return Ok(format!("{} took the tools and called one", settings.model)),
+                RealtimeEffect::Emit(_, Event::Error { text }) => return Err(text),
+                RealtimeEffect::Say(..) => {
+                    return Err(explain(Fault::Garbled { cause: "it held no speech".to_owned() }));
+                }
                 _ => {}
             }
         }

@@ -4,19 +4,19 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use anyhow::Result;
-use sayso_agent::call::{Call, Outcome};
-use sayso_agent::tool::Catalog;
-use sayso_agent::world::World;
 use sayso_desktop::Screen;
 use sayso_pipeline::data::{Problem, Problems};
 use sayso_pipeline::frames::{Audio, ReplyId, Request, Say, Speech};
 use sayso_pipeline::{
-    Blueprint, Context, Event, Frame, Hold, Input, Mode, Output, Overflow, Port, Rate, Record, Services, Signal, Stage,
-    Turn,
+    Blueprint, Context, Event, Frame, Hold, Input, Mode, Output, Overflow, Port, Rate, Record, Services, Signal,
+    SignalKind, Stage, Turn, Upload,
 };
+use sayso_tools::call::{Call, Outcome};
+use sayso_tools::tool::Catalog;
+use sayso_tools::world::World;
 use url::Url;
 
-use super::dialogue::{Dialogue, Order};
+use super::dialogue::{Dialogue, RealtimeEffect};
 use super::settings::{RealtimeSettings, TurnDetection};
 use super::wire::RATE;
 use crate::costs::Costs;
@@ -46,6 +46,17 @@ impl Blueprint for RealtimeSettings {
             SPEECH.port().must_be_read(),
             SAY.port().must_be_read(),
         ]
+    }
+
+    fn uploads(&self) -> Vec<Upload> {
+        let screenshots = self.vision_model.as_ref().map(|_| Vision::UPLOAD);
+        let always = [
+            "the audio that reaches it",
+            "typed requests",
+            "the tool definitions",
+            "the results of calls, with text from the screen",
+        ];
+        Address::of(Vendor::OpenAi).uploads(always.into_iter().chain(screenshots))
     }
 
     fn check(&self, services: &Arc<Services>) -> Result<(), Problems> {
@@ -93,7 +104,7 @@ pub struct Realtime {
     hold: Option<Hold>,
 }
 
-pub enum News {
+pub enum RealtimeMessage {
     Socket(u64, SocketEvent),
     Screen(Turn, Option<Arc<Screen>>),
     /// Follows a final request by way of the mailbox, so that the turn's last audio, which has further to go, is in.
@@ -104,28 +115,28 @@ impl Realtime {
     fn step(&mut self, cx: &mut Context<Self>, input: impl FnOnce(&mut Dialogue)) {
         for order in self.dialogue.step(cx.now(), input) {
             match order {
-                Order::Connect => {
+                RealtimeEffect::Connect => {
                     self.connections += 1;
                     let number = self.connections;
-                    let numbered = move |event| News::Socket(number, event);
+                    let numbered = move |event| RealtimeMessage::Socket(number, event);
                     self.socket = Some(Socket::open(&self.endpoint, self.url.clone(), cx, numbered));
                 }
-                Order::Disconnect => self.socket = None,
+                RealtimeEffect::Disconnect => self.socket = None,
                 // A socket that takes no more either reports its end or falls silent, and both are handled.
-                Order::Send(frame) => self.socket.iter().for_each(|socket| _ = socket.send_json(&frame)),
-                Order::ReadScreen(turn) => {
+                RealtimeEffect::Send(frame) => self.socket.iter().for_each(|socket| _ = socket.send_json(&frame)),
+                RealtimeEffect::ReadScreen(turn) => {
                     let world = Arc::clone(&self.world);
-                    cx.spawn_blocking(move || News::Screen(turn, world.screen().ok()));
+                    cx.spawn_blocking(move || RealtimeMessage::Screen(turn, world.screen().ok()));
                 }
-                Order::Call(turn, call) => cx.send(&CALL, turn, call),
-                Order::Play { turn, item, audio, text, last } => {
+                RealtimeEffect::Call(turn, call) => cx.send(&CALL, turn, call),
+                RealtimeEffect::Play { turn, item, audio, text, last } => {
                     let reply = *self.replies.entry(item).or_insert_with(|| cx.new_reply());
                     cx.send(&SPEECH, turn, Speech { reply, text, audio, last });
                 }
-                Order::Say(turn, text) => _ = cx.say(&SAY, turn, text),
-                Order::Emit(turn, event) => cx.emit(turn, event),
-                Order::Signal(signal) => cx.signal(signal),
-                Order::Bill(usage) => self.costs.add(self.endpoint.name(), usage),
+                RealtimeEffect::Say(turn, text) => _ = cx.say(&SAY, turn, text),
+                RealtimeEffect::Emit(turn, event) => cx.emit(turn, event),
+                RealtimeEffect::Signal(signal) => cx.signal(signal),
+                RealtimeEffect::Bill(usage) => self.costs.add(self.endpoint.name(), usage),
             }
         }
         cx.wake_at(self.dialogue.deadline());
@@ -134,7 +145,20 @@ impl Realtime {
 }
 
 impl Stage for Realtime {
-    type Message = News;
+    type Message = RealtimeMessage;
+    const SENDS: &[SignalKind] =
+        &[SignalKind::Expecting, SignalKind::Hush, SignalKind::Resume, SignalKind::Settled, SignalKind::Withdraw];
+    const HEARS: &[SignalKind] = &[
+        SignalKind::Addressed,
+        SignalKind::Delivered,
+        SignalKind::Dismissed,
+        SignalKind::Expecting,
+        SignalKind::Resume,
+        SignalKind::Settled,
+        SignalKind::SpeechEnded,
+        SignalKind::SpeechStarted,
+        SignalKind::Withdraw,
+    ];
 
     fn start(&mut self, cx: &mut Context<Self>) -> Result<()> {
         self.tick(cx)
@@ -147,7 +171,7 @@ impl Stage for Realtime {
         } else if let Some(request) = REQUEST.read(frame) {
             self.step(cx, |dialogue| dialogue.request(turn, request));
             if request.is_final {
-                cx.spawn(std::future::ready(News::Closed(turn)));
+                cx.spawn(std::future::ready(RealtimeMessage::Closed(turn)));
             }
         } else if let Some(outcome) = OUTCOME.read(frame) {
             self.step(cx, |dialogue| dialogue.outcome(outcome));
@@ -157,7 +181,6 @@ impl Stage for Realtime {
 
     fn signal(&mut self, signal: &Signal, cx: &mut Context<Self>) -> Result<()> {
         match signal {
-            Signal::Played { .. } => {}
             Signal::Delivered { reply, played, whole, .. } => {
                 if let Some(item) = self.replies.iter().find(|(_, it)| *it == reply).map(|(item, _)| item.clone()) {
                     self.step(cx, |dialogue| dialogue.delivered(&item, *played, *whole));
@@ -169,16 +192,16 @@ impl Stage for Realtime {
         Ok(())
     }
 
-    fn message(&mut self, news: News, cx: &mut Context<Self>) -> Result<()> {
+    fn message(&mut self, news: RealtimeMessage, cx: &mut Context<Self>) -> Result<()> {
         match news {
-            News::Closed(turn) => self.step(cx, |dialogue| dialogue.close_turn(turn)),
-            News::Screen(turn, screen) => self.step(cx, |dialogue| dialogue.screen_read(turn, screen)),
-            News::Socket(number, _) if number != self.connections || self.socket.is_none() => {}
-            News::Socket(_, SocketEvent::Json(frame)) => {
+            RealtimeMessage::Closed(turn) => self.step(cx, |dialogue| dialogue.close_turn(turn)),
+            RealtimeMessage::Screen(turn, screen) => self.step(cx, |dialogue| dialogue.screen_read(turn, screen)),
+            RealtimeMessage::Socket(number, _) if number != self.connections || self.socket.is_none() => {}
+            RealtimeMessage::Socket(_, SocketEvent::Json(frame)) => {
                 self.step(cx, |dialogue| dialogue.receive(&frame, jiff::Timestamp::now().as_second()));
             }
-            News::Socket(_, SocketEvent::Closed(fault)) => self.step(cx, |dialogue| dialogue.lost(fault)),
-            News::Socket(_, SocketEvent::Opened | SocketEvent::Binary(_)) => {}
+            RealtimeMessage::Socket(_, SocketEvent::Closed(fault)) => self.step(cx, |dialogue| dialogue.lost(fault)),
+            RealtimeMessage::Socket(_, SocketEvent::Opened | SocketEvent::Binary(_)) => {}
         }
         Ok(())
     }

@@ -57,17 +57,17 @@ pub fn clear() -> Value {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
+pub enum MessageRole {
     User,
     Assistant,
     System,
 }
 
-pub fn message(role: Role, text: &str) -> Value {
+pub fn message(role: MessageRole, text: &str) -> Value {
     let (role, part) = match role {
-        Role::User => ("user", "input_text"),
-        Role::Assistant => ("assistant", "output_text"),
-        Role::System => ("system", "input_text"),
+        MessageRole::User => ("user", "input_text"),
+        MessageRole::Assistant => ("assistant", "output_text"),
+        MessageRole::System => ("system", "input_text"),
     };
     let item = json!({ "type": "message", "role": role, "content": [{ "type": part, "text": text }] });
     json!({ "type": "conversation.item.create", "item": item })
@@ -128,7 +128,7 @@ pub enum ServerEvent {
     #[serde(rename = "response.output_audio_transcript.delta", alias = "response.output_text.delta")]
     Words { response_id: String, item_id: String, delta: String },
     #[serde(rename = "response.output_item.done")]
-    ItemDone { response_id: String, item: Item },
+    ItemDone { response_id: String, item: ConversationItem },
     #[serde(rename = "response.done")]
     ResponseDone { response: Response },
     #[serde(rename = "error")]
@@ -156,7 +156,7 @@ pub struct Response {
     pub id: String,
     pub status: String,
     pub status_details: Option<StatusDetails>,
-    pub output: Vec<Item>,
+    pub output: Vec<ConversationItem>,
     pub usage: Value,
 }
 
@@ -168,7 +168,7 @@ pub struct StatusDetails {
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
-pub struct Item {
+pub struct ConversationItem {
     pub id: String,
     #[serde(rename = "type")]
     pub kind: String,
@@ -176,16 +176,16 @@ pub struct Item {
     pub name: String,
     pub call_id: String,
     pub arguments: String,
-    content: Vec<Part>,
+    content: Vec<ContentPart>,
 }
 
 #[derive(Debug, Deserialize)]
-struct Part {
+struct ContentPart {
     text: Option<String>,
     transcript: Option<String>,
 }
 
-impl Item {
+impl ConversationItem {
     pub fn words(&self) -> String {
         self.content.iter().filter_map(|part| part.text.as_deref().or(part.transcript.as_deref())).collect()
     }

@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 use serde_json::{Value, json};
 
 use super::client::{Client, RetryNotice, is_too_large};
-use super::wire::{Answer, Question};
+use super::wire::{ChoiceAnswer, ChoiceQuestion};
 use crate::link::Fault;
 
 /// Offered with every list, since a model always picks something. No tool, app or control gets this id.
@@ -18,7 +18,7 @@ const REQUEST_BYTES: usize = 120_000;
 const SHORTEST_RETRIED_LIST: usize = 6;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Budget {
+pub struct OptionBudget {
     /// In one question, counting "none".
     pub options: usize,
     /// In one request.
@@ -62,14 +62,14 @@ impl Pick {
 }
 
 /// Some of one ballot's options, few enough for one question.
-struct Part {
+struct QuestionPart {
     ballot: usize,
     options: Vec<usize>,
 }
 
 pub struct Chooser<'a> {
     pub client: &'a Client,
-    pub budget: Budget,
+    pub budget: OptionBudget,
     /// How "none of these" is described.
     pub none: String,
     pub notice: RetryNotice,
@@ -88,7 +88,7 @@ impl Chooser<'_> {
             if budget.questions.min(questions) > 1 {
                 budget.questions = budget.questions.min(questions) / 2;
             } else if budget.options > SHORTEST_RETRIED_LIST {
-                budget = Budget { options: budget.options / 2, questions: 1 };
+                budget = OptionBudget { options: budget.options / 2, questions: 1 };
             } else {
                 return Err(fault);
             }
@@ -99,7 +99,7 @@ impl Chooser<'_> {
         Ok(self.choose(state, &[ballot]).await?.remove(0))
     }
 
-    async fn tournament(&self, state: &Value, ballots: &[Ballot], budget: Budget) -> Result<Vec<Pick>, Fault> {
+    async fn tournament(&self, state: &Value, ballots: &[Ballot], budget: OptionBudget) -> Result<Vec<Pick>, Fault> {
         let part_size = budget.options - 1;
         let winners_per_part = WINNERS_PER_PART.min(part_size / 2);
         let mut running: Vec<Vec<usize>> = ballots.iter().map(|it| (0..it.options.len()).collect()).collect();
@@ -107,7 +107,9 @@ impl Chooser<'_> {
         while running.iter().any(|options| !options.is_empty()) {
             let mut parts = Vec::new();
             for (ballot, options) in running.iter().enumerate() {
-                parts.extend(options.chunks(part_size).map(|options| Part { ballot, options: options.to_vec() }));
+                parts.extend(
+                    options.chunks(part_size).map(|options| QuestionPart { ballot, options: options.to_vec() }),
+                );
             }
             let results = self.round(state, ballots, &parts, budget).await?;
             for (ballot, options) in running.iter_mut().enumerate() {
@@ -130,16 +132,16 @@ impl Chooser<'_> {
         &self,
         state: &Value,
         ballots: &[Ballot],
-        parts: &[Part],
-        budget: Budget,
+        parts: &[QuestionPart],
+        budget: OptionBudget,
     ) -> Result<Vec<Pick>, Fault> {
         let key = |number: usize| format!("{}.{number}", ballots[parts[number].ballot].name);
-        let (mut requests, mut bytes) = (Vec::<IndexMap<String, Question>>::new(), 0);
+        let (mut requests, mut bytes) = (Vec::<IndexMap<String, ChoiceQuestion>>::new(), 0);
         for (number, part) in parts.iter().enumerate() {
             let ballot = &ballots[part.ballot];
             let offered = part.options.iter().map(|option| ballot.options[*option].clone());
             let criteria = offered.chain([(NONE.to_owned(), self.none.as_str().into())]).collect();
-            let question = Question::Choice { instructions: ballot.instructions.as_str().into(), criteria };
+            let question = ChoiceQuestion::Choice { instructions: ballot.instructions.as_str().into(), criteria };
             let size = json!(question).to_string().len();
             match requests.last_mut().filter(|last| last.len() < budget.questions && bytes + size <= REQUEST_BYTES) {
                 Some(last) => (_, bytes) = (last.insert(key(number), question), bytes + size),
@@ -148,8 +150,8 @@ impl Chooser<'_> {
         }
         let asked: Vec<_> = requests.into_iter().map(|it| self.client.ask(state.clone(), it, &self.notice)).collect();
         let replies: Vec<_> = stream::iter(asked).buffered(REQUESTS_AT_ONCE).try_collect().await?;
-        let pick = |(part, answer): (&Part, Answer)| {
-            let Answer::Choice(ranked) = answer else { return Pick::nothing() };
+        let pick = |(part, answer): (&QuestionPart, ChoiceAnswer)| {
+            let ChoiceAnswer::Choice(ranked) = answer else { return Pick::nothing() };
             let offered = &ballots[part.ballot].options;
             let position = |id: &str| part.options.iter().copied().find(|option| offered[*option].0 == id);
             Pick(ranked.iter().map(|(id, probability)| (position(id), *probability)).collect())

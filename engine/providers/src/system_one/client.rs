@@ -6,7 +6,7 @@ use std::time::Duration;
 use indexmap::IndexMap;
 use serde_json::{Value, json};
 
-use super::wire::{Answer, Question, Reply, Request};
+use super::wire::{ChoiceAnswer, ChoiceQuestion, ModelCall, ModelReply};
 use crate::costs::{Costs, Usage};
 use crate::link::{Backoff, Endpoint, Fault};
 
@@ -44,21 +44,25 @@ impl Client {
     pub async fn ask(
         &self,
         state: Value,
-        questions: IndexMap<String, Question>,
+        questions: IndexMap<String, ChoiceQuestion>,
         notice: &RetryNotice,
-    ) -> Result<IndexMap<String, Answer>, Fault> {
-        let request = Request { model: self.model.clone(), state, questions };
+    ) -> Result<IndexMap<String, ChoiceAnswer>, Fault> {
+        let request = ModelCall { model: self.model.clone(), state, questions };
         match self.exchange(&request, notice).await {
             Err(Fault::Garbled { .. }) if self.retries > 0 => self.exchange(&request, notice).await,
             ending => ending,
         }
     }
 
-    async fn exchange(&self, request: &Request, notice: &RetryNotice) -> Result<IndexMap<String, Answer>, Fault> {
+    async fn exchange(
+        &self,
+        request: &ModelCall,
+        notice: &RetryNotice,
+    ) -> Result<IndexMap<String, ChoiceAnswer>, Fault> {
         let (body, backoff) = (json!(request), Backoff::new(self.retries));
         let posted = self.endpoint.post_json_with_retries(PATH, &body, self.patience, backoff, |it| notice.give(it));
         let garbled = |cause: String| Fault::Garbled { cause: self.endpoint.quote(&cause) };
-        let reply: Reply = serde_json::from_value(posted.await?).map_err(|error| garbled(error.to_string()))?;
+        let reply: ModelReply = serde_json::from_value(posted.await?).map_err(|error| garbled(error.to_string()))?;
         if let Some((costs, price)) = &self.costs {
             let counted = |tokens| Usage::request().with("input_tokens", tokens as f64, *price);
             costs.add(

@@ -8,24 +8,24 @@ use sayso_desktop::Screen;
 use sayso_pipeline::Verdict;
 use serde_json::{Value, json};
 
-use super::task::{Instruction, Judgement, Pending};
-use super::thinker::Thinker;
+use super::context::ModelContext;
+use super::task::{PendingCall, StepJudgement, TaskInstruction};
 use crate::link::Fault;
-use crate::mask::{mask, mask_json};
 use crate::screen::{is_worth_listing, line};
+use sayso_language::mask::{mask, mask_json};
 
 /// The pause before each look, in milliseconds, while the app is still at work.
 const LOOKS: [u64; 5] = [0, 200, 400, 800, 1500];
 const OUTCOMES: [&str; 4] = ["complete", "progress", "contradicted", "pending"];
 const OBJECTS: [&str; 2] = ["intended", "other"];
 
-impl Thinker<'_> {
+impl ModelContext<'_> {
     /// The model may find fault with what code verified, and may settle what code could not. It cannot undo a failure.
     pub async fn judge(
         &self,
-        instruction: &Instruction,
-        pending: &Pending,
-    ) -> Result<(Judgement, Option<Arc<Screen>>), Fault> {
+        instruction: &TaskInstruction,
+        pending: &PendingCall,
+    ) -> Result<(StepJudgement, Option<Arc<Screen>>), Fault> {
         let is_verified = pending.verdict == Some(Verdict::Done);
         let (mut judged, mut screen) = (None, None);
         for pause in LOOKS.into_iter().filter(|_| pending.verdict != Some(Verdict::Failed)) {
@@ -53,15 +53,15 @@ impl Thinker<'_> {
             let (outcome, object) = (sure(0).map(|it| OUTCOMES[it]), sure(1).map(|it| OBJECTS[it]));
             let is_on_target = object == Some("intended") || is_verified;
             let judgement = match (outcome, object) {
-                (Some("contradicted"), _) | (_, Some("other")) => Judgement::Astray,
+                (Some("contradicted"), _) | (_, Some("other")) => StepJudgement::Astray,
                 (Some("pending"), _) => continue,
-                (Some("complete"), _) if is_on_target => Judgement::Complete,
-                (Some("progress"), _) if is_on_target => Judgement::Progress,
+                (Some("complete"), _) if is_on_target => StepJudgement::Complete,
+                (Some("progress"), _) if is_on_target => StepJudgement::Progress,
                 _ => break,
             };
             return Ok((judgement, screen));
         }
-        Ok((if is_verified { Judgement::Complete } else { Judgement::Unsure }, screen))
+        Ok((if is_verified { StepJudgement::Complete } else { StepJudgement::Unsure }, screen))
     }
 }
 

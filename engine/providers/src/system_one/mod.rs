@@ -5,6 +5,7 @@
 mod chooser;
 mod client;
 mod conductor;
+mod context;
 mod judge;
 mod options;
 mod passage;
@@ -12,30 +13,30 @@ mod planner;
 mod relate;
 mod stage;
 mod task;
-mod thinker;
 mod wire;
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
-use sayso_agent::resolve::Resolver;
-use sayso_agent::tool::Catalog;
-use sayso_agent::world::World;
-use sayso_audio::check_range;
-use sayso_pipeline::data::{Problems, Prompts};
-use sayso_pipeline::{Assembly, Blueprint, Port, Services};
+use sayso_dialogue::host::{self, Hosted};
+use sayso_dialogue::toolbox::Toolbox;
+use sayso_pipeline::data::{Problems, Prompts, check_range};
+use sayso_pipeline::{Assembly, Blueprint, Port, Services, Upload};
+use sayso_tools::resolve::Resolver;
+use sayso_tools::tool::Catalog;
+use sayso_tools::world::World;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
 use crate::costs::Costs;
 use crate::link::{Address, Endpoint, Fault, Vendor};
-use crate::toolbox::Toolbox;
+use context::ModelPrompts;
+use stage::{SharedContext, SystemOne};
+
 pub use client::{Client, RetryNotice};
-use stage::{CALL, Mind, OUTCOME, REQUEST, SAY, SystemOne};
-use thinker::Wording;
-pub use wire::{Answer, Question, Request};
+pub use wire::{ChoiceAnswer, ChoiceQuestion, ModelCall};
 
 const SHIPPED_PROMPTS: &str = "jev";
 
@@ -111,10 +112,18 @@ impl SystemOneSettings {
 
 impl Blueprint for SystemOneSettings {
     const KIND: &'static str = "system_one";
-    type Stage = SystemOne;
+    type Stage = Hosted<SystemOne>;
 
     fn ports(&self) -> Vec<Port> {
-        vec![REQUEST.port().leaves_machine(), OUTCOME.port(), CALL.port().must_be_read(), SAY.port().must_be_read()]
+        host::remote_ports()
+    }
+
+    fn uploads(&self) -> Vec<Upload> {
+        self.address().uploads([
+            "the text of requests",
+            "the names of tools and apps",
+            "the window's title, address and controls, with their values",
+        ])
     }
 
     fn check(&self, services: &Arc<Services>) -> Result<(), Problems> {
@@ -132,18 +141,19 @@ impl Blueprint for SystemOneSettings {
         problems.or(())
     }
 
-    fn build(&self, services: &Arc<Services>) -> Result<SystemOne> {
+    fn build(&self, services: &Arc<Services>) -> Result<Self::Stage> {
         let endpoint = self.address().endpoint_with_optional_key();
-        Ok(SystemOne::new(Mind {
+        let planner = SystemOne::new(SharedContext {
             settings: self.clone(),
             provider: endpoint.as_ref().map_or(Vendor::TypeSafe.name(), Endpoint::name).to_owned(),
             client: endpoint.map(|endpoint| self.client(endpoint, Some(Costs::of(services)))),
-            wording: Wording { prompts: Arc::clone(&services.prompts), set: self.prompts.clone() },
+            wording: ModelPrompts { prompts: Arc::clone(&services.prompts), set: self.prompts.clone() },
             catalog: Catalog::shared(services)?,
             toolbox: Toolbox::new(services)?,
             resolver: Resolver::shared(services)?,
             world: World::shared(services)?,
-        }))
+        });
+        Ok(Hosted::new(planner, services)?)
     }
 }
 
@@ -153,8 +163,11 @@ pub async fn probe(prompts: &Prompts) -> Result<String, Fault> {
     let client = settings.client(settings.address().endpoint_with_optional_key()?, None);
     let text = |name: &str| prompts.render(&format!("{SHIPPED_PROMPTS}.{name}"), json!({}));
     let criteria = ["calculator", "calendar"].map(|app| (app.to_owned(), json!(null))).into();
-    let questions = [("probe".to_owned(), Question::Choice { instructions: text("probe").into(), criteria })].into();
+    let questions =
+        [("probe".to_owned(), ChoiceQuestion::Choice { instructions: text("probe").into(), criteria })].into();
     let answers = client.ask(json!({ "request": text("probe_request") }), questions, &RetryNotice::new(|_| {})).await?;
-    let Some(Answer::Choice(ranked)) = answers.get("probe") else { unreachable!("a checked answer fits its question") };
+    let Some(ChoiceAnswer::Choice(ranked)) = answers.get("probe") else {
+        unreachable!("a checked answer fits its question")
+    };
     Ok(prompts.render("jev.probe_passed", json!({ "model": client.model, "choice": ranked[0].0 })))
 }

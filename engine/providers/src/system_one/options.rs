@@ -4,16 +4,15 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use indexmap::IndexMap;
-use sayso_agent::dispatcher::MASK;
-use sayso_agent::resolve::Resolver;
-use sayso_agent::tool::{Parameter, ParameterKind, Phrase, Tool, for_platform};
 use sayso_desktop::{App, Control, ControlId, Role, Screen};
+use sayso_language::mask::{MASK, mask};
 use sayso_language::{numbers, words};
+use sayso_tools::resolve::Resolver;
+use sayso_tools::tool::{Parameter, ParameterKind, Phrase, Tool, for_platform};
 use serde_json::{Value, json};
 
-use super::passage::Passage;
-use super::task::{Candidate, Instruction};
-use crate::mask::mask;
+use super::passage::IndexedTranscript;
+use super::task::{CandidateCall, TaskInstruction};
 use crate::screen::{is_worth_listing, label, line, one_line};
 
 const NUMBER_WORDS: usize = 12;
@@ -22,31 +21,31 @@ const CHORD_WORDS: usize = 6;
 const NOTE_LIMIT: usize = 120;
 
 #[derive(Clone, Debug)]
-pub struct Offer {
+pub struct OfferedOption {
     pub id: String,
     pub description: Value,
-    pub candidate: Candidate,
+    pub candidate: CandidateCall,
 }
 
-impl Offer {
+impl OfferedOption {
     pub fn new(id: impl Into<String>, description: Value, value: impl Into<Value>) -> Self {
         let id = id.into();
-        Self { candidate: Candidate { label: id.clone(), value: value.into() }, id, description }
+        Self { candidate: CandidateCall { label: id.clone(), value: value.into() }, id, description }
     }
 }
 
 /// What there is to choose from.
-pub struct Scene<'a> {
+pub struct OptionSource<'a> {
     pub resolver: &'a Resolver,
     pub tool: &'a Tool,
-    pub instruction: &'a Instruction,
+    pub instruction: &'a TaskInstruction,
     pub apps: &'a [App],
     pub screen: Option<&'a Screen>,
 }
 
 /// The options for a parameter, or `None` for one that takes a span of the person's own words.
-pub fn offers(name: &str, parameter: &Parameter, scene: &Scene) -> Option<Vec<Offer>> {
-    let mut offers: Vec<Offer> = match parameter.kind {
+pub fn offers(name: &str, parameter: &Parameter, scene: &OptionSource) -> Option<Vec<OfferedOption>> {
+    let mut offers: Vec<OfferedOption> = match parameter.kind {
         ParameterKind::Text | ParameterKind::Command => return None,
         ParameterKind::App => scene.apps.iter().map(app).collect(),
         ParameterKind::Control => controls(scene.screen, |it| it.pressable || it.editable),
@@ -63,28 +62,30 @@ pub fn offers(name: &str, parameter: &Parameter, scene: &Scene) -> Option<Vec<Of
             said.extend(scene.screen.iter().flat_map(|screen| &screen.controls).filter_map(shortcut));
             said
         }
-        ParameterKind::Boolean => [true, false].map(|it| Offer::new(it.to_string(), Value::Null, it)).into(),
-        ParameterKind::Choice => {
-            parameter.choices.iter().map(|(value, ways)| Offer::new(value, also(ways), value.as_str())).collect()
-        }
+        ParameterKind::Boolean => [true, false].map(|it| OfferedOption::new(it.to_string(), Value::Null, it)).into(),
+        ParameterKind::Choice => parameter
+            .choices
+            .iter()
+            .map(|(value, ways)| OfferedOption::new(value, also(ways), value.as_str()))
+            .collect(),
     };
     offers.extend(presets(scene.tool, name));
     // An id names one option, and a repeat would only split its probability.
     let mut unique = IndexMap::new();
-    offers.into_iter().for_each(|offer: Offer| _ = unique.entry(offer.id.clone()).or_insert(offer));
+    offers.into_iter().for_each(|offer: OfferedOption| _ = unique.entry(offer.id.clone()).or_insert(offer));
     Some(unique.into_values().collect())
 }
 
 /// Each word of some passages as an option, in order.
-pub struct Words<'a>(pub Vec<(&'a Passage, usize)>);
+pub struct WordOptions<'a>(pub Vec<(&'a IndexedTranscript, usize)>);
 
-impl<'a> Words<'a> {
-    pub fn of(passages: impl IntoIterator<Item = &'a Passage>) -> Self {
+impl<'a> WordOptions<'a> {
+    pub fn of(passages: impl IntoIterator<Item = &'a IndexedTranscript>) -> Self {
         Self(passages.into_iter().flat_map(|passage| (0..passage.len()).map(move |index| (passage, index))).collect())
     }
 
     pub fn options(&self) -> Vec<(String, Value)> {
-        let option = |(number, (passage, index)): (usize, &(&Passage, usize))| {
+        let option = |(number, (passage, index)): (usize, &(&IndexedTranscript, usize))| {
             (format!("word {}", number + 1), passage.in_context(*index).into())
         };
         self.0.iter().enumerate().map(option).collect()
@@ -92,21 +93,21 @@ impl<'a> Words<'a> {
 
     /// The text from one option to another, if they are in order and from the same turn.
     /// With `signs`, spoken words are read as a command line: "ls dash l".
-    pub fn span(&self, first: usize, last: usize, signs: Option<&Resolver>) -> Option<Candidate> {
+    pub fn span(&self, first: usize, last: usize, signs: Option<&Resolver>) -> Option<CandidateCall> {
         let (&(passage, start), &(other, end)) = (self.0.get(first)?, self.0.get(last)?);
         let text = passage.copy(start..end + 1).filter(|_| std::ptr::eq(passage, other))?;
         let text = signs.filter(|_| !passage.is_typed()).map_or(Some(text.to_owned()), |it| it.command(text))?;
-        Some(Candidate { label: passage.show(start..end + 1), value: text.into() })
+        Some(CandidateCall { label: passage.show(start..end + 1), value: text.into() })
     }
 }
 
 /// The values that the tool's own phrases imply, such as the keys behind "select all".
-fn presets<'a>(tool: &'a Tool, name: &'a str) -> impl Iterator<Item = Offer> {
+fn presets<'a>(tool: &'a Tool, name: &'a str) -> impl Iterator<Item = OfferedOption> {
     tool.phrases.iter().filter_map(move |phrase| {
         let Phrase::Preset { say, with } = phrase else { return None };
         let value = for_platform(with.get(name)?);
         let id = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-        (!value.is_null() && !id.contains('{')).then(|| Offer::new(id, say.as_str().into(), value))
+        (!value.is_null() && !id.contains('{')).then(|| OfferedOption::new(id, say.as_str().into(), value))
     })
 }
 
@@ -114,8 +115,8 @@ fn also(names: &[String]) -> Value {
     if names.is_empty() { Value::Null } else { names.join(", ").into() }
 }
 
-fn app(app: &App) -> Offer {
-    Offer::new(&app.name, also(&app.aliases), app.name.as_str())
+fn app(app: &App) -> OfferedOption {
+    OfferedOption::new(&app.name, also(&app.aliases), app.name.as_str())
 }
 
 fn number(value: f64) -> Value {
@@ -126,9 +127,9 @@ fn note(text: &str) -> String {
     one_line(&mask(text), NOTE_LIMIT)
 }
 
-fn shortcut(control: &Control) -> Option<Offer> {
+fn shortcut(control: &Control) -> Option<OfferedOption> {
     let keys = control.shortcut.as_deref().filter(|_| !control.disabled)?;
-    Some(Offer::new(keys, note(&control.name).into(), keys))
+    Some(OfferedOption::new(keys, note(&control.name).into(), keys))
 }
 
 #[derive(PartialEq)]
@@ -139,7 +140,12 @@ enum Runs {
 }
 
 /// The runs of the person's words that `read` understands.
-fn spoken(scene: &Scene, longest: usize, runs: Runs, read: impl Fn(&str) -> Option<Value>) -> Vec<Offer> {
+fn spoken(
+    scene: &OptionSource,
+    longest: usize,
+    runs: Runs,
+    read: impl Fn(&str) -> Option<Value>,
+) -> Vec<OfferedOption> {
     let mut offers = Vec::new();
     for passage in scene.instruction.passages() {
         let readings = passage.readings(longest, &read);
@@ -149,7 +155,7 @@ fn spoken(scene: &Scene, longest: usize, runs: Runs, read: impl Fn(&str) -> Opti
         offers.extend(readings.iter().filter(|(run, _)| runs == Runs::All || !is_inside(run)).map(|(run, value)| {
             let (said, read) = (passage.show(run.clone()), value.as_str().map_or_else(|| value.to_string(), mask));
             let id = if said.contains(MASK) { format!("{MASK} from word {}", run.start + 1) } else { read };
-            Offer::new(id, said.into(), value.clone())
+            OfferedOption::new(id, said.into(), value.clone())
         }));
     }
     offers
@@ -160,7 +166,7 @@ fn holds_a_value(control: &Control) -> bool {
 }
 
 /// One option a control, whatever can be done with it, grouped by the region that it lies in.
-fn controls(screen: Option<&Screen>, fits: impl Fn(&Control) -> bool) -> Vec<Offer> {
+fn controls(screen: Option<&Screen>, fits: impl Fn(&Control) -> bool) -> Vec<OfferedOption> {
     let all = screen.map_or(&[][..], |screen| &screen.controls);
     let (mut regions, mut groups) = (HashMap::<ControlId, &Control>::new(), IndexMap::<_, Vec<_>>::new());
     let mut text_before: Option<&Control> = None;
@@ -185,7 +191,7 @@ fn is_region(control: &Control) -> bool {
         || (matches!(control.role, Group | Row) && !control.name.is_empty())
 }
 
-fn offer(control: &Control, region: Option<&Control>, after: Option<&Control>) -> Offer {
+fn offer(control: &Control, region: Option<&Control>, after: Option<&Control>) -> OfferedOption {
     let id = label(control);
     let mut description = json!({ "is": line(control).strip_prefix(&id).unwrap_or_default().trim() });
     let place =
@@ -202,5 +208,5 @@ fn offer(control: &Control, region: Option<&Control>, after: Option<&Control>) -
     let said = [Some(control), after.or(region)].into_iter().flatten().map(|it| note(&it.name));
     let label = said.filter(|name| !name.is_empty()).collect::<Vec<_>>().join(", ");
     let value = format!("{} #{}", control.name, control.id.0).trim_start().into();
-    Offer { id, description, candidate: Candidate { label, value } }
+    OfferedOption { id, description, candidate: CandidateCall { label, value } }
 }

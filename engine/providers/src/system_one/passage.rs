@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use sayso_agent::dispatcher::MASK;
+use sayso_language::mask::MASK;
 
 /// Words shown on each side of one that is offered as an option.
 const CONTEXT: usize = 3;
@@ -17,7 +17,7 @@ pub struct WordId {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-struct Word {
+struct IndexedWord {
     bytes: Range<usize>,
     /// A secret: the model sees its place alone, so it can still be typed.
     hidden: bool,
@@ -25,20 +25,23 @@ struct Word {
 
 /// An unbroken run of words from one turn.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Passage {
+pub struct IndexedTranscript {
     turn: u64,
     source: Arc<str>,
     typed: bool,
-    words: Vec<Word>,
+    words: Vec<IndexedWord>,
 }
 
-impl Passage {
+impl IndexedTranscript {
     /// `secrets` are byte ranges of `text`. A word that touches one is hidden.
     pub fn new(turn: u64, text: &str, secrets: &[Range<usize>], typed: bool) -> Self {
         let words = text.split_whitespace().map(|word| {
             let start = word.as_ptr().addr() - text.as_ptr().addr();
             let end = start + word.len();
-            Word { bytes: start..end, hidden: secrets.iter().any(|secret| secret.start < end && start < secret.end) }
+            IndexedWord {
+                bytes: start..end,
+                hidden: secrets.iter().any(|secret| secret.start < end && start < secret.end),
+            }
         });
         Self { turn, source: text.into(), typed, words: words.collect() }
     }
@@ -84,7 +87,7 @@ impl Passage {
     }
 
     pub fn show(&self, range: Range<usize>) -> String {
-        let shown = |word: &Word| if word.hidden { MASK } else { &self.source[word.bytes.clone()] };
+        let shown = |word: &IndexedWord| if word.hidden { MASK } else { &self.source[word.bytes.clone()] };
         self.words[range].iter().map(shown).collect::<Vec<_>>().join(" ")
     }
 
@@ -122,8 +125,8 @@ impl Passage {
 mod tests {
     use super::*;
 
-    fn spoken(text: &str) -> Passage {
-        Passage::new(1, text, &[], false)
+    fn spoken(text: &str) -> IndexedTranscript {
+        IndexedTranscript::new(1, text, &[], false)
     }
 
     #[test]
@@ -131,7 +134,7 @@ mod tests {
         assert_eq!(spoken("Type Grüße,  world, then save.").copy(1..3), Some("Grüße,  world"));
         assert_eq!(spoken("Type “see you at 7.”").copy(1..5), Some("see you at 7."));
         assert_eq!(spoken("run cd ..").copy(1..3), Some("cd .."));
-        assert_eq!(Passage::new(1, "type Bye.", &[], true).copy(1..2), Some("Bye."));
+        assert_eq!(IndexedTranscript::new(1, "type Bye.", &[], true).copy(1..2), Some("Bye."));
     }
 
     #[test]
@@ -144,7 +147,7 @@ mod tests {
 
     #[test]
     fn a_secret_keeps_its_place_and_can_be_copied_but_is_never_shown() {
-        let passage = Passage::new(1, "type open sesame and save", &[5..9, 10..16], false);
+        let passage = IndexedTranscript::new(1, "type open sesame and save", &[5..9, 10..16], false);
         assert_eq!(passage.shown(), format!("type {MASK} {MASK} and save"));
         assert!(!passage.in_context(3).contains("sesame"));
         assert_eq!(passage.copy(1..3), Some("open sesame"));

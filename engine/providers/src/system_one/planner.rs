@@ -3,15 +3,15 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use sayso_agent::call::Call;
-use sayso_agent::tool::{Parameter, ParameterKind, Tool};
 use sayso_desktop::{ReadLimits, Screen};
+use sayso_tools::call::Call;
+use sayso_tools::tool::{Parameter, ParameterKind, Tool};
 use serde_json::{Value, json};
 
 use super::chooser::{Ballot, Pick};
-use super::options::{Offer, Scene, Words, offers};
-use super::task::{Candidate, Instruction, Next, Query, Slot, Step, Task};
-use super::thinker::Thinker;
+use super::context::ModelContext;
+use super::options::{OfferedOption, OptionSource, WordOptions, offers};
+use super::task::{CandidateCall, ModelQuery, NextMove, OpenParameter, Task, TaskInstruction, TaskStep};
 use crate::link::Fault;
 use crate::screen::describe;
 
@@ -31,16 +31,16 @@ const EARLIER_STEPS_SHOWN: usize = 4;
 /// What a pick comes to.
 enum Filling {
     Sure(Value),
-    Between(Vec<Candidate>),
+    Between(Vec<CandidateCall>),
     Nothing,
 }
 
-impl Thinker<'_> {
-    pub async fn plan(&self, task: &Task) -> Result<Step, Fault> {
+impl ModelContext<'_> {
+    pub async fn plan(&self, task: &Task) -> Result<TaskStep, Fault> {
         let mut instruction = task.todo.front().expect("a task is planned only while it has work").clone();
         let screen = self.look(|world| world.screen().ok()).await;
         let mut step = self.plan_on(task, &mut instruction, screen).await?;
-        if let Next::Unclear(why) = step.next
+        if let NextMove::Unclear(why) = step.next
             && (why == NO_TARGET || (why == NO_TOOL && !task.done.is_empty()))
             && let Some(fuller) = self.recovery_read().await.filter(|it| Some(it) != step.screen.as_ref())
         {
@@ -59,15 +59,20 @@ impl Thinker<'_> {
         .await
     }
 
-    async fn plan_on(&self, task: &Task, it: &mut Instruction, screen: Option<Arc<Screen>>) -> Result<Step, Fault> {
+    async fn plan_on(
+        &self,
+        task: &Task,
+        it: &mut TaskInstruction,
+        screen: Option<Arc<Screen>>,
+    ) -> Result<TaskStep, Fault> {
         let next = match self.pick_tool(task, it, screen.as_deref()).await? {
             Ok(tool) => self.fill_in(task, it, &tool, screen.as_deref()).await?,
             Err(next) => next,
         };
-        Ok(Step { length: it.is_single.then(|| it.words.len()), screen, next })
+        Ok(TaskStep { length: it.is_single.then(|| it.words.len()), screen, next })
     }
 
-    fn state(&self, task: &Task, instruction: &Instruction, screen: Option<&Screen>) -> Value {
+    fn state(&self, task: &Task, instruction: &TaskInstruction, screen: Option<&Screen>) -> Value {
         let mut state = instruction.describe();
         if !task.done.is_empty() {
             state["finished_earlier"] = json!(task.done[task.done.len().saturating_sub(EARLIER_STEPS_SHOWN)..]);
@@ -83,24 +88,25 @@ impl Thinker<'_> {
     async fn pick_tool(
         &self,
         task: &Task,
-        instruction: &mut Instruction,
+        instruction: &mut TaskInstruction,
         screen: Option<&Screen>,
-    ) -> Result<Result<Arc<Tool>, Next>, Fault> {
+    ) -> Result<Result<Arc<Tool>, NextMove>, Fault> {
         let tools = self.catalog.tools().map(|tool| self.tool_offer(tool));
         let others = [(NO_ACTION, "tool_no_action"), (ALREADY_SO, "tool_already_so")];
         let offered: Vec<_> =
-            tools.chain(others.map(|(id, it)| Offer::new(id, self.wording.text(it).into(), id))).collect();
+            tools.chain(others.map(|(id, it)| OfferedOption::new(id, self.wording.text(it).into(), id))).collect();
         let mut early_pick = None;
         if !instruction.is_single {
-            let mut ballots = vec![self.ballot("boundary", Words::of([&instruction.words]).options().split_off(1))];
+            let mut ballots =
+                vec![self.ballot("boundary", WordOptions::of([&instruction.words]).options().split_off(1))];
             // A correction may be about a later instruction, so it is kept back until the boundary is known.
             if instruction.corrections.is_empty() {
                 ballots.push(self.ballot("tool", listed(&offered)));
             }
-            let state = self.state(task, &Instruction::new(instruction.words.clone()), screen);
+            let state = self.state(task, &TaskInstruction::new(instruction.words.clone()), screen);
             let mut picks = self.chooser.choose(&state, &ballots).await?.into_iter();
             let boundary = picks.next().filter(|pick| pick.probability() >= self.settings.min_confidence);
-            let Some(boundary) = boundary else { return Ok(Err(Next::Unclear("no_boundary"))) };
+            let Some(boundary) = boundary else { return Ok(Err(NextMove::Unclear("no_boundary"))) };
             instruction.end_at(boundary.chosen().map_or(instruction.words.len(), |option| option + 1));
             early_pick = picks.next();
         }
@@ -114,46 +120,54 @@ impl Thinker<'_> {
         };
         let tool = |value: &Value| self.catalog.get(value.as_str()?).cloned();
         Ok(match filling {
-            Filling::Sure(id) if id == NO_ACTION => Err(Next::Skip),
+            Filling::Sure(id) if id == NO_ACTION => Err(NextMove::Skip),
             Filling::Sure(id) if id == ALREADY_SO => Err(self.check_already_so(instruction).await?),
-            Filling::Sure(id) => tool(&id).ok_or(Next::Unclear(NO_TOOL)),
+            Filling::Sure(id) => tool(&id).ok_or(NextMove::Unclear(NO_TOOL)),
             Filling::Between(mut candidates) => {
                 candidates.retain(|candidate| tool(&candidate.value).is_some());
                 let first = candidates.first().and_then(|it| it.value.as_str()).map(str::to_owned);
-                Err(first.map_or(Next::Unclear(NO_TOOL), |first| self.ask_which(&first, Slot::Tool, candidates)))
+                Err(first.map_or(NextMove::Unclear(NO_TOOL), |first| {
+                    self.ask_which(&first, OpenParameter::Tool, candidates)
+                }))
             }
-            Filling::Nothing => Err(Next::Unclear(NO_TOOL)),
+            Filling::Nothing => Err(NextMove::Unclear(NO_TOOL)),
         })
     }
 
-    fn tool_offer(&self, tool: &Tool) -> Offer {
-        let mut offer = Offer::new(&tool.name, tool.description.trim().into(), tool.name.as_str());
+    fn tool_offer(&self, tool: &Tool) -> OfferedOption {
+        let mut offer = OfferedOption::new(&tool.name, tool.description.trim().into(), tool.name.as_str());
         offer.candidate.label = tool.name.replace(['_', '-'], " ");
         offer
     }
 
     /// Doing nothing is a claim about the screen too, so it gets a fresh read and a judgement of its own.
-    async fn check_already_so(&self, instruction: &Instruction) -> Result<Next, Fault> {
-        let Ok(screen) = self.look(|world| world.fresh_screen()).await else { return Ok(Next::Unclear(NO_TOOL)) };
+    async fn check_already_so(&self, instruction: &TaskInstruction) -> Result<NextMove, Fault> {
+        let Ok(screen) = self.look(|world| world.fresh_screen()).await else { return Ok(NextMove::Unclear(NO_TOOL)) };
         let mut state = instruction.describe();
         let (request, limit) = (instruction.words.shown(), self.settings.screen_controls);
         state["screen"] = describe(&screen, &request, limit, &self.wording.prompts).into();
         let pick = self.chooser.choose_one(&state, self.fixed_ballot("already", &["yes", "no"])).await?;
-        Ok(if pick.sure(self.settings.min_confidence) == Some(0) { Next::AlreadySo } else { Next::Unclear(NO_TOOL) })
+        Ok(if pick.sure(self.settings.min_confidence) == Some(0) {
+            NextMove::AlreadySo
+        } else {
+            NextMove::Unclear(NO_TOOL)
+        })
     }
 
     async fn fill_in(
         &self,
         task: &Task,
-        it: &Instruction,
+        it: &TaskInstruction,
         tool: &Tool,
         screen: Option<&Screen>,
-    ) -> Result<Next, Fault> {
+    ) -> Result<NextMove, Fault> {
         let open: Vec<_> = tool.parameters.iter().filter(|(name, _)| !it.args.contains_key(*name)).collect();
         let needs_apps = open.iter().any(|(_, parameter)| parameter.kind == ParameterKind::App);
         let apps = if needs_apps { self.look(|world| world.apps().unwrap_or_default()).await } else { Arc::default() };
-        let (scene, words) =
-            (Scene { resolver: self.resolver, tool, instruction: it, apps: &apps, screen }, Words::of(it.passages()));
+        let (scene, words) = (
+            OptionSource { resolver: self.resolver, tool, instruction: it, apps: &apps, screen },
+            WordOptions::of(it.passages()),
+        );
         let lists: Vec<_> = open.iter().map(|(name, parameter)| offers(name, parameter, &scene)).collect();
         let mut ballots = Vec::new();
         for ((name, parameter), list) in open.iter().zip(&lists) {
@@ -184,16 +198,18 @@ impl Thinker<'_> {
             };
             match filling {
                 Filling::Sure(value) => _ = args.insert(name.clone(), value),
-                Filling::Between(these) => return Ok(self.ask_which(&tool.name, Slot::Parameter(name.clone()), these)),
+                Filling::Between(these) => {
+                    return Ok(self.ask_which(&tool.name, OpenParameter::Parameter(name.clone()), these));
+                }
                 Filling::Nothing if !parameter.is_required() => {}
-                Filling::Nothing if is_on_the_desktop(parameter) => return Ok(Next::Unclear(NO_TARGET)),
+                Filling::Nothing if is_on_the_desktop(parameter) => return Ok(NextMove::Unclear(NO_TARGET)),
                 Filling::Nothing => return Ok(self.ask_for(tool, name)),
             }
         }
-        Ok(Next::Call(Call::new(&tool.name, args)))
+        Ok(NextMove::Call(Call::new(&tool.name, args)))
     }
 
-    fn weigh(&self, pick: &Pick, offered: &[Offer]) -> Filling {
+    fn weigh(&self, pick: &Pick, offered: &[OfferedOption]) -> Filling {
         if let Some(option) = pick.sure(self.settings.min_confidence) {
             return Filling::Sure(offered[option].candidate.value.clone());
         }
@@ -201,7 +217,7 @@ impl Thinker<'_> {
     }
 
     /// `None` for a span that cannot be: it has one end only, runs backwards, or crosses from one turn to another.
-    fn weigh_span(&self, first: &Pick, last: &Pick, words: &Words, kind: ParameterKind) -> Option<Filling> {
+    fn weigh_span(&self, first: &Pick, last: &Pick, words: &WordOptions, kind: ParameterKind) -> Option<Filling> {
         let signs = (kind == ParameterKind::Command).then_some(self.resolver);
         if (first.chosen(), last.chosen()) == (None, None) {
             return Some(Filling::Nothing);
@@ -217,30 +233,30 @@ impl Thinker<'_> {
         }
     }
 
-    fn unsure(&self, pick: &Pick, contenders: impl Iterator<Item = Candidate>) -> Filling {
+    fn unsure(&self, pick: &Pick, contenders: impl Iterator<Item = CandidateCall>) -> Filling {
         let candidates: Vec<_> = contenders.take(CANDIDATES_ASKED).collect();
         let is_surely_none = pick.chosen().is_none() && pick.probability() >= self.settings.min_confidence;
         if is_surely_none || candidates.is_empty() { Filling::Nothing } else { Filling::Between(candidates) }
     }
 
-    fn ask_which(&self, tool: &str, slot: Slot, candidates: Vec<Candidate>) -> Next {
+    fn ask_which(&self, tool: &str, slot: OpenParameter, candidates: Vec<CandidateCall>) -> NextMove {
         let labels: Vec<_> = candidates.iter().map(|candidate| &candidate.label).collect();
         let text = self.wording.fill("ask_which", json!({ "choices": labels }));
-        Next::Ask(Query { text, tool: tool.to_owned(), slot, candidates })
+        NextMove::Ask(ModelQuery { text, tool: tool.to_owned(), slot, candidates })
     }
 
-    fn ask_for(&self, tool: &Tool, name: &str) -> Next {
+    fn ask_for(&self, tool: &Tool, name: &str) -> NextMove {
         let text = self.wording.fill("ask_for", json!({ "name": name.replace('_', " ") }));
-        Next::Ask(Query {
+        NextMove::Ask(ModelQuery {
             text,
             tool: tool.name.clone(),
-            slot: Slot::Parameter(name.to_owned()),
+            slot: OpenParameter::Parameter(name.to_owned()),
             candidates: Vec::new(),
         })
     }
 }
 
-fn listed(offered: &[Offer]) -> Vec<(String, Value)> {
+fn listed(offered: &[OfferedOption]) -> Vec<(String, Value)> {
     offered.iter().map(|offer| (offer.id.clone(), offer.description.clone())).collect()
 }
 

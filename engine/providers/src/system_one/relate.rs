@@ -1,19 +1,24 @@
 //! What new words mean for unfinished work. Planning is a separate request, where the old goal cannot mislead it.
 
-use sayso_agent::tool::Risk;
+use sayso_tools::tool::Risk;
 use serde_json::{Value, json};
 
-use super::options::Words;
-use super::passage::Passage;
-use super::task::{Next, Query, Relation, Task};
-use super::thinker::Thinker;
+use super::context::ModelContext;
+use super::options::WordOptions;
+use super::passage::IndexedTranscript;
+use super::task::{ModelQuery, NextMove, Relation, Task};
 use crate::link::Fault;
 
 const RELATIONS: [&str; 5] = ["replace", "revise", "resume", "append", "cancel"];
 
-impl Thinker<'_> {
-    pub async fn relate(&self, task: &Task, query: Option<&Query>, said: &Passage) -> Result<Relation, Fault> {
-        let unfinished = Words::of(task.todo.iter().map(|instruction| &instruction.words));
+impl ModelContext<'_> {
+    pub async fn relate(
+        &self,
+        task: &Task,
+        query: Option<&ModelQuery>,
+        said: &IndexedTranscript,
+    ) -> Result<Relation, Fault> {
+        let unfinished = WordOptions::of(task.todo.iter().map(|instruction| &instruction.words));
         let mut state = json!({
             "new_words": said.shown(),
             "unfinished": task.todo.iter().map(|instruction| instruction.words.shown()).collect::<Vec<_>>(),
@@ -25,7 +30,7 @@ impl Thinker<'_> {
         let ballots = [
             self.fixed_ballot("relation", &RELATIONS),
             self.ballot("corrected_word", unfinished.options()),
-            self.ballot("added_work", Words::of([said]).options()),
+            self.ballot("added_work", WordOptions::of([said]).options()),
             self.ballot("answer", numbered.collect::<Vec<(_, Value)>>()),
         ];
         let picks = self.chooser.choose(&state, &ballots).await?;
@@ -51,14 +56,14 @@ impl Thinker<'_> {
     }
 
     /// Only a request that would change something takes the place of the gate's question.
-    async fn relate_at_gate(&self, task: &Task, said: &Passage) -> Result<Relation, Fault> {
+    async fn relate_at_gate(&self, task: &Task, said: &IndexedTranscript) -> Result<Relation, Fault> {
         let step = self.plan(&Task::new(task.turn, said.clone())).await?;
         let only_reads = |tool: &str| self.catalog.get(tool).is_some_and(|tool| tool.risk == Risk::Read);
         Ok(match step.next {
-            Next::Call(call) if only_reads(&call.tool) && step.length == Some(said.len()) => {
+            NextMove::Call(call) if only_reads(&call.tool) && step.length == Some(said.len()) => {
                 Relation::Aside(Some(call))
             }
-            Next::Skip | Next::Unclear(_) => Relation::Aside(None),
+            NextMove::Skip | NextMove::Unclear(_) => Relation::Aside(None),
             _ => Relation::Replace,
         })
     }

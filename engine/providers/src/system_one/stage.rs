@@ -1,31 +1,29 @@
-//! The stage: it carries out the conductor's orders, and tells it what comes back.
+//! The planner: it carries out the conductor's orders, and tells it what comes back.
 
 use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::Result;
-use sayso_agent::call::{Call, Outcome};
-use sayso_agent::phrases::heard_event;
-use sayso_agent::resolve::Resolver;
-use sayso_agent::tool::{Catalog, Risk};
-use sayso_agent::world::World;
-use sayso_pipeline::frames::{Request, Say};
-use sayso_pipeline::{Context, Event, Expectation, Frame, Input, Output, Record, Signal, Stage, Turn};
+use sayso_dialogue::host::{Host, Planner};
+use sayso_dialogue::privacy::shown;
+use sayso_dialogue::toolbox::Toolbox;
+use sayso_dialogue::turns::TurnNotice;
+use sayso_pipeline::frames::Request;
+use sayso_pipeline::{Event, Turn};
+use sayso_tools::call::Outcome;
+use sayso_tools::resolve::Resolver;
+use sayso_tools::tool::Catalog;
+use sayso_tools::world::World;
 use tokio::task::AbortHandle;
 
 use super::SystemOneSettings;
-use super::chooser::{Budget, Chooser};
+use super::chooser::{Chooser, OptionBudget};
 use super::client::{Client, RetryNotice};
-use super::conductor::{Conductor, Job, JobId, Limits, Order, Thought};
-use super::passage::Passage;
-use super::thinker::{Thinker, Wording};
+use super::conductor::{JobId, ModelJob, ModelMessage, TaskEffect, TaskLimits, TaskMachine};
+use super::context::{ModelContext, ModelPrompts};
+use super::passage::IndexedTranscript;
 use crate::link::Fault;
-use crate::toolbox::Toolbox;
-
-pub const REQUEST: Input<Request> = Input::new("request");
-pub const OUTCOME: Input<Outcome> = Input::new("outcome");
-pub const CALL: Output<Call> = Output::new("call");
-pub const SAY: Output<Say> = Output::new("say");
 
 /// About three minutes of speech.
 const WORD_LIMIT: usize = 500;
@@ -33,41 +31,47 @@ const WORD_LIMIT: usize = 500;
 const BYTE_LIMIT: usize = WORD_LIMIT * 40;
 
 /// What the stage's background work shares.
-pub struct Mind {
+pub struct SharedContext {
     pub settings: SystemOneSettings,
     /// A missing key is reported by the first request that needs it, so that `hybrid` works without one.
     pub client: Result<Client, Fault>,
     pub provider: String,
-    pub wording: Wording,
+    pub wording: ModelPrompts,
     pub catalog: Arc<Catalog>,
     pub toolbox: Toolbox,
     pub resolver: Arc<Resolver>,
     pub world: Arc<World>,
 }
 
-impl Mind {
-    async fn think(&self, job: Job, notice: RetryNotice) -> Result<Thought, Fault> {
+impl SharedContext {
+    async fn think(&self, job: ModelJob, notice: RetryNotice) -> Result<ModelMessage, Fault> {
         let Self { settings, wording, catalog, resolver, world, .. } = self;
         let (client, none) = (self.client.as_ref().map_err(Fault::clone)?, wording.text("none"));
-        let budget = Budget { options: settings.max_options, questions: settings.max_questions };
-        let thinker =
-            Thinker { chooser: Chooser { client, budget, none, notice }, settings, wording, catalog, resolver, world };
+        let budget = OptionBudget { options: settings.max_options, questions: settings.max_questions };
+        let thinker = ModelContext {
+            chooser: Chooser { client, budget, none, notice },
+            settings,
+            wording,
+            catalog,
+            resolver,
+            world,
+        };
         match job {
-            Job::Plan(task) => thinker.plan(&task).await.map(Thought::Planned),
-            Job::Judge(instruction, pending) => thinker
+            ModelJob::Plan(task) => thinker.plan(&task).await.map(ModelMessage::Planned),
+            ModelJob::Judge(instruction, pending) => thinker
                 .judge(&instruction, &pending)
                 .await
-                .map(|(judgement, screen)| Thought::Judged(judgement, screen)),
-            Job::Relate(task, query, words) => {
-                thinker.relate(&task, query.as_ref(), &words).await.map(Thought::Related)
+                .map(|(judgement, screen)| ModelMessage::Judged(judgement, screen)),
+            ModelJob::Relate(task, query, words) => {
+                thinker.relate(&task, query.as_ref(), &words).await.map(ModelMessage::Related)
             }
         }
     }
 }
 
 pub struct SystemOne {
-    mind: Arc<Mind>,
-    conductor: Conductor,
+    mind: Arc<SharedContext>,
+    conductor: TaskMachine,
     jobs: HashMap<JobId, AbortHandle>,
     /// Requests are masked in the background, one at a time so that they stay in order.
     unmasked: VecDeque<(Turn, Arc<Request>)>,
@@ -75,145 +79,130 @@ pub struct SystemOne {
     stops: u64,
 }
 
-pub enum Message {
-    Masked { stops: u64, words: Passage, heard: Option<Event> },
-    Thought(JobId, Box<Result<Thought, Fault>>),
+pub enum SystemOneMessage {
+    Masked { stops: u64, words: IndexedTranscript, shown: String },
+    Thought(JobId, Box<Result<ModelMessage, Fault>>),
     Retrying(JobId, Turn, Fault),
 }
 
 impl SystemOne {
-    pub fn new(mind: Mind) -> Self {
-        let limits = Limits { instructions: mind.settings.max_steps, attempts: mind.settings.max_actions_per_step };
-        let conductor = Conductor::new(limits);
+    pub fn new(mind: SharedContext) -> Self {
+        let limits = TaskLimits { instructions: mind.settings.max_steps, attempts: mind.settings.max_actions_per_step };
+        let conductor = TaskMachine::new(limits);
         Self { mind: Arc::new(mind), conductor, jobs: HashMap::new(), unmasked: VecDeque::new(), stops: 0 }
     }
 
-    fn mask_next(&mut self, cx: &mut Context<Self>) {
+    fn mask_next(&mut self, host: &mut Host<Self>) {
         if let Some((turn, request)) = self.unmasked.front().cloned() {
             let (mind, stops) = (Arc::clone(&self.mind), self.stops);
-            cx.spawn_blocking(move || {
+            host.graph().spawn_blocking(move || {
                 let secrets =
                     mind.toolbox.words(turn, &request.text, mind.world.screen().ok().as_deref()).secret_ranges;
-                let words = Passage::new(turn.number, &request.text, &secrets, request.typed);
-                Message::Masked { stops, words, heard: heard_event(&request, &mind.world) }
+                let words = IndexedTranscript::new(turn.number, &request.text, &secrets, request.typed);
+                SystemOneMessage::Masked { stops, words, shown: shown(&request, &mind.world) }
             });
         }
     }
-
-    fn advance(&mut self, cx: &mut Context<Self>) {
-        let mind = Arc::clone(&self.mind);
-        for order in self.conductor.advance(cx.now()) {
-            match order {
-                Order::Think(id, turn, job) => {
-                    let (mind, mailbox) = (Arc::clone(&mind), cx.mailbox());
-                    let notice =
-                        RetryNotice::new(move |it| _ = mailbox.try_send(Message::Retrying(id, turn, it.clone())));
-                    let work = async move { Message::Thought(id, Box::new(mind.think(*job, notice).await)) };
-                    self.jobs.insert(id, cx.spawn(work));
-                }
-                Order::Abandon(id) => self.jobs.remove(&id).iter().for_each(AbortHandle::abort),
-                Order::Call(turn, call) => cx.send(&CALL, turn, call),
-                Order::Signal(signal) => cx.signal(signal),
-                Order::Say(turn, prompt, values) => _ = cx.say(&SAY, turn, mind.wording.fill(prompt, values)),
-                Order::GiveUp(turn, prompt, values) => {
-                    cx.emit(turn, Event::Unclear { why: prompt.replace('_', " ") });
-                    cx.say(&SAY, turn, mind.wording.fill(prompt, values));
-                }
-                Order::Ask(turn, query) => {
-                    cx.emit(turn, Event::Asked { tool: query.tool, text: query.text.clone() });
-                    cx.say(&SAY, turn, query.text);
-                }
-                Order::Fail(turn, fault) => cx.fail(turn, fault.sentence(&mind.provider, &mind.wording.prompts)),
-            }
-        }
-        cx.wake_at(self.conductor.deadline());
-    }
-
-    fn only_reads(&self, tool: &str) -> bool {
-        self.mind.catalog.get(tool).is_some_and(|tool| tool.risk == Risk::Read)
-    }
 }
 
-impl Stage for SystemOne {
-    type Message = Message;
+impl Planner for SystemOne {
+    type Message = SystemOneMessage;
 
-    fn frame(&mut self, frame: &Frame, cx: &mut Context<Self>) -> Result<()> {
-        if let Some(request) = REQUEST.share(frame) {
-            if request.text.len() > BYTE_LIMIT || request.text.split_whitespace().count() > WORD_LIMIT {
-                if request.is_final {
-                    self.conductor.refuse(frame.turn, "too_long", WORD_LIMIT);
-                }
-            // Words from the on-device recogniser change with every sound, and are not worth a request each.
-            } else if request.is_final || request.acoustics.is_none() {
-                self.unmasked.push_back((frame.turn, request));
-                if self.unmasked.len() == 1 {
-                    self.mask_next(cx);
-                }
+    fn request(&mut self, turn: Turn, request: Arc<Request>, host: &mut Host<Self>) {
+        if request.text.len() > BYTE_LIMIT || request.text.split_whitespace().count() > WORD_LIMIT {
+            if request.is_final {
+                self.conductor.refuse(turn, "too_long", WORD_LIMIT);
             }
-        } else if let Some(outcome) = OUTCOME.read(frame) {
-            self.conductor.outcome(outcome, self.only_reads(&outcome.call.tool), cx.now());
+        // Words from the on-device recogniser change with every sound, and are not worth a request each.
+        } else if request.is_final || request.acoustics.is_none() {
+            self.unmasked.push_back((turn, request));
+            if self.unmasked.len() == 1 {
+                self.mask_next(host);
+            }
         }
-        self.advance(cx);
-        Ok(())
     }
 
-    fn signal(&mut self, signal: &Signal, cx: &mut Context<Self>) -> Result<()> {
-        match signal {
-            Signal::Stop(_) | Signal::NewScene => {
+    fn outcome(&mut self, _: Turn, outcome: &Outcome, host: &mut Host<Self>) {
+        self.conductor.outcome(outcome, self.mind.toolbox.only_reads(&outcome.call.tool), host.now());
+    }
+
+    fn notice(&mut self, notice: &TurnNotice, host: &mut Host<Self>) {
+        match notice {
+            _ if notice.ends_work() => {
                 self.stops += 1;
                 self.unmasked.clear();
                 self.conductor.stop();
-                self.advance(cx);
             }
-            Signal::Expecting { turn, what: Expectation::Consent } => self.conductor.gate_asks(*turn, true),
-            Signal::Settled { turn, what: Expectation::Consent } => self.conductor.gate_asks(*turn, false),
+            TurnNotice::GateAsks(turn) => self.conductor.gate_asks(*turn, true),
+            TurnNotice::GateSettled(turn) => self.conductor.gate_asks(*turn, false),
+            TurnNotice::Verified { turn, verdict } => self.conductor.verified(*turn, *verdict),
+            TurnNotice::Proposed { turn, tool } if !self.mind.toolbox.only_reads(tool) => {
+                self.conductor.overtaken(*turn, host.now());
+            }
             _ => {}
         }
-        Ok(())
     }
 
-    fn message(&mut self, message: Message, cx: &mut Context<Self>) -> Result<()> {
+    fn message(&mut self, message: SystemOneMessage, host: &mut Host<Self>) {
         match message {
-            Message::Masked { stops, words, heard } if stops == self.stops => {
-                let Some((turn, request)) = self.unmasked.pop_front() else { return Ok(()) };
-                if let Some(heard) = heard {
-                    cx.emit(turn, heard);
+            SystemOneMessage::Masked { stops, words, shown } if stops == self.stops => {
+                let Some((turn, request)) = self.unmasked.pop_front() else { return };
+                if request.is_final {
+                    host.turns.announce(turn, request.announced, shown);
                 }
                 self.conductor.hear(turn, words, request.is_final);
-                self.mask_next(cx);
+                self.mask_next(host);
             }
-            Message::Thought(id, thought) => {
+            SystemOneMessage::Thought(id, thought) => {
                 self.jobs.remove(&id);
                 self.conductor.thought(id, *thought);
             }
-            Message::Retrying(id, turn, fault) if self.jobs.contains_key(&id) => {
-                cx.fail(turn, fault.sentence_before_retry(&self.mind.provider, &self.mind.wording.prompts));
+            SystemOneMessage::Retrying(id, turn, fault) if self.jobs.contains_key(&id) => {
+                host.graph().fail(turn, fault.sentence_before_retry(&self.mind.provider, &self.mind.wording.prompts));
             }
-            Message::Masked { .. } | Message::Retrying(..) => {}
+            SystemOneMessage::Masked { .. } | SystemOneMessage::Retrying(..) => {}
         }
-        self.advance(cx);
-        Ok(())
     }
 
-    fn tick(&mut self, cx: &mut Context<Self>) -> Result<()> {
-        self.advance(cx);
-        Ok(())
-    }
-
-    fn observe(&mut self, record: &Record, cx: &mut Context<Self>) -> Result<()> {
-        match &record.event {
-            Event::Verified { outcome, .. } => self.conductor.verified(record.turn, *outcome),
-            Event::Proposed { tool, .. } if !self.only_reads(tool) => {
-                self.conductor.overtaken(record.turn, cx.now());
-                self.advance(cx);
+    fn advance(&mut self, host: &mut Host<Self>) {
+        let mind = Arc::clone(&self.mind);
+        for order in self.conductor.advance(host.now()) {
+            match order {
+                TaskEffect::Think(id, turn, job) => {
+                    let (mind, mailbox) = (Arc::clone(&mind), host.graph().mailbox());
+                    let notice = RetryNotice::new(move |it| {
+                        _ = mailbox.try_send(SystemOneMessage::Retrying(id, turn, it.clone()))
+                    });
+                    let work = async move { SystemOneMessage::Thought(id, Box::new(mind.think(*job, notice).await)) };
+                    self.jobs.insert(id, host.graph().spawn(work));
+                }
+                TaskEffect::Abandon(id) => self.jobs.remove(&id).iter().for_each(AbortHandle::abort),
+                TaskEffect::Call(turn, call) => host.call(turn, call),
+                TaskEffect::Resume(turn) => host.turns.resume(turn),
+                TaskEffect::Withdraw(turn) => host.turns.withdraw(turn),
+                TaskEffect::Listen(turn, labels) => host.await_answer(turn, labels),
+                TaskEffect::StopListening => host.turns.close_question(),
+                TaskEffect::Say(turn, prompt, values) => _ = host.say(turn, mind.wording.fill(prompt, values)),
+                TaskEffect::GiveUp(turn, prompt, values) => {
+                    host.graph().emit(turn, Event::Unclear { why: prompt.replace('_', " ") });
+                    host.say(turn, mind.wording.fill(prompt, values));
+                }
+                TaskEffect::Ask(turn, query) => {
+                    host.graph().emit(turn, Event::Asked { tool: query.tool, text: query.text.clone() });
+                    host.say(turn, query.text);
+                }
+                TaskEffect::Fail(turn, fault) => {
+                    host.graph().fail(turn, fault.sentence(&mind.provider, &mind.wording.prompts))
+                }
             }
-            _ => {}
         }
-        Ok(())
     }
 
-    fn stop(&mut self, _: &mut Context<Self>) -> Result<()> {
+    fn deadline(&self) -> Option<Duration> {
+        self.conductor.deadline()
+    }
+
+    fn finish(&mut self) {
         self.mind.client.iter().flat_map(|client| &client.costs).for_each(|(costs, _)| costs.flush());
-        Ok(())
     }
 }

@@ -3,23 +3,23 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use sayso_agent::call::Call;
 use sayso_desktop::{Screen, WindowId};
 use sayso_pipeline::{Turn, Verdict};
+use sayso_tools::call::Call;
 use serde_json::{Map, Value, json};
 
-use super::passage::{Passage, WordId};
+use super::passage::{IndexedTranscript, WordId};
 
 /// What a plan has to settle for one call.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Slot {
+pub enum OpenParameter {
     Tool,
     Parameter(String),
 }
 
 /// One way to fill a slot.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Candidate {
+pub struct CandidateCall {
     /// How to say it. Never a secret.
     pub label: String,
     pub value: Value,
@@ -27,20 +27,20 @@ pub struct Candidate {
 
 /// Something that the person is asked. With no candidates, their answer is words to take the value from.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Query {
+pub struct ModelQuery {
     pub text: String,
     pub tool: String,
-    pub slot: Slot,
-    pub candidates: Vec<Candidate>,
+    pub slot: OpenParameter,
+    pub candidates: Vec<CandidateCall>,
 }
 
 #[derive(Clone, Debug)]
-pub struct Instruction {
-    pub words: Passage,
+pub struct TaskInstruction {
+    pub words: IndexedTranscript,
     /// It is known to be one instruction. Until then, more may follow in the same words.
     pub is_single: bool,
     /// Later words, each with the word of this instruction that it is about.
-    pub corrections: Vec<(WordId, Passage)>,
+    pub corrections: Vec<(WordId, IndexedTranscript)>,
     /// What the person chose when asked.
     pub tool: Option<String>,
     pub args: Map<String, Value>,
@@ -48,8 +48,8 @@ pub struct Instruction {
     pub sent: Vec<(Call, String)>,
 }
 
-impl Instruction {
-    pub fn new(words: Passage) -> Self {
+impl TaskInstruction {
+    pub fn new(words: IndexedTranscript) -> Self {
         Self { words, is_single: false, corrections: Vec::new(), tool: None, args: Map::new(), sent: Vec::new() }
     }
 
@@ -62,7 +62,7 @@ impl Instruction {
     }
 
     /// Its own words, and then those of its corrections.
-    pub fn passages(&self) -> impl Iterator<Item = &Passage> {
+    pub fn passages(&self) -> impl Iterator<Item = &IndexedTranscript> {
         std::iter::once(&self.words).chain(self.corrections.iter().map(|(_, words)| words))
     }
 
@@ -74,7 +74,7 @@ impl Instruction {
     pub fn describe(&self) -> Value {
         let mut state = json!({ "request": self.words.shown() });
         if !self.corrections.is_empty() {
-            state["corrections"] = self.passages().skip(1).map(Passage::shown).collect();
+            state["corrections"] = self.passages().skip(1).map(IndexedTranscript::shown).collect();
         }
         if !self.sent.is_empty() {
             state["actions_so_far"] = self.sent.iter().map(|(_, report)| report.as_str()).collect();
@@ -85,7 +85,7 @@ impl Instruction {
 
 /// An action of the first instruction, noted before it is sent.
 #[derive(Clone, Debug)]
-pub struct Pending {
+pub struct PendingCall {
     pub call: Call,
     pub turn: Turn,
     pub before: Option<Arc<Screen>>,
@@ -104,7 +104,7 @@ pub struct Pending {
     pub doubted: bool,
 }
 
-impl Pending {
+impl PendingCall {
     pub fn new(call: Call, turn: Turn, before: Option<Arc<Screen>>) -> Self {
         Self {
             call,
@@ -125,11 +125,11 @@ impl Pending {
 pub struct Task {
     /// The latest turn that shaped it, which its next calls carry.
     pub turn: Turn,
-    pub todo: VecDeque<Instruction>,
+    pub todo: VecDeque<TaskInstruction>,
     /// Instructions that go first once the pending action is settled.
-    pub interjections: Vec<Instruction>,
+    pub interjections: Vec<TaskInstruction>,
     pub done: Vec<String>,
-    pub pending: Option<Pending>,
+    pub pending: Option<PendingCall>,
     /// The window that was in front at the last look.
     pub window: Option<WindowId>,
     /// It has been paused since that look, so the person may have moved to another window.
@@ -137,13 +137,13 @@ pub struct Task {
 }
 
 impl Task {
-    pub fn new(turn: Turn, words: Passage) -> Self {
-        let todo = [Instruction::new(words)].into();
+    pub fn new(turn: Turn, words: IndexedTranscript) -> Self {
+        let todo = [TaskInstruction::new(words)].into();
         Self { turn, todo, interjections: Vec::new(), done: Vec::new(), pending: None, window: None, was_paused: false }
     }
 
     /// The pending action, while its call has no outcome yet.
-    pub fn call_out(&mut self) -> Option<&mut Pending> {
+    pub fn call_out(&mut self) -> Option<&mut PendingCall> {
         self.pending.as_mut().filter(|pending| pending.report.is_none())
     }
 
@@ -166,17 +166,17 @@ impl Task {
     }
 
     /// Ties `words` to the unfinished instruction that holds `about`, and returns its position.
-    pub fn correct(&mut self, about: WordId, words: &Passage) -> Option<usize> {
+    pub fn correct(&mut self, about: WordId, words: &IndexedTranscript) -> Option<usize> {
         let position = self.todo.iter().position(|instruction| instruction.words.holds(about))?;
         self.todo[position].corrections.push((about, words.clone()));
         Some(position)
     }
 
-    pub fn fill(&mut self, query: &Query, value: Value) {
+    pub fn fill(&mut self, query: &ModelQuery, value: Value) {
         let Some(first) = self.todo.front_mut() else { return };
         match &query.slot {
-            Slot::Tool => first.tool = value.as_str().map(str::to_owned),
-            Slot::Parameter(name) => {
+            OpenParameter::Tool => first.tool = value.as_str().map(str::to_owned),
+            OpenParameter::Parameter(name) => {
                 first.tool = Some(query.tool.clone());
                 first.args.insert(name.clone(), value);
             }
@@ -186,27 +186,27 @@ impl Task {
 
 /// What the planner made of the first instruction.
 #[derive(Clone, Debug)]
-pub struct Step {
+pub struct TaskStep {
     /// How many words that instruction has, if that was settled.
     pub length: Option<usize>,
     pub screen: Option<Arc<Screen>>,
-    pub next: Next,
+    pub next: NextMove,
 }
 
 #[derive(Clone, Debug)]
-pub enum Next {
+pub enum NextMove {
     Call(Call),
     /// It asks for nothing.
     Skip,
     AlreadySo,
-    Ask(Query),
+    Ask(ModelQuery),
     /// The name of the prompt that says why nothing can be done.
     Unclear(&'static str),
 }
 
 /// What looking again showed about the pending action.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Judgement {
+pub enum StepJudgement {
     Complete,
     /// It worked, and the instruction needs more.
     Progress,
@@ -226,7 +226,7 @@ pub enum Relation {
     Append(usize),
     Cancel,
     /// They pick a candidate of the open query.
-    Answer(Box<Query>, Value),
+    Answer(Box<ModelQuery>, Value),
     /// They leave the gate's question open: small talk, or a call that only reads.
     Aside(Option<Call>),
     Unclear,

@@ -10,29 +10,29 @@ const LARGEST_DRIFT: f64 = 0.1;
 const EPSILON: f64 = 1e-9;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Request {
+pub struct ModelCall {
     pub model: String,
     pub state: Value,
-    pub questions: IndexMap<String, Question>,
+    pub questions: IndexMap<String, ChoiceQuestion>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
-pub enum Question {
+pub enum ChoiceQuestion {
     Choice { instructions: Value, criteria: IndexMap<String, Value> },
     Noul { instructions: Value },
     Score { instructions: Value, criteria: Vec<Value> },
 }
 
 #[derive(Debug, Deserialize)]
-pub struct Reply {
+pub struct ModelReply {
     /// Read one by one, so that an answer to a question that was not asked cannot spoil the others.
     answers: IndexMap<String, Value>,
-    pub usage: Option<Usage>,
+    pub usage: Option<TokenUsage>,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]
-pub struct Usage {
+pub struct TokenUsage {
     pub input_tokens: Option<u64>,
 }
 
@@ -46,17 +46,17 @@ enum Unchecked {
 
 /// An answer that fits its question.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Answer {
+pub enum ChoiceAnswer {
     /// The options with their probabilities: the chosen one, and then the others from likeliest down.
     Choice(Vec<(String, f64)>),
     Noul(f64),
     Score(f64),
 }
 
-impl Reply {
+impl ModelReply {
     /// An answer for every question of `request`, or what is wrong with the first that has none.
-    pub fn check(&self, request: &Request) -> Result<IndexMap<String, Answer>, String> {
-        let answer = |(key, question): (&String, &Question)| {
+    pub fn check(&self, request: &ModelCall) -> Result<IndexMap<String, ChoiceAnswer>, String> {
+        let answer = |(key, question): (&String, &ChoiceQuestion)| {
             let given = self.answers.get(key).ok_or("is missing");
             let read = given.and_then(|given| Unchecked::deserialize(given).map_err(|_| "is malformed"));
             let checked = read.and_then(|answer| check(question, answer));
@@ -66,9 +66,9 @@ impl Reply {
     }
 }
 
-fn check(question: &Question, answer: Unchecked) -> Result<Answer, &'static str> {
+fn check(question: &ChoiceQuestion, answer: Unchecked) -> Result<ChoiceAnswer, &'static str> {
     match (question, answer) {
-        (Question::Choice { criteria, .. }, Unchecked::Choice { choice, confidence, probabilities }) => {
+        (ChoiceQuestion::Choice { criteria, .. }, Unchecked::Choice { choice, confidence, probabilities }) => {
             if !criteria.contains_key(&choice) || probabilities.keys().any(|id| !criteria.contains_key(id)) {
                 return Err("names an option that was not offered");
             }
@@ -80,13 +80,13 @@ fn check(question: &Question, answer: Unchecked) -> Result<Answer, &'static str>
             }
             let mut ranked: Vec<_> = probabilities.into_iter().collect();
             ranked.sort_by(|a, b| (b.0 == choice).cmp(&(a.0 == choice)).then(b.1.total_cmp(&a.1)));
-            Ok(Answer::Choice(ranked))
+            Ok(ChoiceAnswer::Choice(ranked))
         }
-        (Question::Noul { .. }, Unchecked::Noul { noul }) => probability(noul).map(Answer::Noul),
-        (Question::Score { criteria, .. }, Unchecked::Score { score, probabilities }) => {
+        (ChoiceQuestion::Noul { .. }, Unchecked::Noul { noul }) => probability(noul).map(ChoiceAnswer::Noul),
+        (ChoiceQuestion::Score { criteria, .. }, Unchecked::Score { score, probabilities }) => {
             check_spread(&probabilities, criteria.len())?;
             let is_on_scale = (0.0..=criteria.len() as f64 - 1.0).contains(&score);
-            is_on_scale.then_some(Answer::Score(score)).ok_or("is off its scale")
+            is_on_scale.then_some(ChoiceAnswer::Score(score)).ok_or("is off its scale")
         }
         _ => Err("is of another type"),
     }
@@ -108,11 +108,11 @@ mod tests {
 
     use super::*;
 
-    fn checked(options: usize, answers: Value) -> Result<Answer, String> {
+    fn checked(options: usize, answers: Value) -> Result<ChoiceAnswer, String> {
         let criteria = (0..options).map(|index| (format!("o{index}"), Value::Null)).collect();
-        let questions = [("q".to_owned(), Question::Choice { instructions: "Which?".into(), criteria })].into();
-        let reply: Reply = serde_json::from_value(json!({ "answers": answers, "new_field": 1 })).unwrap();
-        Ok(reply.check(&Request { model: "m".into(), state: json!({}), questions })?["q"].clone())
+        let questions = [("q".to_owned(), ChoiceQuestion::Choice { instructions: "Which?".into(), criteria })].into();
+        let reply: ModelReply = serde_json::from_value(json!({ "answers": answers, "new_field": 1 })).unwrap();
+        Ok(reply.check(&ModelCall { model: "m".into(), state: json!({}), questions })?["q"].clone())
     }
 
     fn choice(choice: &str, probabilities: Value) -> Value {
@@ -130,7 +130,7 @@ mod tests {
     #[test]
     fn the_choice_leads_even_where_rounding_puts_another_just_ahead() {
         let ranked = vec![("o1".to_owned(), 0.49), ("o0".to_owned(), 0.5)];
-        assert_eq!(checked(2, choice("o1", json!({ "o0": 0.5, "o1": 0.49 }))), Ok(Answer::Choice(ranked)));
+        assert_eq!(checked(2, choice("o1", json!({ "o0": 0.5, "o1": 0.49 }))), Ok(ChoiceAnswer::Choice(ranked)));
     }
 
     #[test]

@@ -1,8 +1,8 @@
 //! Sorts a command's words into options and operands, and holds them against a rule.
 
 use super::Decision;
-use super::file::{Grammar, Rule};
-use crate::syntax::Word;
+use super::file::{ArgumentGrammar, PolicyRule};
+use crate::syntax::ShellWord;
 
 pub(super) struct Flag<'a> {
     pub name: String,
@@ -13,14 +13,14 @@ pub(super) struct Flag<'a> {
 }
 
 pub(super) struct Arguments<'a> {
-    words: &'a [Word],
+    words: &'a [ShellWord],
     pub flags: Vec<Flag<'a>>,
-    pub operands: Vec<&'a Word>,
+    pub operands: Vec<&'a ShellWord>,
 }
 
 impl<'a> Arguments<'a> {
     /// A wrapper's options end at its first operand.
-    pub fn read(words: &'a [Word], grammar: &Grammar) -> Self {
+    pub fn read(words: &'a [ShellWord], grammar: &ArgumentGrammar) -> Self {
         let mut read = Self { words, flags: Vec::new(), operands: Vec::new() };
         let (mut rest, mut has_ended) = (words.iter().enumerate(), false);
         while let Some((index, word)) = rest.next() {
@@ -42,7 +42,7 @@ impl<'a> Arguments<'a> {
         read
     }
 
-    fn option(&mut self, text: &'a str, grammar: &Grammar, mut next: impl FnMut() -> Option<&'a str>) {
+    fn option(&mut self, text: &'a str, grammar: &ArgumentGrammar, mut next: impl FnMut() -> Option<&'a str>) {
         let operands_before = self.operands.len();
         let mut push = |name: String, value| {
             let is_known = grammar.valued.has(&name) || grammar.switches.has(&name);
@@ -65,7 +65,7 @@ impl<'a> Arguments<'a> {
         }
     }
 
-    pub fn fit(&self, rule: &Rule) -> bool {
+    pub fn fit(&self, rule: &PolicyRule) -> bool {
         let Some(skipped) = self.subcommand(rule) else { return false };
         let operands = &self.operands[skipped..];
         let is_picky = !rule.without.0.is_empty()
@@ -98,7 +98,7 @@ impl<'a> Arguments<'a> {
     }
 
     /// How many operands the rule's subcommand takes up, if the command has it.
-    fn subcommand(&self, rule: &Rule) -> Option<usize> {
+    fn subcommand(&self, rule: &PolicyRule) -> Option<usize> {
         let length = |subcommand: &String| {
             let length = subcommand.split_whitespace().count();
             let given = self.operands.get(..length)?.iter().map(|word| word.text.as_str());
@@ -107,7 +107,7 @@ impl<'a> Arguments<'a> {
         if rule.subcommands.is_empty() { Some(0) } else { rule.subcommands.iter().filter_map(length).max() }
     }
 
-    fn scripts(&self, rule: &Rule) -> Vec<&str> {
+    fn scripts(&self, rule: &PolicyRule) -> Vec<&str> {
         let given = self.flags.iter().filter(|flag| rule.script_options.has(&flag.name));
         let scripts: Vec<&str> = given.map(|flag| flag.value.unwrap_or_default()).collect();
         if scripts.is_empty() { self.operands.iter().take(1).map(|word| word.text.as_str()).collect() } else { scripts }

@@ -4,30 +4,30 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::Decision;
-use crate::Pattern;
+use crate::PathPattern;
 
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct PolicyFile {
-    pub(crate) limits: Limits,
-    pub(crate) credentials: Credentials,
+    pub(crate) limits: RunLimits,
+    pub(crate) credentials: CredentialPaths,
     /// Folders whose programs are what their names say.
     pub(super) program_folders: Names,
     /// Variables that a line may set without changing what its programs do.
-    pub(super) harmless_variables: Pattern,
+    pub(super) harmless_variables: PathPattern,
     /// Where output may be sent without asking.
     pub(super) harmless_outputs: Names,
     /// Where output is never sent.
-    pub(super) forbidden_outputs: Pattern,
+    pub(super) forbidden_outputs: PathPattern,
     /// How programs read their arguments.
-    pub(super) grammars: Vec<Grammar>,
+    pub(super) grammars: Vec<ArgumentGrammar>,
     /// The strictest rule that fits a command decides. A command that none fits is asked about.
-    pub(super) rules: Vec<Rule>,
+    pub(super) rules: Vec<PolicyRule>,
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Limits {
+pub(crate) struct RunLimits {
     /// How long a command may run unasked.
     pub seconds: u32,
     /// How long one may run after a yes.
@@ -38,26 +38,26 @@ pub(crate) struct Limits {
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Credentials {
+pub(crate) struct CredentialPaths {
     /// Files and folders, where `~` is the home folder. Naming one asks, and the sandbox keeps them unreadable.
     pub paths: Vec<String>,
     /// Other arguments that ask.
-    pub files: Pattern,
+    pub files: PathPattern,
     /// Full paths of files that the sandbox keeps unreadable wherever they are, in POSIX extended syntax. Naming one asks.
     #[serde(default)]
-    pub unreadable: Vec<Pattern>,
+    pub unreadable: Vec<PathPattern>,
     /// Exceptions to `unreadable`.
     #[serde(default)]
-    pub readable: Vec<Pattern>,
+    pub readable: Vec<PathPattern>,
     /// Using one of these asks, and a command that runs unasked does not get them.
-    pub variables: Pattern,
+    pub variables: PathPattern,
     /// No command gets these.
-    pub withheld: Pattern,
+    pub withheld: PathPattern,
 }
 
-impl Credentials {
+impl CredentialPaths {
     pub fn is_unreadable(&self, path: &str) -> bool {
-        let fits = |pattern: &Pattern| pattern.is_match(path);
+        let fits = |pattern: &PathPattern| pattern.is_match(path);
         self.unreadable.iter().any(fits) && !self.readable.iter().any(fits)
     }
 }
@@ -82,7 +82,7 @@ impl Names {
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub(super) struct Grammar {
+pub(super) struct ArgumentGrammar {
     pub programs: Names,
     /// Options that take a value.
     pub valued: Names,
@@ -113,7 +113,7 @@ pub(super) struct Wrapping {
 
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Rule {
+pub(super) struct PolicyRule {
     pub name: String,
     pub decision: Decision,
     /// What the command would do, to follow "It would".
@@ -123,7 +123,7 @@ pub(super) struct Rule {
     #[serde(default)]
     pub subcommands: Vec<String>,
     /// Its first argument fits this.
-    pub first: Option<Pattern>,
+    pub first: Option<PathPattern>,
     /// It has one of these options. To be allowed it must have it before its operands, after which some programs read none.
     #[serde(default)]
     pub with: Names,
@@ -135,15 +135,15 @@ pub(super) struct Rule {
     /// The most operands after the subcommand.
     pub operands: Option<usize>,
     /// Each operand after the subcommand fits this.
-    pub each_operand: Option<Pattern>,
+    pub each_operand: Option<PathPattern>,
     /// Some operand fits this.
-    pub some_operand: Option<Pattern>,
+    pub some_operand: Option<PathPattern>,
     /// Its script fits this: the values of `script_options`, or else its first operand.
-    pub script: Option<Pattern>,
+    pub script: Option<PathPattern>,
     #[serde(default)]
     pub script_options: Names,
     /// No argument fits this.
-    pub never: Option<Pattern>,
+    pub never: Option<PathPattern>,
     /// Its operands are files that it deletes.
     #[serde(default)]
     pub deletes: bool,

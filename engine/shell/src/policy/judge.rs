@@ -3,22 +3,22 @@
 use std::path::Path;
 
 use super::arguments::Arguments;
-use super::file::{Grammar, Wrapping};
-use super::{Decision, Finding, Policy, Ruling, expand_home};
-use crate::syntax::{self, Part, Word};
+use super::file::{ArgumentGrammar, Wrapping};
+use super::{Decision, Policy, PolicyFinding, Ruling, expand_home};
+use crate::syntax::{self, ShellWord, WordPart};
 
 /// Wrappers inside wrappers.
 const DEPTH_LIMIT: usize = 8;
 
-struct Judge<'a> {
+struct LineJudge<'a> {
     policy: &'a Policy,
-    findings: Vec<Finding>,
+    findings: Vec<PolicyFinding>,
     deletes: Vec<String>,
     commands: usize,
 }
 
 pub(super) fn line(policy: &Policy, line: &str) -> Ruling {
-    let mut judge = Judge { policy, findings: Vec::new(), deletes: Vec::new(), commands: 0 };
+    let mut judge = LineJudge { policy, findings: Vec::new(), deletes: Vec::new(), commands: 0 };
     if line.len() > Policy::LINE_LIMIT {
         judge.note(Decision::Forbid, "length", Policy::LINE_LIMIT);
     } else {
@@ -27,7 +27,7 @@ pub(super) fn line(policy: &Policy, line: &str) -> Ruling {
     if judge.findings.is_empty() {
         judge.note(Decision::Confirm, "unparsed", line);
     }
-    let Judge { mut findings, mut deletes, commands, .. } = judge;
+    let LineJudge { mut findings, mut deletes, commands, .. } = judge;
     let decision = findings.iter().map(|finding| finding.decision).max().unwrap_or(Decision::Confirm);
     findings.retain(|finding| finding.decision == decision);
     if commands > 1 || findings.len() > 1 {
@@ -36,23 +36,23 @@ pub(super) fn line(policy: &Policy, line: &str) -> Ruling {
     Ruling { decision, findings, deletes }
 }
 
-fn written(words: &[Word]) -> String {
+fn written(words: &[ShellWord]) -> String {
     words.iter().map(|word| word.source.as_str()).collect::<Vec<_>>().join(" ").trim_end().to_owned()
 }
 
 /// The words as a command gets them from a program that fills in `placeholders` and adds arguments.
-fn fed(words: &[Word], placeholders: &[&str]) -> Vec<Word> {
-    let is_filled = |word: &Word| placeholders.iter().chain(&["{}"]).any(|it| word.text.contains(it));
-    let words = words.iter().map(|word| Word { is_open: word.is_open || is_filled(word), ..word.clone() });
-    words.chain([Word::open()]).collect()
+fn fed(words: &[ShellWord], placeholders: &[&str]) -> Vec<ShellWord> {
+    let is_filled = |word: &ShellWord| placeholders.iter().chain(&["{}"]).any(|it| word.text.contains(it));
+    let words = words.iter().map(|word| ShellWord { is_open: word.is_open || is_filled(word), ..word.clone() });
+    words.chain([ShellWord::open()]).collect()
 }
 
-impl Judge<'_> {
+impl LineJudge<'_> {
     fn note(&mut self, decision: Decision, rule: &str, part: impl ToString) {
-        self.add(Finding { decision, rule: rule.to_owned(), would: None, part: part.to_string() });
+        self.add(PolicyFinding { decision, rule: rule.to_owned(), would: None, part: part.to_string() });
     }
 
-    fn add(&mut self, finding: Finding) {
+    fn add(&mut self, finding: PolicyFinding) {
         if !self.findings.contains(&finding) {
             self.findings.push(finding);
         }
@@ -62,13 +62,13 @@ impl Judge<'_> {
         let file = &self.policy.file;
         for part in syntax::parts(line) {
             match part {
-                Part::Run(words) => {
+                WordPart::Run(words) => {
                     self.command(&words, depth);
                     words.iter().for_each(|word| self.mention(word));
                 }
-                Part::Mention(word) => self.mention(&word),
-                Part::Write(word) if !word.is_open && file.harmless_outputs.has(&word.text) => {}
-                Part::Write(word) => {
+                WordPart::Mention(word) => self.mention(&word),
+                WordPart::Write(word) if !word.is_open && file.harmless_outputs.has(&word.text) => {}
+                WordPart::Write(word) => {
                     let is_forbidden = file.forbidden_outputs.is_match(&word.text);
                     self.note(
                         if is_forbidden { Decision::Forbid } else { Decision::Confirm },
@@ -76,12 +76,12 @@ impl Judge<'_> {
                         word.source,
                     );
                 }
-                Part::Assign(name) => self.assign(&name),
-                Part::Variable(name) if file.credentials.variables.is_match(&name) => {
+                WordPart::Assign(name) => self.assign(&name),
+                WordPart::Variable(name) if file.credentials.variables.is_match(&name) => {
                     self.note(Decision::Confirm, "credentials", name);
                 }
-                Part::Variable(_) => {}
-                Part::Unknown(source) => self.note(Decision::Confirm, "unparsed", source),
+                WordPart::Variable(_) => {}
+                WordPart::Unknown(source) => self.note(Decision::Confirm, "unparsed", source),
             }
         }
     }
@@ -92,7 +92,7 @@ impl Judge<'_> {
         }
     }
 
-    fn mention(&mut self, word: &Word) {
+    fn mention(&mut self, word: &ShellWord) {
         let path = word.text.rsplit('=').next().unwrap_or_default();
         let full = expand_home(path);
         // A path from the home folder counts wherever it appears, since the line may first change folder.
@@ -112,7 +112,7 @@ impl Judge<'_> {
         }
     }
 
-    fn command(&mut self, words: &[Word], depth: usize) {
+    fn command(&mut self, words: &[ShellWord], depth: usize) {
         let Some((program, rest)) = words.split_first().filter(|(program, _)| !program.source.is_empty()) else {
             return;
         };
@@ -120,7 +120,7 @@ impl Judge<'_> {
         if program.is_open || program.is_glob || depth > DEPTH_LIMIT {
             return self.note(Decision::Confirm, "unparsed", written(words));
         }
-        let (file, plain) = (&self.policy.file, Grammar::default());
+        let (file, plain) = (&self.policy.file, ArgumentGrammar::default());
         let (folder, name) =
             program.text.rsplit_once('/').map_or((None, &*program.text), |(it, name)| (Some(it), name));
         let grammar = file.grammars.iter().find(|grammar| grammar.programs.has(name)).unwrap_or(&plain);
@@ -140,7 +140,12 @@ impl Judge<'_> {
                 if rule.deletes && rest.iter().all(|word| !word.is_open && !word.source.contains('(')) {
                     self.deletes = arguments.operands.iter().map(|word| word.source.clone()).collect();
                 }
-                self.add(Finding { decision: rule.decision, rule: rule.name.clone(), would: rule.would.clone(), part });
+                self.add(PolicyFinding {
+                    decision: rule.decision,
+                    rule: rule.name.clone(),
+                    would: rule.would.clone(),
+                    part,
+                });
             }
             None => self.note(Decision::Confirm, "unlisted", part),
         }
@@ -150,7 +155,7 @@ impl Judge<'_> {
     }
 
     /// Judges the commands after options such as `-exec`, and returns the other words.
-    fn inner_commands(&mut self, mut words: &[Word], grammar: &Grammar, depth: usize) -> Vec<Word> {
+    fn inner_commands(&mut self, mut words: &[ShellWord], grammar: &ArgumentGrammar, depth: usize) -> Vec<ShellWord> {
         let mut own = Vec::new();
         while let Some(at) = words.iter().position(|word| grammar.runs_after.has(&word.text)) {
             let (before, inner) = (&words[..at], &words[at + 1..]);
@@ -168,7 +173,7 @@ impl Judge<'_> {
         own
     }
 
-    fn wrapped(&mut self, operands: &[Word], wrapping: &Wrapping, arguments: &Arguments, depth: usize) {
+    fn wrapped(&mut self, operands: &[ShellWord], wrapping: &Wrapping, arguments: &Arguments, depth: usize) {
         let (skipped, mut command) = operands.split_at(wrapping.skip.min(operands.len()));
         if skipped.iter().any(|word| word.is_open) {
             self.note(Decision::Confirm, "unparsed", written(operands));

@@ -13,7 +13,7 @@ use sayso_pipeline::data::{Library, Problems};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub(crate) use file::Credentials;
+pub(crate) use file::CredentialPaths;
 pub use file::PolicyFile;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
@@ -33,7 +33,7 @@ impl fmt::Display for Decision {
 
 /// The verdict on one part of a line.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Finding {
+pub struct PolicyFinding {
     pub decision: Decision,
     /// A rule's name, or `unlisted`, `unparsed`, `credentials`, `redirection`, `variable` or `length`.
     pub rule: String,
@@ -47,7 +47,7 @@ pub struct Finding {
 pub struct Ruling {
     pub decision: Decision,
     /// The parts that have that decision, in order. Never empty.
-    pub findings: Vec<Finding>,
+    pub findings: Vec<PolicyFinding>,
     /// For a line that only deletes files, its operands as written. They hold no substitution.
     pub deletes: Vec<String>,
 }

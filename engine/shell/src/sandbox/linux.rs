@@ -16,7 +16,7 @@ use libc::{c_long, sock_filter};
 
 use super::openings;
 pub use super::openings::spawn;
-use crate::policy::Credentials;
+use crate::policy::CredentialPaths;
 
 /// The first version that can forbid truncating a file: Linux 6.2.
 const OLDEST: ABI = ABI::V3;
@@ -66,7 +66,7 @@ pub fn is_available() -> bool {
 
 /// `program`, able to write only under `scratch` and to read anything but `hidden`. All paths are canonical.
 /// It does not start unless the kernel has accepted every limit.
-pub fn confined(program: &str, scratch: &Path, hidden: &[PathBuf], _: &Credentials) -> io::Result<Command> {
+pub fn confined(program: &str, scratch: &Path, hidden: &[PathBuf], _: &CredentialPaths) -> io::Result<Command> {
     let ruleset = ruleset(scratch, hidden).map_err(io::Error::other)?.ok_or(io::ErrorKind::Unsupported)?;
     let guards_udp = strict().handle_access(AccessNet::BindUdp | AccessNet::ConnectSendUdp).is_ok();
     let mut filter = filter(ARCHITECTURE.ok_or(io::ErrorKind::Unsupported)?, guards_udp);

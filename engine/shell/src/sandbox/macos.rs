@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
 
-use crate::policy::Credentials;
+use crate::policy::CredentialPaths;
 
 const LAUNCHER: &str = "/usr/bin/sandbox-exec";
 const PROFILE: &str = include_str!("read_only.sb");
@@ -15,7 +15,12 @@ pub fn is_available() -> bool {
 }
 
 /// `program`, able to write only under `scratch` and to read anything but `hidden`. All paths are canonical.
-pub fn confined(program: &str, scratch: &Path, hidden: &[PathBuf], credentials: &Credentials) -> io::Result<Command> {
+pub fn confined(
+    program: &str,
+    scratch: &Path,
+    hidden: &[PathBuf],
+    credentials: &CredentialPaths,
+) -> io::Result<Command> {
     let (mut command, mut profile) = (Command::new(LAUNCHER), PROFILE.to_owned());
     let mut define = |name: &str, path: &Path| {
         let mut definition = OsString::from(format!("-D{name}="));
@@ -42,6 +47,6 @@ pub fn confined(program: &str, scratch: &Path, hidden: &[PathBuf], credentials: 
 }
 
 /// The profile already holds every limit.
-pub fn spawn(command: &mut Command, _: &Credentials) -> io::Result<Child> {
+pub fn spawn(command: &mut Command, _: &CredentialPaths) -> io::Result<Child> {
     command.spawn()
 }

@@ -18,7 +18,7 @@ use libc::{c_long, seccomp_notif, seccomp_notif_resp};
 use rustix::event::{PollFd, PollFlags, poll};
 
 use super::linux::step;
-use crate::policy::Credentials;
+use crate::policy::CredentialPaths;
 
 /// These take a folder and then a path.
 const CALLS_AT: &[c_long] = &[libc::SYS_openat, libc::SYS_openat2];
@@ -34,7 +34,7 @@ pub fn can_be_watched() -> bool {
 }
 
 /// A filter binds the thread that sets it and all that it starts, so the command is started by a thread of its own.
-pub fn spawn(command: &mut Command, credentials: &Credentials) -> io::Result<Child> {
+pub fn spawn(command: &mut Command, credentials: &CredentialPaths) -> io::Result<Child> {
     let ((hand_over, listener), credentials) = (mpsc::sync_channel(1), credentials.clone());
     std::thread::spawn(move || listener.recv().map(|listener| answer(&listener, &credentials)));
     let start = move || {
@@ -62,7 +62,7 @@ fn listen_to(calls: &[c_long]) -> io::Result<OwnedFd> {
 }
 
 /// Returns when the last process under the filter has gone.
-fn answer(listener: &OwnedFd, credentials: &Credentials) {
+fn answer(listener: &OwnedFd, credentials: &CredentialPaths) {
     let mut ready = [PollFd::new(listener, PollFlags::IN)];
     while rustix::io::retry_on_intr(|| poll(&mut ready, None)).is_ok() && ready[0].revents().contains(PollFlags::IN) {
         // SAFETY: the structure holds only numbers, and the kernel wants it zeroed.
@@ -97,7 +97,7 @@ fn path_in(request: &seccomp_notif) -> Option<PathBuf> {
 }
 
 /// By the name that it is opened under, or by its real one.
-fn holds_credentials(path: &Path, credentials: &Credentials) -> bool {
+fn holds_credentials(path: &Path, credentials: &CredentialPaths) -> bool {
     let fits = |path: &Path| credentials.is_unreadable(&path.to_string_lossy());
     path.is_file() && (fits(path) || path.canonicalize().is_ok_and(|real| fits(&real)))
 }

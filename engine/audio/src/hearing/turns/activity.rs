@@ -19,7 +19,7 @@ const SOFT_ABOVE_FLOOR: f32 = 12.0;
 
 /// One frame, as measured.
 #[derive(Clone, Copy, Debug)]
-pub struct Activity {
+pub struct VoiceActivity {
     pub is_voice: bool,
     /// In decibels below full scale.
     pub level: f32,
@@ -41,7 +41,7 @@ impl Default for Detector {
 }
 
 impl Detector {
-    pub fn measure(&mut self, frame: &[f32; FRAME]) -> Activity {
+    pub fn measure(&mut self, frame: &[f32; FRAME]) -> VoiceActivity {
         let power = frame.iter().map(|sample| sample * sample).sum::<f32>() / FRAME as f32;
         let level = (10.0 * power.log10()).max(SILENCE);
         let amplified = frame.map(|sample| (sample * SOFT_GAIN).clamp(-1.0, 1.0));
@@ -50,6 +50,6 @@ impl Detector {
         let is_voice = self.voice.predict_f32(frame) >= 0.5 || is_soft_voice;
         let rise = if is_voice { FLOOR_RISE } else { FLOOR_RISE.max((level - self.floor) * 0.03) };
         self.floor = level.min(self.floor + rise);
-        Activity { is_voice: is_voice && level >= self.floor + ABOVE_FLOOR, level, floor: self.floor }
+        VoiceActivity { is_voice: is_voice && level >= self.floor + ABOVE_FLOOR, level, floor: self.floor }
     }
 }

@@ -15,10 +15,10 @@ use std::time::Duration;
 use sayso_pipeline::frames::Heard;
 use sayso_pipeline::{Expectation, Signal, Source, Turn};
 
-use super::recognition::{Clip, Ending, Reading};
-use activity::{Activity, FRAME_MS};
+use super::recognition::{Clip, ClipEnding, Recognition};
 pub use activity::{Detector, FRAME};
-use muting::{MuteWatch, Speech};
+use activity::{FRAME_MS, VoiceActivity};
+use muting::{MuteWatch, SpeechLevel};
 use own_voice::OwnVoice;
 pub use recording::Ticket;
 use utterance::{Audience, Utterance};
@@ -54,7 +54,7 @@ pub trait Effects {
 
 /// What all sources share.
 #[derive(Clone, Debug)]
-pub struct Manner {
+pub struct EndpointingOptions {
     pub waits: Waits,
     pub patience: f32,
     pub wake_words: Vec<String>,
@@ -68,7 +68,7 @@ pub struct Manner {
 /// The moment at which the machine is called.
 pub struct Moment<'a> {
     pub now: Duration,
-    pub manner: &'a Manner,
+    pub manner: &'a EndpointingOptions,
     pub effects: &'a mut dyn Effects,
 }
 
@@ -100,7 +100,7 @@ impl Turns {
         self.current.as_ref().filter(|current| !current.cut).map(|_| self.last_frame + STALL)
     }
 
-    pub fn frame(&mut self, samples: &[f32; FRAME], activity: Activity, at: &mut Moment) {
+    pub fn frame(&mut self, samples: &[f32; FRAME], activity: VoiceActivity, at: &mut Moment) {
         if at.now >= std::mem::replace(&mut self.last_frame, at.now) + STALL {
             (self.lead, self.voice_run) = Default::default();
         }
@@ -123,10 +123,10 @@ impl Turns {
         self.advance(at);
     }
 
-    fn watch_for_muting(&mut self, samples: &[f32; FRAME], activity: Activity, is_live: bool) {
+    fn watch_for_muting(&mut self, samples: &[f32; FRAME], activity: VoiceActivity, is_live: bool) {
         // The echo canceller also silences a voice, while Sayso speaks.
         let current = self.current.as_mut().filter(|it| !it.cut && !self.own_voice.is_playing());
-        let speech = current.as_ref().map(|it| Speech {
+        let speech = current.as_ref().map(|it| SpeechLevel {
             peak: it.peak,
             length_ms: it.ended.saturating_sub(it.began).as_millis() as usize,
             pause_ms: it.pause_ms,
@@ -159,7 +159,7 @@ impl Turns {
         self.current = Some(utterance);
     }
 
-    fn record(&mut self, activity: Activity, now: Duration) {
+    fn record(&mut self, activity: VoiceActivity, now: Duration) {
         let Some(current) = self.current.as_mut().filter(|current| !current.cut) else { return };
         let in_good_pause = current.pause_ms >= GOOD_PAUSE_MS;
         let is_speech = current.counts_as_speech(activity) && (!in_good_pause || self.voice_run >= ONSET_FRAMES);
@@ -179,7 +179,7 @@ impl Turns {
         }
     }
 
-    pub fn accept(&mut self, turn: Turn, ticket: Ticket, reading: Reading, at: &mut Moment) {
+    pub fn accept(&mut self, turn: Turn, ticket: Ticket, reading: Recognition, at: &mut Moment) {
         let Some(current) = self.current.as_mut().filter(|current| current.turn == turn) else { return };
         current.reading_under_way = false;
         current.recording.accept(ticket, reading);
@@ -226,7 +226,7 @@ impl Turns {
                 current.into_iter().for_each(|current| current.cut |= !open);
                 self.advance(at);
             }
-            (Signal::Expecting { turn, what }, _) if turn.source == source => {
+            (Signal::Expecting { turn, what, .. }, _) if turn.source == source => {
                 self.expected.retain(|expected| expected != what);
                 self.expected.push(*what);
             }
@@ -280,7 +280,7 @@ impl Turns {
         let Some(mut current) = self.current.take() else { return };
 
         let mut heard = current.report(at.manner, self.owner_level, at.now);
-        heard.doubtful |= !current.recording.is_read(Ending::Gap);
+        heard.doubtful |= !current.recording.is_read(ClipEnding::Gap);
         if heard.woke {
             self.owner_level = Some(current.peak);
         } else if current.audience == Audience::Others && current.own_words.is_empty() {

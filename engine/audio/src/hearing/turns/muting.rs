@@ -1,6 +1,6 @@
 //! Tells a muted microphone from a pause. Both may be digital silence, but speech that ends by itself fades first.
 
-use super::activity::{Activity, FRAME, FRAME_MS, SILENCE};
+use super::activity::{FRAME, FRAME_MS, SILENCE, VoiceActivity};
 use crate::hearing::samples_in;
 
 /// How much of the last sound is measured, and the amplitude below which a sample is no part of it.
@@ -28,7 +28,7 @@ pub struct MuteWatch {
 
 /// The speech so far of the turn that is open.
 #[derive(Clone, Copy)]
-pub struct Speech {
+pub struct SpeechLevel {
     pub peak: f32,
     pub length_ms: usize,
     pub pause_ms: usize,
@@ -38,7 +38,7 @@ pub struct Speech {
 
 impl MuteWatch {
     /// Whether this frame shows that the speech was cut off.
-    pub fn hear(&mut self, samples: &[f32; FRAME], activity: Activity, speech: Option<Speech>) -> bool {
+    pub fn hear(&mut self, samples: &[f32; FRAME], activity: VoiceActivity, speech: Option<SpeechLevel>) -> bool {
         if activity.level <= SILENCE {
             self.silent_ms += FRAME_MS;
             return self.silent_ms == LEAST_SILENCE_MS && speech.is_some_and(|speech| self.cuts(speech));
@@ -53,7 +53,7 @@ impl MuteWatch {
         false
     }
 
-    fn cuts(&self, speech: Speech) -> bool {
+    fn cuts(&self, speech: SpeechLevel) -> bool {
         let last_sound = self.last_frames.iter().rev().skip_while(|it| it.abs() < LEAST_AMPLITUDE).take(LAST_SOUND);
         let level = 10.0 * (last_sound.map(|it| it * it).sum::<f32>() / LAST_SOUND as f32).log10();
         let is_loud = level > (speech.peak - FADED).max(self.noise + ABOVE_NOISE);

@@ -1,7 +1,7 @@
 //! The sound of one turn, cut into pieces short enough to recognise, with the latest reading of each.
 
 use super::activity::FRAME;
-use crate::hearing::recognition::{Clip, Ending, Reading};
+use crate::hearing::recognition::{Clip, ClipEnding, Recognition};
 use crate::hearing::samples_in;
 
 /// Kept after the last speech of a clip, for endings too soft to be detected.
@@ -18,18 +18,18 @@ const ONSET_SHARE: f32 = 0.03;
 const BEFORE_ONSET: usize = samples_in(256);
 
 #[derive(Default)]
-struct Piece {
+struct Segment {
     samples: Vec<f32>,
     /// How many of the samples lead up to the last speech.
     spoken: usize,
-    reading: Reading,
+    reading: Recognition,
     /// The `spoken` that the reading covers, and how that ended.
-    read: (usize, Ending),
+    read: (usize, ClipEnding),
 }
 
-impl Piece {
+impl Segment {
     fn is_read(&self) -> bool {
-        self.read == (self.spoken, Ending::Pause)
+        self.read == (self.spoken, ClipEnding::Pause)
     }
 }
 
@@ -37,18 +37,18 @@ impl Piece {
 #[derive(Clone, Copy, Debug)]
 pub struct Ticket {
     piece: usize,
-    read: (usize, Ending),
+    read: (usize, ClipEnding),
 }
 
 #[derive(Default)]
-pub struct Recording {
-    sealed: Vec<Piece>,
-    open: Piece,
+pub struct UtteranceAudio {
+    sealed: Vec<Segment>,
+    open: Segment,
     /// The start has been dropped, so the readings are of a part only.
     pub is_excerpt: bool,
 }
 
-impl Recording {
+impl UtteranceAudio {
     pub fn push(&mut self, samples: &[f32], is_speech: bool) {
         self.open.samples.extend(samples);
         if is_speech {
@@ -62,7 +62,7 @@ impl Recording {
     /// Speech goes on after a good pause, which is the place to cut a long piece or to drop a lone wake phrase.
     pub fn resume(&mut self) {
         if self.open.spoken >= LONG || (self.open.is_read() && self.open.reading.text.is_empty()) {
-            self.seal(Piece::default());
+            self.seal(Segment::default());
         }
     }
 
@@ -74,10 +74,10 @@ impl Recording {
         let quietest = gaps.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(frame, _)| frame);
         let rest = samples.split_off(from + quietest * FRAME + CUT_GAP / 2);
         self.open.spoken = self.open.samples.len();
-        self.seal(Piece { spoken: rest.len(), samples: rest, ..Piece::default() });
+        self.seal(Segment { spoken: rest.len(), samples: rest, ..Segment::default() });
     }
 
-    fn seal(&mut self, next: Piece) {
+    fn seal(&mut self, next: Segment) {
         self.sealed.push(std::mem::replace(&mut self.open, next));
     }
 
@@ -87,7 +87,7 @@ impl Recording {
         self.open.samples.drain(..surplus);
         self.open.spoken -= surplus;
         self.open.read = (self.open.read.0.saturating_sub(surplus), self.open.read.1);
-        self.open.reading.draft = Default::default();
+        self.open.reading.prefix = None;
         self.sealed.clear();
         self.is_excerpt = true;
     }
@@ -102,26 +102,26 @@ impl Recording {
     }
 
     /// Whether all the speech has been read, with at least this much after it.
-    pub fn is_read(&self, ending: Ending) -> bool {
+    pub fn is_read(&self, ending: ClipEnding) -> bool {
         self.open.read >= (self.open.spoken, ending) && !self.has_backlog()
     }
 
     /// The oldest piece that needs reading.
-    pub fn next_clip(&self, ending: Ending) -> (Ticket, Clip) {
+    pub fn next_clip(&self, ending: ClipEnding) -> (Ticket, Clip) {
         let waiting = self.sealed.iter().enumerate().find(|(_, piece)| !piece.is_read());
-        let ending = if waiting.is_some() { Ending::Pause } else { ending };
+        let ending = if waiting.is_some() { ClipEnding::Pause } else { ending };
         let (index, piece) = waiting.unwrap_or((self.sealed.len(), &self.open));
         let clip = Clip {
             samples: without_false_start(&piece.samples[..piece.samples.len().min(piece.spoken + TAIL)]).to_vec(),
             ending,
             opens_turn: !self.is_excerpt && self.sealed[..index].iter().all(|piece| piece.reading.text.is_empty()),
             is_dictation: false,
-            draft: piece.reading.draft.clone(),
+            prefix: piece.reading.prefix.clone(),
         };
         (Ticket { piece: index, read: (piece.spoken, ending) }, clip)
     }
 
-    pub fn accept(&mut self, ticket: Ticket, reading: Reading) {
+    pub fn accept(&mut self, ticket: Ticket, reading: Recognition) {
         let piece = self.sealed.get_mut(ticket.piece).unwrap_or(&mut self.open);
         (piece.reading, piece.read) = (reading, ticket.read);
         for piece in self.sealed.iter_mut().filter(|piece| piece.is_read()) {
@@ -130,15 +130,15 @@ impl Recording {
     }
 
     /// The readings of all the pieces as one.
-    pub fn reading(&self) -> Reading {
+    pub fn reading(&self) -> Recognition {
         let readings = || self.sealed.iter().chain([&self.open]).map(|piece| &piece.reading);
-        let worded: Vec<&Reading> = readings().filter(|reading| !reading.text.is_empty()).collect();
-        Reading {
+        let worded: Vec<&Recognition> = readings().filter(|reading| !reading.text.is_empty()).collect();
+        Recognition {
             text: worded.iter().map(|reading| reading.text.as_str()).collect::<Vec<_>>().join(" "),
             woke: readings().any(|reading| reading.woke),
             unsure: worded.iter().any(|reading| reading.unsure),
             acoustics: if let [only] = worded[..] { only.acoustics.clone() } else { None },
-            draft: Default::default(),
+            prefix: Default::default(),
         }
     }
 }

@@ -32,7 +32,7 @@ impl Effects for Log {
 /// The machine, with stand-ins for the recogniser and for the stages that answer its reports.
 struct Scene {
     turns: Turns,
-    manner: Manner,
+    manner: EndpointingOptions,
     log: Log,
     now: Duration,
     /// What the recogniser makes of any clip. A leading `!` is the wake phrase.
@@ -44,7 +44,7 @@ struct Scene {
 
 impl Scene {
     fn new(words: &'static str, readiness: Option<Readiness>) -> Self {
-        let manner = Manner {
+        let manner = EndpointingOptions {
             waits: Waits::default(),
             patience: 1.0,
             wake_words: vec!["harness".into()],
@@ -63,7 +63,7 @@ impl Scene {
             self.clips.push(clip);
             let (text, woke) = (self.words.trim_start_matches('!').to_owned(), self.words.starts_with('!'));
             let at = &mut Moment { now: self.now, manner: &self.manner, effects: &mut self.log };
-            self.turns.accept(turn, ticket, Reading { text, woke, ..Reading::default() }, at);
+            self.turns.accept(turn, ticket, Recognition { text, woke, ..Recognition::default() }, at);
             let heard = self.last();
             self.signal(if heard.woke { Signal::Addressed(turn) } else { Signal::Dismissed(turn) });
             if let Some(readiness) = self.readiness {
@@ -81,7 +81,7 @@ impl Scene {
         for _ in 0..milliseconds.div_ceil(FRAME_MS) {
             self.now += Duration::from_millis(FRAME_MS as u64);
             let samples = [if is_voice { 0.1 } else { 0.0 }; FRAME];
-            self.call(|turns, at| turns.frame(&samples, Activity { is_voice, level, floor: -70.0 }, at));
+            self.call(|turns, at| turns.frame(&samples, VoiceActivity { is_voice, level, floor: -70.0 }, at));
         }
         self
     }
@@ -120,7 +120,7 @@ impl Scene {
 fn wait(words: &'static str, readiness: Option<Readiness>, expected: Option<Expectation>, patience: f32) -> usize {
     let mut scene = Scene::new(words, readiness);
     scene.manner.patience = patience;
-    expected.into_iter().for_each(|what| scene.signal(Signal::Expecting { turn: DESK, what }));
+    expected.into_iter().for_each(|what| scene.signal(Signal::expecting(DESK, what)));
     scene.speak(600).pause_until_closed()
 }
 
@@ -218,7 +218,7 @@ fn the_talk_button_holds_a_turn_open_and_its_release_ends_it_whole() {
 fn minutes_with_no_pause_are_read_in_pieces_that_leave_nothing_out() {
     let mut scene = Scene::new("!words", None);
     scene.speak(180_000).pause_until_closed();
-    let pieces: Vec<_> = scene.clips.iter().filter(|clip| clip.ending == Ending::Pause).collect();
+    let pieces: Vec<_> = scene.clips.iter().filter(|clip| clip.ending == ClipEnding::Pause).collect();
     let speech: usize = pieces.iter().map(|clip| clip.samples.iter().filter(|sample| **sample > 0.0).count()).sum();
     assert_eq!(speech, crate::hearing::samples_in(180_000));
     assert_eq!((scene.log.begun.len(), scene.last().text.split(' ').count()), (1, pieces.len()));

@@ -5,12 +5,12 @@ use std::time::Duration;
 use sayso_pipeline::frames::Heard;
 use sayso_pipeline::{Readiness, Turn};
 
-use super::Manner;
-use super::activity::{Activity, FRAME_MS};
+use super::EndpointingOptions;
+use super::activity::{FRAME_MS, VoiceActivity};
 use super::own_voice::without_echo;
-use super::recording::Recording;
+use super::recording::UtteranceAudio;
 use super::waits::Standing;
-use crate::hearing::recognition::Ending;
+use crate::hearing::recognition::ClipEnding;
 use crate::hearing::{plain_words, samples_in};
 
 /// Decibels below the turn's loudest frame. Quieter than this is an echo or a breath, whatever the detector says.
@@ -43,7 +43,7 @@ pub enum Audience {
 
 pub struct Utterance {
     pub turn: Turn,
-    pub recording: Recording,
+    pub recording: UtteranceAudio,
     pub began: Duration,
     pub ended: Duration,
     /// Of the audio itself, since the last speech.
@@ -73,7 +73,7 @@ impl Utterance {
     pub fn new(turn: Turn, began: Duration, peak: f32, background: Option<f32>) -> Self {
         Self {
             turn,
-            recording: Recording::default(),
+            recording: UtteranceAudio::default(),
             began,
             ended: began,
             pause_ms: 0,
@@ -101,7 +101,7 @@ impl Utterance {
         level >= self.peak - RANGE && behind.is_none_or(|talk| level > talk)
     }
 
-    pub fn counts_as_speech(&mut self, frame: Activity) -> bool {
+    pub fn counts_as_speech(&mut self, frame: VoiceActivity) -> bool {
         self.since_voice_ms = if frame.is_voice { 0 } else { self.since_voice_ms + FRAME_MS };
         let is_consonant = self.since_voice_ms <= CONSONANT_MS && frame.level >= frame.floor + CONSONANT_LEVEL;
         (frame.is_voice || is_consonant) && self.is_within_range(frame.level)
@@ -132,22 +132,22 @@ impl Utterance {
     }
 
     /// How the speech so far ends, as far as that is worth a reading.
-    pub fn ending(&self) -> Ending {
+    pub fn ending(&self) -> ClipEnding {
         // The longer the piece, the more a reading costs and the less likely a short gap is to be its end.
         let is_brief = self.recording.spoken().0 <= BRIEF;
         let may_be_command = self.audience == Audience::Sayso || !(self.background.is_some() || self.is_chatter());
         if self.cut || self.pause_ms >= PAUSE_MS {
-            Ending::Pause
+            ClipEnding::Pause
         } else if self.pause_ms >= GAP_MS && is_brief && may_be_command {
-            Ending::Gap
+            ClipEnding::Gap
         } else {
-            Ending::Speech
+            ClipEnding::Speech
         }
     }
 
     /// Whether all that needs to be known of the speech so far is known.
     pub fn is_read(&self, is_vigilant: bool) -> bool {
-        let is_read = self.recording.is_read(self.ending().max(Ending::Gap));
+        let is_read = self.recording.is_read(self.ending().max(ClipEnding::Gap));
         !self.reading_under_way && (is_read || (self.is_skimmed() && !is_vigilant))
     }
 
@@ -159,13 +159,13 @@ impl Utterance {
             Some(_) => LOOK_EVERY.max(spoken / 2),
         };
         let is_due =
-            self.ending() > Ending::Speech || self.recording.has_backlog() || (unread >= due && self.pause_ms == 0);
+            self.ending() > ClipEnding::Speech || self.recording.has_backlog() || (unread >= due && self.pause_ms == 0);
         is_due && !self.reading_under_way && !self.is_read(is_vigilant)
     }
 
     /// The turn as it stands. The revision rises only when the words have changed.
-    pub fn report(&mut self, manner: &Manner, owner_level: Option<f32>, now: Duration) -> Heard {
-        let Manner { wake_words, harmless_words, .. } = manner;
+    pub fn report(&mut self, manner: &EndpointingOptions, owner_level: Option<f32>, now: Duration) -> Heard {
+        let EndpointingOptions { wake_words, harmless_words, .. } = manner;
         let reading = self.recording.reading();
         let echo = without_echo(&reading.text, &self.own_words);
         self.is_echo = echo.is_some() && !reading.woke;

@@ -17,7 +17,7 @@ use serde_json::Value;
 use crate::program::Program;
 
 /// In the order shown. A check may find several things, or nothing that applies.
-const CHECKS: &[(&str, Check)] = &[
+const CHECKS: &[(&str, DoctorCheck)] = &[
     ("pipeline", pipeline::compiles),
     ("copies", pipeline::copies),
     ("keys", pipeline::keys),
@@ -32,7 +32,7 @@ const CHECKS: &[(&str, Check)] = &[
     ("speaker", sound::speaker),
 ];
 
-type Check = fn(&Setup) -> Vec<Finding>;
+type DoctorCheck = fn(&Examination) -> Vec<Diagnosis>;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -44,13 +44,13 @@ pub struct Args {
 }
 
 /// What is being examined.
-struct Setup<'a> {
+struct Examination<'a> {
     program: &'a Program,
     services: Arc<Services>,
     graph: Result<Graph, Problems>,
 }
 
-enum Finding {
+enum Diagnosis {
     Fine(String),
     /// Worth knowing, and no obstacle to a run.
     Note(String),
@@ -58,7 +58,7 @@ enum Finding {
     Failure(String),
 }
 
-impl Setup<'_> {
+impl Examination<'_> {
     /// Each stage's kind and its settings as written; none if the pipeline does not compile.
     fn stages(&self) -> impl Iterator<Item = (&str, &Value)> {
         self.graph.iter().flat_map(Graph::settings)
@@ -71,15 +71,16 @@ impl Setup<'_> {
 
 pub fn run(args: Args, program: &Program) -> Result<Ending> {
     let services = program.services(program.session())?;
-    let setup = Setup { program, graph: program.compile(args.pipeline.as_deref(), &args.set, &services), services };
+    let setup =
+        Examination { program, graph: program.compile(args.pipeline.as_deref(), &args.set, &services), services };
     let (mut out, mut failures) = (std::io::stdout(), 0);
     for (subject, check) in CHECKS {
         for finding in check(&setup) {
-            failures += usize::from(matches!(finding, Finding::Failure(_)));
+            failures += usize::from(matches!(finding, Diagnosis::Failure(_)));
             let (mark, text) = match finding {
-                Finding::Fine(text) => ("ok", text),
-                Finding::Note(text) => ("note", text),
-                Finding::Failure(text) => ("FAIL", text),
+                Diagnosis::Fine(text) => ("ok", text),
+                Diagnosis::Note(text) => ("note", text),
+                Diagnosis::Failure(text) => ("FAIL", text),
             };
             let heading = format!("{mark:5} {subject:14}");
             writeln!(out, "{heading}{}", text.replace('\n', &format!("\n{}", " ".repeat(heading.len()))))?;

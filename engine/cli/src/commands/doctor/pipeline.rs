@@ -4,21 +4,21 @@ use sayso_audio::VoiceName;
 use sayso_audio::models::{self, Model};
 use sayso_providers::link::{Address, key_needed_by};
 
-use super::{Finding, Setup};
+use super::{Diagnosis, Examination};
 
-pub fn compiles(setup: &Setup) -> Vec<Finding> {
+pub fn compiles(setup: &Examination) -> Vec<Diagnosis> {
     match &setup.graph {
-        Ok(graph) => vec![Finding::Fine(format!("{} compiles", graph.name))],
-        Err(problems) => problems.0.iter().map(|problem| Finding::Failure(problem.to_string())).collect(),
+        Ok(graph) => vec![Diagnosis::Fine(format!("{} compiles", graph.name))],
+        Err(problems) => problems.0.iter().map(|problem| Diagnosis::Failure(problem.to_string())).collect(),
     }
 }
 
-pub fn copies(setup: &Setup) -> Vec<Finding> {
-    setup.program.copies.warnings.iter().map(|warning| Finding::Note(warning.to_string())).collect()
+pub fn copies(setup: &Examination) -> Vec<Diagnosis> {
+    setup.program.copies.warnings.iter().map(|warning| Diagnosis::Note(warning.to_string())).collect()
 }
 
 /// As each stage will look for its key. Nothing is sent: `sayso selftest --live` does that.
-pub fn keys(setup: &Setup) -> Vec<Finding> {
+pub fn keys(setup: &Examination) -> Vec<Diagnosis> {
     let mut results = Vec::new();
     for (need, settings) in setup.stages().filter_map(|(kind, settings)| Some((key_needed_by(kind)?, settings))) {
         let address = Address::of(need.vendor).with(settings["base_url"].as_str(), settings["key_variable"].as_str());
@@ -31,14 +31,14 @@ pub fn keys(setup: &Setup) -> Vec<Finding> {
         }
     }
     if results.is_empty() && setup.graph.is_ok() {
-        return vec![Finding::Fine("this pipeline needs none".into())];
+        return vec![Diagnosis::Fine("this pipeline needs none".into())];
     }
     let key_file = setup.program.folders.key_file();
-    let failure = |fault| Finding::Failure(format!("{fault}\nKeys are read from {}", key_file.display()));
-    results.into_iter().map(|result| result.map_or_else(failure, Finding::Fine)).collect()
+    let failure = |fault| Diagnosis::Failure(format!("{fault}\nKeys are read from {}", key_file.display()));
+    results.into_iter().map(|result| result.map_or_else(failure, Diagnosis::Fine)).collect()
 }
 
-pub fn models(setup: &Setup) -> Vec<Finding> {
+pub fn models(setup: &Examination) -> Vec<Diagnosis> {
     let used_by = |(kind, settings): (&str, &serde_json::Value)| match kind {
         "listen" => {
             let named = models::ALL.into_iter().find(|model| settings["model"] == model.name);
@@ -51,21 +51,21 @@ pub fn models(setup: &Setup) -> Vec<Finding> {
     let examine = |model: Model| {
         let (name, megabytes) = (model.name, model.size().div_ceil(1_000_000));
         if models::is_present(&model, folder) {
-            return Finding::Fine(format!("{name} is whole"));
+            return Diagnosis::Fine(format!("{name} is whole"));
         }
         let cure = format!("Download it ({megabytes} MB) with `sayso models {name}`.");
-        Finding::Failure(format!("{name} is missing or damaged in {}\n{cure}", folder.display()))
+        Diagnosis::Failure(format!("{name} is missing or damaged in {}\n{cure}", folder.display()))
     };
     setup.stages().filter_map(used_by).map(examine).collect()
 }
 
-pub fn folders(setup: &Setup) -> Vec<Finding> {
+pub fn folders(setup: &Examination) -> Vec<Diagnosis> {
     let data = &setup.program.folders.data;
     // The folder itself is made by the first run.
     let nearest = data.ancestors().find(|folder| folder.exists()).unwrap_or(data);
     vec![match tempfile::tempfile_in(nearest) {
-        Ok(_) => Finding::Fine(format!("data is kept in {}", data.display())),
-        Err(error) => Finding::Failure(format!(
+        Ok(_) => Diagnosis::Fine(format!("data is kept in {}", data.display())),
+        Err(error) => Diagnosis::Failure(format!(
             "cannot write in {}: {error}\nMake it a folder that you own, or set SAYSO_HOME to one.",
             nearest.display()
         )),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use sayso_desktop::{Arrangement, Clearance, Control, Error, Rect, Role, Text, Window};
+use sayso_desktop::{Arrangement, Control, Error, InputGuard, Rect, Role, Text, Window};
 
 use super::platform::Editor;
 use super::suite::{Consent, Suite, eventually};
@@ -17,7 +17,7 @@ const PLACEMENT_TOLERANCE: i32 = 24;
 /// Lets so many events through, as if the person then said "stop".
 struct StopAfter(AtomicUsize);
 
-impl Clearance for StopAfter {
+impl InputGuard for StopAfter {
     fn proceed(&self) -> sayso_desktop::Result<()> {
         self.0
             .try_update(Ordering::SeqCst, Ordering::SeqCst, |left| left.checked_sub(1))

@@ -4,10 +4,10 @@ use std::cell::Cell;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
-use sayso_agent::action::Refusal;
-use sayso_agent::world::watch;
-use sayso_desktop::{App, Arrangement, Clearance, Control, Desktop, Error, ReadLimits, Screen, Window};
+use sayso_desktop::{App, Arrangement, Control, Desktop, Error, InputGuard, ReadLimits, Screen, Window};
 use sayso_pipeline::data::Prompts;
+use sayso_tools::action::Refusal;
+use sayso_tools::world::watch;
 
 /// Long enough for a browser to start on a busy machine.
 const PATIENCE: Duration = Duration::from_secs(30);
@@ -23,7 +23,7 @@ pub struct Suite<'a> {
 /// Running the command is the person's consent to input in the suite's own windows.
 pub struct Consent;
 
-impl Clearance for Consent {
+impl InputGuard for Consent {
     fn proceed(&self) -> sayso_desktop::Result<()> {
         Ok(())
     }

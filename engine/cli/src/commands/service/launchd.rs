@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::{Job, Manager, Reply, as_text};
+use super::{Manager, ServiceJob, ServiceOutput, as_text};
 
 /// Also the bundle identifier in `packaging/Info.plist`.
 const LABEL: &str = "app.sayso.Sayso";
@@ -31,8 +31,8 @@ impl Launchd {
         Ok(format!("gui/{}", self.home.metadata()?.uid()))
     }
 
-    fn tell(&self, verb: &str) -> Result<Reply> {
-        Reply::of("launchctl", &[verb, &format!("{}/{LABEL}", self.domain()?)])
+    fn tell(&self, verb: &str) -> Result<ServiceOutput> {
+        ServiceOutput::of("launchctl", &[verb, &format!("{}/{LABEL}", self.domain()?)])
     }
 }
 
@@ -42,7 +42,7 @@ impl Manager for Launchd {
     }
 
     /// It is restarted unless it exits with 0, as it does when told to quit. Only errors are logged, not what was said.
-    fn texts(&self, job: &Job) -> Result<Vec<String>> {
+    fn texts(&self, job: &ServiceJob) -> Result<Vec<String>> {
         let entry =
             |(name, value): &(&str, String)| format!("    <key>{name}</key><string>{}</string>\n", escaped(value));
         let environment: String = job.environment.iter().map(entry).collect();
@@ -75,7 +75,7 @@ impl Manager for Launchd {
     fn start(&self) -> Result<()> {
         self.stop()?;
         self.tell("enable")?.required()?;
-        Reply::of("launchctl", &["bootstrap", &self.domain()?, &as_text(&self.plist())?])?.required()
+        ServiceOutput::of("launchctl", &["bootstrap", &self.domain()?, &as_text(&self.plist())?])?.required()
     }
 
     fn stop(&self) -> Result<()> {
@@ -87,7 +87,7 @@ impl Manager for Launchd {
             }
             std::thread::sleep(UNLOADING_WAIT);
         }
-        Reply { succeeded: false, ..reply }.required()
+        ServiceOutput { succeeded: false, ..reply }.required()
     }
 
     fn is_running(&self) -> Result<bool> {
@@ -112,13 +112,13 @@ mod tests {
     /// Through a property list parser that is not ours.
     fn parsed(plist: &str) -> Value {
         let script = "import json, plistlib, sys; print(json.dumps(plistlib.loads(sys.argv[1].encode())))";
-        serde_json::from_str(&Reply::of("python3", &["-c", script, plist]).unwrap().printed).unwrap()
+        serde_json::from_str(&ServiceOutput::of("python3", &["-c", script, plist]).unwrap().printed).unwrap()
     }
 
     #[test]
     fn paths_with_spaces_and_markup_stay_text() {
         let odd = "/Users/Zoë & co/</string><string>x &amp; ]]> \"q\"";
-        let job = Job { program: format!("{odd}/sayso"), environment: vec![("SAYSO_HOME", odd.into())] };
+        let job = ServiceJob { program: format!("{odd}/sayso"), environment: vec![("SAYSO_HOME", odd.into())] };
         let agent = parsed(&Launchd { home: odd.into() }.texts(&job).unwrap()[0]);
         assert_eq!(agent["ProgramArguments"], json!([job.program, "run", "--wait-for-microphone"]));
         assert_eq!(agent["EnvironmentVariables"], json!({ "SAYSO_HOME": odd }));

@@ -20,11 +20,11 @@ const FOLDER_VARIABLES: [&str; 5] =
 #[derive(clap::Args)]
 pub struct Args {
     #[command(subcommand)]
-    action: Action,
+    action: ServiceAction,
 }
 
 #[derive(clap::Subcommand)]
-enum Action {
+enum ServiceAction {
     /// Start `sayso run` now and at every login, as config.yaml describes it
     Install,
     /// Stop it, and no longer start it at login
@@ -34,7 +34,7 @@ enum Action {
 }
 
 /// What is to be kept running.
-struct Job {
+struct ServiceJob {
     program: String,
     environment: Vec<(&'static str, String)>,
 }
@@ -43,7 +43,7 @@ struct Job {
 trait Manager {
     fn files(&self) -> Vec<PathBuf>;
     /// The text of each of [`Self::files`].
-    fn texts(&self, job: &Job) -> Result<Vec<String>>;
+    fn texts(&self, job: &ServiceJob) -> Result<Vec<String>>;
     fn start(&self) -> Result<()>;
     fn stop(&self) -> Result<()>;
     fn is_running(&self) -> Result<bool>;
@@ -59,14 +59,14 @@ pub fn run(args: Args, program: &Program) -> Result<Ending> {
     };
     let is_installed = manager.files().iter().any(|file| file.exists());
     let (report, ending) = match args.action {
-        Action::Install => (install(&*manager, program)?, Ending::AllWentWell),
-        Action::Uninstall if is_installed => (uninstall(&*manager)?, Ending::AllWentWell),
-        Action::Uninstall => ("The service is not installed.".into(), Ending::AllWentWell),
-        Action::Status if !is_installed => {
+        ServiceAction::Install => (install(&*manager, program)?, Ending::AllWentWell),
+        ServiceAction::Uninstall if is_installed => (uninstall(&*manager)?, Ending::AllWentWell),
+        ServiceAction::Uninstall => ("The service is not installed.".into(), Ending::AllWentWell),
+        ServiceAction::Status if !is_installed => {
             ("The service is not installed. Install it with `sayso service install`.".into(), Ending::FellShort)
         }
-        Action::Status if manager.is_running()? => ("The service is running.".into(), Ending::AllWentWell),
-        Action::Status => {
+        ServiceAction::Status if manager.is_running()? => ("The service is running.".into(), Ending::AllWentWell),
+        ServiceAction::Status => {
             let cure = format!("See {}, and start it with `sayso service install`", manager.where_errors_go());
             (format!("The service is installed but not running. {cure}."), Ending::FellShort)
         }
@@ -80,7 +80,7 @@ fn install(manager: &dyn Manager, program: &Program) -> Result<String> {
     program.compile(None, &[], &program.services(program.session())?)?;
     let files = manager.files();
     let new: Vec<&PathBuf> = files.iter().filter(|file| !file.exists()).collect();
-    let texts = manager.texts(&Job::of_this_process()?)?;
+    let texts = manager.texts(&ServiceJob::of_this_process()?)?;
     let written = files.iter().zip(texts).try_for_each(|(file, text)| {
         let folder = file.parent().expect("the file is in a folder");
         let written = std::fs::create_dir_all(folder).and_then(|()| std::fs::write(file, text));
@@ -119,7 +119,7 @@ fn remove(file: &Path) -> Result<()> {
     }
 }
 
-impl Job {
+impl ServiceJob {
     fn of_this_process() -> Result<Self> {
         let set = |name: &'static str| Some((name, std::env::var_os(name).filter(|value| !value.is_empty())?));
         let mut environment = Vec::new();
@@ -140,13 +140,13 @@ fn as_text(path: &Path) -> Result<String> {
     text.with_context(|| format!("a service cannot use {path:?}: rename it with no control characters, in UTF-8"))
 }
 
-struct Reply {
+struct ServiceOutput {
     succeeded: bool,
     printed: String,
     complaint: String,
 }
 
-impl Reply {
+impl ServiceOutput {
     fn of(program: &str, arguments: &[&str]) -> Result<Self> {
         let output = Command::new(program).args(arguments).stdin(Stdio::null()).output();
         let cure = "Without it, add `sayso run` to your desktop's startup programs";

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::{Job, Manager, Reply};
+use super::{Manager, ServiceJob, ServiceOutput};
 
 const UNIT: &str = "sayso.service";
 
@@ -21,8 +21,8 @@ pub struct Systemd {
     pub config: PathBuf,
 }
 
-fn systemctl(arguments: &[&str]) -> Result<Reply> {
-    Reply::of("systemctl", &[&["--user"], arguments].concat())
+fn systemctl(arguments: &[&str]) -> Result<ServiceOutput> {
+    ServiceOutput::of("systemctl", &[&["--user"], arguments].concat())
 }
 
 impl Manager for Systemd {
@@ -30,7 +30,7 @@ impl Manager for Systemd {
         vec![self.config.join("systemd/user").join(UNIT), self.config.join("autostart/sayso.desktop")]
     }
 
-    fn texts(&self, job: &Job) -> Result<Vec<String>> {
+    fn texts(&self, job: &ServiceJob) -> Result<Vec<String>> {
         let line = |(name, value): &(&str, String)| format!("Environment={}\n", quoted(&format!("{name}={value}")));
         let environment: String = job.environment.iter().map(line).collect();
         let program = quoted(&job.program).replace('$', "$$");

@@ -5,35 +5,39 @@ mod task;
 use std::sync::Arc;
 
 use anyhow::Result;
-use sayso_agent::call::{Call, CallId, Outcome};
-use sayso_agent::tool::Catalog;
-use sayso_agent::world::World;
+use sayso_dialogue::host::{self, Host, Hosted, Planner};
+use sayso_dialogue::toolbox::{MaskedRequest, Toolbox};
+use sayso_dialogue::turns::TurnNotice;
 use sayso_pipeline::data::{Problem, Problems};
-use sayso_pipeline::frames::{Request, Say};
-use sayso_pipeline::{
-    Blueprint, Context, Event, Expectation, Frame, Input, Output, Port, Services, Signal, Stage, Turn,
-};
+use sayso_pipeline::frames::Request;
+use sayso_pipeline::{Blueprint, Port, Services, Turn, Upload};
+use sayso_tools::call::{CallId, Outcome};
+use sayso_tools::tool::Catalog;
+use sayso_tools::world::World;
 
-use super::client::Answer;
+use super::client::Completion;
 use super::settings::ChatSettings;
 use super::transcript::Transcript;
 use crate::costs::Costs;
 use crate::link::{Endpoint, Fault, Vendor};
 use crate::look::Vision;
-use crate::toolbox::{OpenTie, Toolbox, Words};
-use task::Task;
-
-const REQUEST: Input<Request> = Input::new("request");
-const OUTCOME: Input<Outcome> = Input::new("outcome");
-const CALL: Output<Call> = Output::new("call");
-const SAY: Output<Say> = Output::new("say");
+use task::ChatTask;
 
 impl Blueprint for ChatSettings {
     const KIND: &'static str = "chat";
-    type Stage = Chat;
+    type Stage = Hosted<Chat>;
 
     fn ports(&self) -> Vec<Port> {
-        vec![REQUEST.port().leaves_machine(), OUTCOME.port(), CALL.port().must_be_read(), SAY.port().must_be_read()]
+        host::remote_ports()
+    }
+
+    fn uploads(&self) -> Vec<Upload> {
+        let screenshots = self.vision_model.as_ref().map(|_| Vision::UPLOAD);
+        self.address().uploads(
+            ["the text of requests", "the tool definitions", "the results of calls, with text from the screen"]
+                .into_iter()
+                .chain(screenshots),
+        )
     }
 
     fn check(&self, services: &Arc<Services>) -> Result<(), Problems> {
@@ -49,10 +53,10 @@ impl Blueprint for ChatSettings {
         problems.or(())
     }
 
-    fn build(&self, services: &Arc<Services>) -> Result<Chat> {
+    fn build(&self, services: &Arc<Services>) -> Result<Self::Stage> {
         let endpoint = self.endpoint();
         Vision::provide(self.vision_model.as_deref(), &endpoint, &self.prices, services);
-        Ok(Chat {
+        let chat = Chat {
             name: endpoint.as_ref().map_or(Vendor::OpenAi.name(), Endpoint::name).to_owned(),
             endpoint,
             settings: self.clone(),
@@ -65,9 +69,8 @@ impl Blueprint for ChatSettings {
             task: None,
             dispatched: Vec::new(),
             tries: 0,
-            gate_is_asking: false,
-            tie: OpenTie::default(),
-        })
+        };
+        Ok(Hosted::new(chat, services)?)
     }
 }
 
@@ -83,109 +86,82 @@ pub struct Chat {
     transcript: Transcript,
     /// The request whose words are being masked.
     newest: Option<Turn>,
-    task: Option<Task>,
+    task: Option<ChatTask>,
     /// Calls with no outcome yet, also those of earlier requests.
-    dispatched: Vec<(CallId, Words)>,
+    dispatched: Vec<(CallId, MaskedRequest)>,
     /// Numbers the tries, so that late news of an old one is known.
     tries: u64,
-    gate_is_asking: bool,
-    tie: OpenTie,
 }
 
-pub enum News {
-    Masked { words: Words, announced: bool },
+pub enum ChatMessage {
+    Masked { words: MaskedRequest, announced: bool },
     Sentence(u64, String),
-    Answered(u64, Result<Answer, Fault>),
+    Answered(u64, Result<Completion, Fault>),
 }
 
 impl Chat {
     fn is_current(&self, try_number: u64) -> bool {
-        try_number == self.tries && self.task.as_ref().is_some_and(Task::is_asking)
+        try_number == self.tries && self.task.as_ref().is_some_and(ChatTask::is_asking)
     }
 }
 
-impl Stage for Chat {
-    type Message = News;
+impl Planner for Chat {
+    type Message = ChatMessage;
 
-    fn frame(&mut self, frame: &Frame, cx: &mut Context<Self>) -> Result<()> {
-        if let Some(request) = REQUEST.share(frame).filter(|request| request.is_final) {
-            let (turn, world, toolbox) = (frame.turn, Arc::clone(&self.world), self.toolbox.clone());
+    fn request(&mut self, turn: Turn, request: Arc<Request>, host: &mut Host<Self>) {
+        if request.is_final {
+            let (world, toolbox) = (Arc::clone(&self.world), self.toolbox.clone());
             self.newest = Some(turn);
-            cx.spawn_blocking(move || {
+            host.graph().spawn_blocking(move || {
                 let words = toolbox.words(turn, &request.text, world.screen().ok().as_deref());
-                News::Masked { words, announced: request.announced }
+                ChatMessage::Masked { words, announced: request.announced }
             });
-        } else if let Some(outcome) = OUTCOME.read(frame) {
-            self.outcome(outcome, cx);
         }
-        Ok(())
     }
 
-    fn signal(&mut self, signal: &Signal, cx: &mut Context<Self>) -> Result<()> {
-        match signal {
-            Signal::Stop(_) | Signal::NewScene => {
-                self.end_task();
-                self.newest = None;
-                self.tie.close().into_iter().for_each(|signal| cx.signal(signal));
-                match signal {
-                    Signal::NewScene => {
-                        self.transcript = Transcript::default();
-                        self.toolbox.forget_conversation();
-                    }
-                    // The scheduler's own stop follows a restart, which may have lost a call for good.
-                    Signal::Stop(Turn { number: 0, .. }) => {
-                        (self.dispatched, self.gate_is_asking) = (Vec::new(), false)
-                    }
-                    _ => {}
-                }
+    fn outcome(&mut self, _: Turn, outcome: &Outcome, host: &mut Host<Self>) {
+        self.report(outcome, host);
+    }
+
+    fn notice(&mut self, notice: &TurnNotice, _: &mut Host<Self>) {
+        if notice.ends_work() {
+            self.end_task();
+            self.newest = None;
+        }
+        match notice {
+            TurnNotice::NewScene => {
+                self.transcript = Transcript::default();
+                self.toolbox.forget_conversation();
             }
-            Signal::Expecting { what: Expectation::Consent, .. } => {
-                self.gate_is_asking = true;
+            TurnNotice::Restarted => self.dispatched.clear(),
+            TurnNotice::GateAsks(_) => {
                 self.dispatched.iter().take(1).for_each(|(id, _)| self.transcript.revise(*id, self.toolbox.waiting()));
             }
-            Signal::Settled { what: Expectation::Consent, .. } => self.gate_is_asking = false,
-            Signal::Delivered { reply, whole: false, .. } => {
-                self.task.iter_mut().for_each(|task| task.was_cut_off(*reply));
+            TurnNotice::ReplyCutOff(reply) => self.task.iter_mut().for_each(|task| task.was_cut_off(*reply)),
+            // Another stage has settled a later request, so the screen is no longer as the model left it.
+            TurnNotice::Proposed { turn, .. } if self.task.iter().any(|it| it.words.turn.number < turn.number) => {
+                self.end_task();
             }
             _ => {}
         }
-        Ok(())
     }
 
-    /// A later request that another stage has settled replaces the task: the screen is no longer as the model left it.
-    fn observe(&mut self, record: &sayso_pipeline::Record, _: &mut Context<Self>) -> Result<()> {
-        let is_overtaken = |task: &Task| task.words.turn.number < record.turn.number;
-        if matches!(record.event, Event::Proposed { .. }) && self.task.as_ref().is_some_and(is_overtaken) {
-            self.end_task();
-        }
-        Ok(())
-    }
-
-    fn message(&mut self, news: News, cx: &mut Context<Self>) -> Result<()> {
+    fn message(&mut self, news: ChatMessage, host: &mut Host<Self>) {
         match news {
-            News::Masked { words, announced } if self.newest == Some(words.turn) => {
-                if !announced {
-                    cx.emit(words.turn, Event::Heard { text: words.shown() });
-                }
-                self.begin(words, cx);
+            ChatMessage::Masked { words, announced } if self.newest == Some(words.turn) => {
+                host.turns.announce(words.turn, announced, words.shown());
+                self.begin(words, host);
             }
-            News::Sentence(number, _) | News::Answered(number, _) if !self.is_current(number) => {}
-            News::Sentence(_, text) => self.task.iter_mut().for_each(|task| task.speak(text.clone(), cx)),
-            News::Answered(_, Ok(answer)) => self.answered(answer, cx),
-            News::Answered(_, Err(fault)) => self.failed(fault, cx),
-            News::Masked { .. } => {}
+            ChatMessage::Sentence(number, _) | ChatMessage::Answered(number, _) if !self.is_current(number) => {}
+            ChatMessage::Sentence(_, text) => self.task.iter_mut().for_each(|task| task.speak(text.clone(), host)),
+            ChatMessage::Answered(_, Ok(answer)) => self.answered(answer, host),
+            ChatMessage::Answered(_, Err(fault)) => self.failed(fault, host),
+            ChatMessage::Masked { .. } => {}
         }
-        Ok(())
     }
 
-    fn tick(&mut self, cx: &mut Context<Self>) -> Result<()> {
-        self.tie.expire(cx.now()).into_iter().for_each(|signal| cx.signal(signal));
-        Ok(())
-    }
-
-    fn stop(&mut self, _: &mut Context<Self>) -> Result<()> {
+    fn finish(&mut self) {
         self.end_task();
         self.costs.flush();
-        Ok(())
     }
 }

@@ -2,24 +2,25 @@
 
 use std::time::Duration;
 
-use sayso_agent::call::{Outcome, Status};
+use sayso_dialogue::host::Host;
+use sayso_dialogue::toolbox::{MaskedRequest, NextCall};
 use sayso_pipeline::frames::ReplyId;
-use sayso_pipeline::{Context, Event, Hold, Signal, Turn};
+use sayso_pipeline::{Event, Hold};
+use sayso_tools::call::{Outcome, Status};
 use serde_json::json;
 use tokio::task::AbortHandle;
 
-use super::{CALL, Chat, News, SAY};
-use crate::chat::client::{self, Answer};
+use super::{Chat, ChatMessage};
+use crate::chat::client::{self, Completion};
 use crate::costs::Usage;
 use crate::link::{Backoff, Fault};
-use crate::toolbox::{Next, Words};
 
-pub(super) struct Task {
-    pub words: Words,
-    asking: Option<Asking>,
+pub(super) struct ChatTask {
+    pub words: MaskedRequest,
+    asking: Option<ModelRequest>,
     backoff: Backoff,
     steps: u64,
-    next: Next,
+    next: NextCall,
     /// The sentences of the current answer, or `None` once the person has cut it off.
     spoken: Option<Vec<ReplyId>>,
     /// The last thing done, until the model has spoken after it.
@@ -27,25 +28,25 @@ pub(super) struct Task {
 }
 
 /// A request to the server, which ends when this is dropped.
-struct Asking {
+struct ModelRequest {
     work: AbortHandle,
     _hold: Hold,
 }
 
-impl Drop for Asking {
+impl Drop for ModelRequest {
     fn drop(&mut self) {
         self.work.abort();
     }
 }
 
-impl Task {
+impl ChatTask {
     pub fn is_asking(&self) -> bool {
         self.asking.is_some()
     }
 
-    pub fn speak(&mut self, sentence: String, cx: &mut Context<Chat>) {
+    pub fn speak(&mut self, sentence: String, host: &mut Host<Chat>) {
         if let Some(spoken) = &mut self.spoken {
-            spoken.push(cx.say(&SAY, self.words.turn, sentence));
+            spoken.push(host.say(self.words.turn, sentence));
             self.unreported = None;
         }
     }
@@ -56,26 +57,21 @@ impl Task {
 }
 
 impl Chat {
-    pub(super) fn begin(&mut self, words: Words, cx: &mut Context<Self>) {
+    pub(super) fn begin(&mut self, words: MaskedRequest, host: &mut Host<Self>) {
         self.end_task();
-        self.tie.close().into_iter().for_each(|signal| cx.signal(signal));
-        // What the person says while the gate asks may be a question about it, so that call is left to the gate.
-        if !self.gate_is_asking {
-            self.withdraw_calls_before(words.turn, cx);
-        }
-        cx.signal(Signal::Resume(words.turn));
+        host.turns.take_over(words.turn);
         self.transcript.begin(&words.text, self.settings.history_bytes);
         let backoff = Backoff::new(self.settings.retries);
-        self.task =
-            Some(Task { words, asking: None, backoff, steps: 0, next: Next::GoOn, spoken: None, unreported: None });
-        self.advance(cx);
-    }
-
-    fn withdraw_calls_before(&self, turn: Turn, cx: &mut Context<Self>) {
-        let mut earlier: Vec<_> =
-            self.dispatched.iter().map(|(_, words)| words.turn).filter(|it| *it != turn).collect();
-        earlier.dedup();
-        earlier.into_iter().for_each(|turn| cx.signal(Signal::Withdraw(turn)));
+        self.task = Some(ChatTask {
+            words,
+            asking: None,
+            backoff,
+            steps: 0,
+            next: NextCall::GoOn,
+            spoken: None,
+            unreported: None,
+        });
+        self.take_next_step(host);
     }
 
     pub(super) fn end_task(&mut self) {
@@ -85,10 +81,10 @@ impl Chat {
     }
 
     /// Ends the task, and says what was done in it if the model has not.
-    fn conclude(&mut self, failure: Option<String>, cx: &mut Context<Self>) {
+    fn conclude(&mut self, failure: Option<String>, host: &mut Host<Self>) {
         let Some(task) = self.task.take() else { return };
-        task.unreported.into_iter().for_each(|text| _ = cx.say(&SAY, task.words.turn, text));
-        failure.into_iter().for_each(|text| cx.fail(task.words.turn, text));
+        task.unreported.into_iter().for_each(|text| _ = host.say(task.words.turn, text));
+        failure.into_iter().for_each(|text| host.graph().fail(task.words.turn, text));
     }
 
     fn sentence(&self, name: &str) -> String {
@@ -96,42 +92,44 @@ impl Chat {
     }
 
     /// Takes the next step once the results of the last are in.
-    fn advance(&mut self, cx: &mut Context<Self>) {
+    fn take_next_step(&mut self, host: &mut Host<Self>) {
         let Some(task) = self.task.as_mut().filter(|task| task.asking.is_none()) else { return };
-        if self.dispatched.iter().any(|(_, words)| words.turn == task.words.turn || !self.gate_is_asking) {
+        if host.turns.awaits_outcomes(Some(task.words.turn)) {
             return;
         }
         task.steps += 1;
-        if task.next == Next::Halt {
-            self.conclude(None, cx);
+        if task.next == NextCall::Halt {
+            self.conclude(None, host);
         } else if task.steps > self.settings.max_steps.get() {
-            self.conclude(Some(self.sentence("too_many_steps")), cx);
+            self.conclude(Some(self.sentence("too_many_steps")), host);
         } else {
-            self.ask(Duration::ZERO, cx);
+            self.ask(Duration::ZERO, host);
         }
     }
 
-    fn ask(&mut self, after: Duration, cx: &mut Context<Self>) {
+    fn ask(&mut self, after: Duration, host: &mut Host<Self>) {
         let endpoint = match &self.endpoint {
             Ok(endpoint) => endpoint.clone(),
-            Err(fault) => return self.conclude(Some(fault.sentence(&self.name, &self.services.prompts)), cx),
+            Err(fault) => return self.conclude(Some(fault.sentence(&self.name, &self.services.prompts)), host),
         };
         let Some(task) = &mut self.task else { return };
         self.tries += 1;
         let body = client::body(&self.settings, &self.toolbox, &self.services, self.transcript.messages());
-        let (number, patience, mailbox) = (self.tries, self.settings.timeout(), cx.mailbox());
-        let work = cx.spawn_service(async move {
+        let (number, patience, mailbox) = (self.tries, self.settings.timeout(), host.graph().mailbox());
+        let work = host.graph().spawn_service(async move {
             if !after.is_zero() {
                 tokio::time::sleep(after).await;
             }
-            let speak = |sentence| mailbox.send(News::Sentence(number, sentence));
-            mailbox.send(News::Answered(number, client::complete(&endpoint, &body, patience, speak).await)).await;
+            let speak = |sentence| mailbox.send(ChatMessage::Sentence(number, sentence));
+            mailbox
+                .send(ChatMessage::Answered(number, client::complete(&endpoint, &body, patience, speak).await))
+                .await;
         });
-        (task.next, task.spoken) = (Next::GoOn, Some(Vec::new()));
-        task.asking = Some(Asking { work, _hold: cx.hold_in_real_time() });
+        (task.next, task.spoken) = (NextCall::GoOn, Some(Vec::new()));
+        task.asking = Some(ModelRequest { work, _hold: host.graph().hold_in_real_time() });
     }
 
-    pub(super) fn failed(&mut self, fault: Fault, cx: &mut Context<Self>) {
+    pub(super) fn failed(&mut self, fault: Fault, host: &mut Host<Self>) {
         let Some(task) = &mut self.task else { return };
         if matches!(fault, Fault::Dropped | Fault::Silent) {
             self.costs.add(&self.name, Usage::missing());
@@ -140,12 +138,12 @@ impl Chat {
             // The results of earlier steps are in the transcript, and nothing of this step has run.
             Some(wait) => {
                 if task.backoff.is_first_retry() {
-                    cx.say(&SAY, task.words.turn, fault.sentence_before_retry(&self.name, &self.services.prompts));
+                    host.say(task.words.turn, fault.sentence_before_retry(&self.name, &self.services.prompts));
                 }
-                self.ask(wait, cx);
+                self.ask(wait, host);
             }
             None => {
-                self.conclude(Some(fault.sentence(&self.name, &self.services.prompts)), cx);
+                self.conclude(Some(fault.sentence(&self.name, &self.services.prompts)), host);
                 if matches!(fault, Fault::BadKey { .. }) {
                     self.endpoint = Err(fault);
                 }
@@ -153,7 +151,7 @@ impl Chat {
         }
     }
 
-    pub(super) fn answered(&mut self, answer: Answer, cx: &mut Context<Self>) {
+    pub(super) fn answered(&mut self, answer: Completion, host: &mut Host<Self>) {
         self.costs.add(&self.name, client::usage(&answer.usage, &self.settings.model, &self.settings.prices));
         let Some(task) = &mut self.task else { return };
         task.asking = None;
@@ -163,10 +161,10 @@ impl Chat {
         self.transcript.answered(&answer.text, calls);
         if calls.is_empty() {
             if task.steps == 1 && answer.text.trim().is_empty() && !answer.is_cut_off {
-                cx.emit(turn, Event::Unclear { why: "the model gave no answer".to_owned() });
-                cx.say(&SAY, turn, self.sentence("no_answer"));
+                host.graph().emit(turn, Event::Unclear { why: "the model gave no answer".to_owned() });
+                host.say(turn, self.sentence("no_answer"));
             }
-            return self.conclude(answer.is_cut_off.then(|| self.sentence("cut_off")), cx);
+            return self.conclude(answer.is_cut_off.then(|| self.sentence("cut_off")), host);
         }
         let mut is_void = false;
         for function in calls {
@@ -176,7 +174,7 @@ impl Chat {
                 Ok(call) => {
                     self.transcript.result(function, Some(call.id), self.toolbox.unfinished());
                     self.dispatched.push((call.id, words.clone()));
-                    cx.send(&CALL, turn, call);
+                    host.call(turn, call);
                 }
                 Err(report) => {
                     is_void = true;
@@ -184,23 +182,22 @@ impl Chat {
                 }
             }
         }
-        self.advance(cx);
+        self.take_next_step(host);
     }
 
-    pub(super) fn outcome(&mut self, outcome: &Outcome, cx: &mut Context<Self>) {
+    pub(super) fn report(&mut self, outcome: &Outcome, host: &mut Host<Self>) {
         let Some(index) = self.dispatched.iter().position(|(id, _)| *id == outcome.call.id) else { return };
         let (id, words) = self.dispatched.remove(index);
         self.transcript.revise(id, self.toolbox.report(outcome, &words));
-        if outcome.status == Status::Tie {
-            cx.signal(self.tie.open(words.turn, cx.now()));
-            cx.wake_at(self.tie.deadline());
+        if let Some(ambiguity) = outcome.detail.ambiguity() {
+            host.await_answer(words.turn, Some(ambiguity.labels()));
         }
         let done = Some(outcome.text.clone()).filter(|text| outcome.status == Status::Done && !text.is_empty());
         match self.task.as_mut().filter(|task| task.words.turn == words.turn) {
             Some(task) => (task.next, task.unreported) = (task.next.after(outcome.status), done),
             // The model has no turn in which to report it.
-            None => done.into_iter().for_each(|text| _ = cx.say(&SAY, words.turn, text)),
+            None => done.into_iter().for_each(|text| _ = host.say(words.turn, text)),
         }
-        self.advance(cx);
+        self.take_next_step(host);
     }
 }

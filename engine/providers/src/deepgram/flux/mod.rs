@@ -10,9 +10,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use futures::{SinkExt, StreamExt};
-use sayso_audio::check_range;
-use sayso_pipeline::data::{Problem, Problems, Prompts};
-use sayso_pipeline::{Blueprint, Port, Rate, Services, Session};
+use sayso_pipeline::data::{Problem, Problems, Prompts, check_range};
+use sayso_pipeline::{Blueprint, Port, Rate, Services, Session, Upload};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
@@ -21,7 +20,7 @@ use url::Url;
 
 use crate::link::{Address, Endpoint, Fault, Vendor};
 use stage::{AUDIO, Flux, ON_DEVICE, REQUEST};
-use transcription::{Action, RATE, Transcription};
+use transcription::{RATE, Transcription, TranscriptionEffect};
 
 /// One of Deepgram's hundred is the wake phrase.
 const KEYTERM_LIMIT: usize = 99;
@@ -101,6 +100,10 @@ impl Blueprint for FluxSettings {
         vec![AUDIO.port().rate(Rate::Hz(RATE)).leaves_machine(), ON_DEVICE.port(), REQUEST.port().must_be_read()]
     }
 
+    fn uploads(&self) -> Vec<Upload> {
+        self.address().uploads(["the audio that reaches it", "the wake phrase and the key terms"])
+    }
+
     fn check(&self, _: &Arc<Services>) -> Result<(), Problems> {
         let mut problems = Problems::default();
         problems.keep(self.address().check());
@@ -133,9 +136,9 @@ pub async fn probe(prompts: &Prompts) -> Result<String, Fault> {
     loop {
         for action in transcription.advance(started.elapsed()) {
             let frame = match action {
-                Action::SendAudio(frame) => Message::binary(frame),
-                Action::SendForceEndTurn => Message::text(json!({ "type": "ForceEndTurn" }).to_string()),
-                Action::Finished(ending) => {
+                TranscriptionEffect::SendAudio(frame) => Message::binary(frame),
+                TranscriptionEffect::SendForceEndTurn => Message::text(json!({ "type": "ForceEndTurn" }).to_string()),
+                TranscriptionEffect::Finished(ending) => {
                     return ending.map(|_| prompts.render("deepgram.flux_passed", json!({ "model": settings.model })));
                 }
                 _ => continue,

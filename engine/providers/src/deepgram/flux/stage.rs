@@ -5,18 +5,19 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
-use sayso_agent::phrases::may_be_secret;
-use sayso_agent::wake::phrase;
-use sayso_agent::world::World;
+use sayso_dialogue::wake::phrase;
+use sayso_language::mask::announces_secret;
 use sayso_pipeline::frames::{Audio, Request};
-use sayso_pipeline::{Context, Event, Frame, Hold, Input, Output, Readiness, Record, Services, Signal, Stage, Turn};
+use sayso_pipeline::{
+    Context, Event, Frame, Hold, Input, Output, Readiness, Record, Services, Signal, SignalKind, Stage, Turn,
+};
+use sayso_tools::world::{World, may_be_secret};
 use serde_json::json;
 
 use super::FluxSettings;
-use super::transcription::{Action, Transcription};
+use super::transcription::{Transcription, TranscriptionEffect};
 use crate::costs::{Costs, Usage};
 use crate::link::{Endpoint, Fault, Socket, SocketEvent, Vendor};
-use crate::mask::announces_secret;
 
 pub const AUDIO: Input<Audio> = Input::new("audio");
 pub const ON_DEVICE: Input<Request> = Input::new("request");
@@ -28,7 +29,7 @@ const LONGEST_SECONDS: f64 = 300.0;
 const UTTERANCES_AT_ONCE: usize = 8;
 const TURNS_REMEMBERED: usize = 128;
 
-enum Route {
+enum AudioRoute {
     /// The screen is being read. No audio leaves until that is done.
     Undecided,
     Flux,
@@ -37,9 +38,9 @@ enum Route {
     Finished(Result<String, Fault>),
 }
 
-struct Utterance {
+struct FluxUtterance {
     turn: Turn,
-    route: Route,
+    route: AudioRoute,
     transcription: Transcription,
     socket: Option<(u64, Socket)>,
     /// The latest that this machine made of it.
@@ -58,7 +59,7 @@ pub struct Flux {
     world: Arc<World>,
     costs: Costs,
     /// Oldest first, which is the order in which they are passed on.
-    utterances: VecDeque<Utterance>,
+    utterances: VecDeque<FluxUtterance>,
     /// Turns that are over here, whose late frames are dropped.
     closed: VecDeque<Turn>,
     /// Those among them whose audio stopped while they were open.
@@ -67,7 +68,7 @@ pub struct Flux {
     connections: u64,
 }
 
-pub enum Message {
+pub enum FluxMessage {
     Looked { turn: Turn, may_be_secret: bool },
     Socket(u64, SocketEvent),
 }
@@ -104,21 +105,21 @@ impl Flux {
     }
 
     /// The turn's utterance, begun if this is its first frame.
-    fn utterance(&mut self, turn: Turn, cx: &mut Context<Self>) -> Option<&mut Utterance> {
+    fn utterance(&mut self, turn: Turn, cx: &mut Context<Self>) -> Option<&mut FluxUtterance> {
         if !self.closed.contains(&turn) && self.utterances.iter().all(|utterance| utterance.turn != turn) {
             if self.utterances.len() >= UTTERANCES_AT_ONCE {
                 self.refuse(turn, "deepgram.behind", cx);
                 return None;
             }
             let world = Arc::clone(&self.world);
-            cx.spawn_blocking(move || Message::Looked {
+            cx.spawn_blocking(move || FluxMessage::Looked {
                 turn,
                 may_be_secret: world.screen().is_ok_and(|screen| may_be_secret(&screen)),
             });
             let patience = Duration::from_millis(self.settings.timeout_ms);
-            self.utterances.push_back(Utterance {
+            self.utterances.push_back(FluxUtterance {
                 turn,
-                route: Route::Undecided,
+                route: AudioRoute::Undecided,
                 transcription: Transcription::new(patience, self.settings.retries),
                 socket: None,
                 on_device: None,
@@ -132,7 +133,7 @@ impl Flux {
         Some(utterance)
     }
 
-    fn hang_up(&self, utterance: &mut Utterance) {
+    fn hang_up(&self, utterance: &mut FluxUtterance) {
         if let Some((_, socket)) = utterance.socket.take()
             && utterance.transcription.seconds_sent() > 0.0
         {
@@ -156,7 +157,7 @@ impl Flux {
         phrase::strip(transcript, &self.services.session.wake_phrase, self.woke.contains(&turn))
     }
 
-    fn pass_on(utterance: &mut Utterance, text: &str, is_final: bool, cx: &mut Context<Self>) {
+    fn pass_on(utterance: &mut FluxUtterance, text: &str, is_final: bool, cx: &mut Context<Self>) {
         utterance.revision += 1;
         let announced = utterance.on_device.as_ref().is_some_and(|request| request.announced);
         let request =
@@ -164,27 +165,30 @@ impl Flux {
         cx.send(&REQUEST, utterance.turn, request);
     }
 
-    fn carry_out(&mut self, action: Action, utterance: &mut Utterance, cx: &mut Context<Self>) {
+    fn carry_out(&mut self, action: TranscriptionEffect, utterance: &mut FluxUtterance, cx: &mut Context<Self>) {
         let turn = utterance.turn;
         // A socket that takes no more frames reports its own end, or else the watchdog does.
         match (action, &utterance.socket) {
-            (Action::Connect, _) => match &self.endpoint {
+            (TranscriptionEffect::Connect, _) => match &self.endpoint {
                 Ok(endpoint) => {
                     self.connections += 1;
                     let (number, url) =
                         (self.connections, self.settings.url(endpoint, &self.services.session.wake_phrase));
-                    let socket = Socket::open(endpoint, url, cx, move |event| Message::Socket(number, event));
+                    let socket = Socket::open(endpoint, url, cx, move |event| FluxMessage::Socket(number, event));
                     utterance.socket = Some((number, socket));
                 }
-                Err(fault) => utterance.route = Route::Finished(Err(fault.clone())),
+                Err(fault) => utterance.route = AudioRoute::Finished(Err(fault.clone())),
             },
-            (Action::SendAudio(frame), Some((_, socket))) => _ = socket.send_binary(frame),
-            (Action::SendForceEndTurn, Some((_, socket))) => _ = socket.send_json(&json!({ "type": "ForceEndTurn" })),
-            (Action::SendAudio(_) | Action::SendForceEndTurn, None) => {}
+            (TranscriptionEffect::SendAudio(frame), Some((_, socket))) => _ = socket.send_binary(frame),
+            (TranscriptionEffect::SendForceEndTurn, Some((_, socket))) => {
+                _ = socket.send_json(&json!({ "type": "ForceEndTurn" }))
+            }
+            (TranscriptionEffect::SendAudio(_) | TranscriptionEffect::SendForceEndTurn, None) => {}
             // Input is already held for a turn that has closed, and must not be for one that was dismissed.
-            (Action::Started, _) if utterance.on_device.as_ref().is_none_or(|request| request.is_final) => {}
-            (Action::Started, _) => cx.signal(Signal::Addressed(turn)),
-            (Action::Paused { text, is_over }, _) => {
+            (TranscriptionEffect::Started, _)
+                if utterance.on_device.as_ref().is_none_or(|request| request.is_final) => {}
+            (TranscriptionEffect::Started, _) => cx.signal(Signal::Addressed(turn)),
+            (TranscriptionEffect::Paused { text, is_over }, _) => {
                 let text = self.request(turn, &text);
                 Self::pass_on(utterance, text, false, cx);
                 if let Some(request) =
@@ -193,29 +197,29 @@ impl Flux {
                     cx.signal(Signal::Assessed { turn, revision: request.revision, readiness: Readiness::Complete });
                 }
             }
-            (Action::Resumed, _) => Self::pass_on(utterance, "", false, cx),
-            (Action::Lost(fault), _) => {
+            (TranscriptionEffect::Resumed, _) => Self::pass_on(utterance, "", false, cx),
+            (TranscriptionEffect::Lost(fault), _) => {
                 self.hang_up(utterance);
                 fault
                     .iter()
                     .for_each(|it| cx.fail(turn, it.sentence_before_retry(self.provider(), &self.services.prompts)));
             }
-            (Action::Finished(ending), _) => {
+            (TranscriptionEffect::Finished(ending), _) => {
                 self.hang_up(utterance);
-                utterance.route = Route::Finished(ending);
+                utterance.route = AudioRoute::Finished(ending);
             }
         }
     }
 
     /// Passes on the utterance if there is nothing more to wait for. A lost one is not resumed: it may have been a correction.
-    fn conclude(&self, utterance: &mut Utterance, cx: &mut Context<Self>) -> bool {
+    fn conclude(&self, utterance: &mut FluxUtterance, cx: &mut Context<Self>) -> bool {
         let turn = utterance.turn;
         let Some(on_device) = utterance.on_device.clone().filter(|request| request.is_final) else { return false };
         match &utterance.route {
-            Route::Undecided | Route::Flux => return false,
-            Route::OnDevice => cx.send(&REQUEST, turn, on_device),
-            Route::Finished(Err(fault)) => cx.fail(turn, fault.sentence(self.provider(), &self.services.prompts)),
-            Route::Finished(Ok(transcript)) => match self.request(turn, transcript).to_owned() {
+            AudioRoute::Undecided | AudioRoute::Flux => return false,
+            AudioRoute::OnDevice => cx.send(&REQUEST, turn, on_device),
+            AudioRoute::Finished(Err(fault)) => cx.fail(turn, fault.sentence(self.provider(), &self.services.prompts)),
+            AudioRoute::Finished(Ok(transcript)) => match self.request(turn, transcript).to_owned() {
                 text if text.is_empty() => cx.fail(turn, self.services.prompts.render("deepgram.no_words", json!({}))),
                 text => Self::pass_on(utterance, &text, true, cx),
             },
@@ -226,7 +230,7 @@ impl Flux {
     fn advance(&mut self, cx: &mut Context<Self>) {
         let (now, mut deadlines, mut is_next) = (cx.now(), Vec::new(), true);
         for mut utterance in std::mem::take(&mut self.utterances) {
-            if matches!(utterance.route, Route::Flux) {
+            if matches!(utterance.route, AudioRoute::Flux) {
                 for action in utterance.transcription.advance(now) {
                     self.carry_out(action, &mut utterance, cx);
                 }
@@ -241,7 +245,8 @@ impl Flux {
                 remember(&mut self.closed, utterance.turn);
             } else {
                 is_next &= utterance.hold.is_none();
-                deadlines.extend(utterance.transcription.deadline().filter(|_| matches!(utterance.route, Route::Flux)));
+                deadlines
+                    .extend(utterance.transcription.deadline().filter(|_| matches!(utterance.route, AudioRoute::Flux)));
                 deadlines.extend(stalls_at);
                 self.utterances.push_back(utterance);
             }
@@ -251,7 +256,9 @@ impl Flux {
 }
 
 impl Stage for Flux {
-    type Message = Message;
+    type Message = FluxMessage;
+    const SENDS: &[SignalKind] = &[SignalKind::Addressed, SignalKind::Assessed];
+    const HEARS: &[SignalKind] = &[SignalKind::AudioLost, SignalKind::Dismissed, SignalKind::Resume];
 
     fn frame(&mut self, frame: &Frame, cx: &mut Context<Self>) -> Result<()> {
         let turn = frame.turn;
@@ -266,7 +273,7 @@ impl Stage for Flux {
                     utterance.hold = Some(cx.hold_in_real_time());
                 }
                 if announces_secret(&request.text) {
-                    utterance.route = Route::OnDevice;
+                    utterance.route = AudioRoute::OnDevice;
                 }
                 utterance.on_device = Some(request);
             }
@@ -310,15 +317,17 @@ impl Stage for Flux {
         Ok(())
     }
 
-    fn message(&mut self, message: Message, cx: &mut Context<Self>) -> Result<()> {
+    fn message(&mut self, message: FluxMessage, cx: &mut Context<Self>) -> Result<()> {
         match message {
-            Message::Looked { turn, may_be_secret } => {
-                let undecided =
-                    self.utterances.iter_mut().filter(|it| it.turn == turn && matches!(it.route, Route::Undecided));
-                undecided.for_each(|it| it.route = if may_be_secret { Route::OnDevice } else { Route::Flux });
+            FluxMessage::Looked { turn, may_be_secret } => {
+                let undecided = self
+                    .utterances
+                    .iter_mut()
+                    .filter(|it| it.turn == turn && matches!(it.route, AudioRoute::Undecided));
+                undecided.for_each(|it| it.route = if may_be_secret { AudioRoute::OnDevice } else { AudioRoute::Flux });
             }
-            Message::Socket(number, event) => {
-                let is_its = |it: &&mut Utterance| it.socket.as_ref().is_some_and(|(own, _)| *own == number);
+            FluxMessage::Socket(number, event) => {
+                let is_its = |it: &&mut FluxUtterance| it.socket.as_ref().is_some_and(|(own, _)| *own == number);
                 match (self.utterances.iter_mut().find(is_its), &self.endpoint, event) {
                     (Some(it), Ok(endpoint), SocketEvent::Json(frame)) => {
                         it.transcription.receive(&frame, |words| endpoint.quote(words), cx.now());

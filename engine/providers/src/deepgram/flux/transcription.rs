@@ -25,7 +25,7 @@ const CURRENT_WITHIN: f64 = 0.6;
 
 #[derive(Debug, Deserialize)]
 #[serde(tag = "type")]
-enum Message {
+enum ServerMessage {
     Connected,
     TurnInfo { event: String, turn_index: u64, audio_window_end: f64, transcript: String },
     Warning { code: String },
@@ -33,7 +33,7 @@ enum Message {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Action {
+pub enum TranscriptionEffect {
     /// Drop any connection, and open a new one.
     Connect,
     SendAudio(Vec<u8>),
@@ -51,7 +51,7 @@ pub enum Action {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Link {
+enum FluxLink {
     DownUntil(Duration),
     Opening,
     Open,
@@ -60,7 +60,7 @@ enum Link {
 
 /// What one connection has been sent and has said.
 #[derive(Default)]
-struct Progress {
+struct UploadProgress {
     bytes_sent: usize,
     seconds_heard: f64,
     /// The transcripts of the turns that Flux has ended. A pause can split one utterance into several.
@@ -74,12 +74,12 @@ pub struct Transcription {
     pcm: Vec<u8>,
     /// The length of the speech in seconds, once it is all in.
     length: Option<f64>,
-    link: Link,
-    progress: Progress,
+    link: FluxLink,
+    progress: UploadProgress,
     last_progress: Duration,
     patience: Duration,
     backoff: Backoff,
-    actions: Vec<Action>,
+    actions: Vec<TranscriptionEffect>,
 }
 
 impl Transcription {
@@ -87,8 +87,8 @@ impl Transcription {
         Self {
             pcm: Vec::new(),
             length: None,
-            link: Link::DownUntil(Duration::ZERO),
-            progress: Progress::default(),
+            link: FluxLink::DownUntil(Duration::ZERO),
+            progress: UploadProgress::default(),
             last_progress: Duration::ZERO,
             patience,
             backoff: Backoff::new(retries),
@@ -120,10 +120,12 @@ impl Transcription {
 
     /// `quote` makes the server's own words fit to be spoken. Frames of an unknown type are ignored.
     pub fn receive(&mut self, frame: &Value, quote: impl Fn(&str) -> String, now: Duration) {
-        match Message::deserialize(frame) {
-            _ if !matches!(self.link, Link::Opening | Link::Open) => {}
-            Ok(Message::Connected) if self.link == Link::Opening => (self.link, self.last_progress) = (Link::Open, now),
-            Ok(Message::TurnInfo { event, turn_index, audio_window_end, transcript }) => {
+        match ServerMessage::deserialize(frame) {
+            _ if !matches!(self.link, FluxLink::Opening | FluxLink::Open) => {}
+            Ok(ServerMessage::Connected) if self.link == FluxLink::Opening => {
+                (self.link, self.last_progress) = (FluxLink::Open, now)
+            }
+            Ok(ServerMessage::TurnInfo { event, turn_index, audio_window_end, transcript }) => {
                 let heard = audio_window_end.min(self.seconds_sent());
                 if heard > self.progress.seconds_heard {
                     (self.progress.seconds_heard, self.last_progress) = (heard, now);
@@ -132,11 +134,13 @@ impl Transcription {
                     self.turn_event(&event, turn_index, transcript.trim(), frame["trigger"] == "manual");
                 }
             }
-            Ok(Message::Warning { code }) if code == "FORCE_END_TURN_NO_ACTIVE_TURN" && self.progress.has_forced => {
+            Ok(ServerMessage::Warning { code })
+                if code == "FORCE_END_TURN_NO_ACTIVE_TURN" && self.progress.has_forced =>
+            {
                 // Words that were heard and never ended cannot be trusted to be all of them.
                 if self.progress.is_in_turn { self.lose(Fault::Dropped, now) } else { self.finish() }
             }
-            Ok(Message::Error { code, description }) => {
+            Ok(ServerMessage::Error { code, description }) => {
                 let cause = quote(&description);
                 let is_ours = code == "UNPARSABLE_CLIENT_MESSAGE";
                 self.lose(if is_ours { Fault::Rejected { cause } } else { Fault::Overloaded { cause } }, now);
@@ -150,11 +154,15 @@ impl Transcription {
         // A turn may begin without its start being announced.
         if !self.progress.is_in_turn && (event == "StartOfTurn" || !transcript.is_empty()) {
             self.progress.is_in_turn = true;
-            self.actions.push(if self.progress.ended.is_empty() { Action::Started } else { Action::Resumed });
+            self.actions.push(if self.progress.ended.is_empty() {
+                TranscriptionEffect::Started
+            } else {
+                TranscriptionEffect::Resumed
+            });
         }
         match event {
-            "EagerEndOfTurn" => self.actions.push(Action::Paused { text, is_over: false }),
-            "TurnResumed" => self.actions.push(Action::Resumed),
+            "EagerEndOfTurn" => self.actions.push(TranscriptionEffect::Paused { text, is_over: false }),
+            "TurnResumed" => self.actions.push(TranscriptionEffect::Resumed),
             "EndOfTurn" => {
                 self.progress.ended.extend((!transcript.is_empty()).then(|| transcript.to_owned()));
                 (self.progress.next_turn, self.progress.is_in_turn) = (index.saturating_add(1), false);
@@ -162,7 +170,7 @@ impl Transcription {
                     self.finish();
                 } else {
                     let is_over = self.seconds() - self.progress.seconds_heard <= CURRENT_WITHIN;
-                    self.actions.push(Action::Paused { text, is_over });
+                    self.actions.push(TranscriptionEffect::Paused { text, is_over });
                 }
             }
             _ => {}
@@ -170,34 +178,34 @@ impl Transcription {
     }
 
     pub fn lose(&mut self, fault: Fault, now: Duration) {
-        if !matches!(self.link, Link::Opening | Link::Open) {
+        if !matches!(self.link, FluxLink::Opening | FluxLink::Open) {
             return;
         }
         if let Some(wait) = self.backoff.after(&fault) {
-            self.link = Link::DownUntil(now + wait);
-            self.actions.push(Action::Lost(self.backoff.is_first_retry().then_some(fault)));
+            self.link = FluxLink::DownUntil(now + wait);
+            self.actions.push(TranscriptionEffect::Lost(self.backoff.is_first_retry().then_some(fault)));
         } else {
-            self.link = Link::Over;
-            self.actions.push(Action::Finished(Err(fault)));
+            self.link = FluxLink::Over;
+            self.actions.push(TranscriptionEffect::Finished(Err(fault)));
         }
     }
 
     fn finish(&mut self) {
-        self.link = Link::Over;
-        self.actions.push(Action::Finished(Ok(self.progress.ended.join(" "))));
+        self.link = FluxLink::Over;
+        self.actions.push(TranscriptionEffect::Finished(Ok(self.progress.ended.join(" "))));
     }
 
     /// Goes as far as it can, and returns what is to be done.
-    pub fn advance(&mut self, now: Duration) -> Vec<Action> {
+    pub fn advance(&mut self, now: Duration) -> Vec<TranscriptionEffect> {
         if self.length.is_some() && now >= self.last_progress + self.patience {
             self.lose(Fault::Silent, now);
         }
         match self.link {
-            Link::DownUntil(until) if until <= now => {
-                (self.link, self.progress, self.last_progress) = (Link::Opening, Progress::default(), now);
-                self.actions.push(Action::Connect);
+            FluxLink::DownUntil(until) if until <= now => {
+                (self.link, self.progress, self.last_progress) = (FluxLink::Opening, UploadProgress::default(), now);
+                self.actions.push(TranscriptionEffect::Connect);
             }
-            Link::Open => self.stream(now),
+            FluxLink::Open => self.stream(now),
             _ => {}
         }
         std::mem::take(&mut self.actions)
@@ -205,7 +213,7 @@ impl Transcription {
 
     fn stream(&mut self, now: Duration) {
         for frame in self.pcm[self.progress.bytes_sent..].as_chunks::<FRAME_BYTES>().0 {
-            self.actions.push(Action::SendAudio(frame.to_vec()));
+            self.actions.push(TranscriptionEffect::SendAudio(frame.to_vec()));
             self.progress.bytes_sent += FRAME_BYTES;
         }
         let Some(length) = self.length else { return };
@@ -215,18 +223,18 @@ impl Transcription {
             self.finish();
         } else if !self.progress.has_forced && (has_caught_up || now >= self.last_progress + FORCE_AFTER) {
             self.progress.has_forced = true;
-            self.actions.push(Action::SendForceEndTurn);
+            self.actions.push(TranscriptionEffect::SendForceEndTurn);
         }
     }
 
     pub fn deadline(&self) -> Option<Duration> {
         match self.link {
-            Link::DownUntil(until) => Some(until),
-            Link::Open if !self.progress.has_forced => {
+            FluxLink::DownUntil(until) => Some(until),
+            FluxLink::Open if !self.progress.has_forced => {
                 self.length.map(|_| self.last_progress + FORCE_AFTER.min(self.patience))
             }
-            Link::Open | Link::Opening => self.length.map(|_| self.last_progress + self.patience),
-            Link::Over => None,
+            FluxLink::Open | FluxLink::Opening => self.length.map(|_| self.last_progress + self.patience),
+            FluxLink::Over => None,
         }
     }
 }

@@ -2,23 +2,25 @@
 
 mod connection;
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use futures::future::BoxFuture;
+use parking_lot::Mutex;
+use sayso_audio::VoiceName;
 use sayso_audio::tts::{Synthesiser, Tts};
-use sayso_audio::{VoiceName, check_range};
+use sayso_language::mask::mask;
+use sayso_pipeline::data::check_range;
 use sayso_pipeline::data::{Problems, Prompts};
 use sayso_pipeline::frames::Audio;
-use sayso_pipeline::{Blueprint, Port, Services};
+use sayso_pipeline::{Blueprint, Port, Services, Upload};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
 use crate::costs::{Costs, Usage};
 use crate::link::{Address, Backoff, Endpoint, Fault, Vendor};
-use crate::mask::mask;
 use connection::Connection;
 
 /// How long the on-device voice speaks after a passing fault before Deepgram is tried again.
@@ -96,6 +98,10 @@ impl Blueprint for SpeakSettings {
         Tts::ports()
     }
 
+    fn uploads(&self) -> Vec<Upload> {
+        self.address().uploads(["the text of replies"])
+    }
+
     fn check(&self, _: &Arc<Services>) -> Result<(), Problems> {
         let mut problems = Problems::default();
         problems.keep(self.address().check());
@@ -106,7 +112,7 @@ impl Blueprint for SpeakSettings {
 
     fn build(&self, services: &Arc<Services>) -> Result<Tts> {
         Tts::new(services, self.speed, self.tones, || {
-            Ok(Some(Box::new(Voice(Arc::new(Shared {
+            Ok(Some(Box::new(DeepgramVoice(Arc::new(SpeakState {
                 settings: self.clone(),
                 endpoint: self.address().endpoint(),
                 standby: Mutex::new(sayso_audio::synthesiser(VoiceName::default(), &services.session.models_folder)),
@@ -120,23 +126,23 @@ impl Blueprint for SpeakSettings {
 }
 
 #[derive(Default)]
-struct Line {
+struct SpeakConnection {
     connection: Option<Connection>,
     /// The fault that has been reported and not yet recovered from, and when it last happened.
     fault: Option<(Fault, Instant)>,
 }
 
-struct Shared {
+struct SpeakState {
     settings: SpeakSettings,
     endpoint: Result<Endpoint, Fault>,
     standby: Mutex<Box<dyn Synthesiser>>,
     costs: Costs,
     prompts: Arc<Prompts>,
-    line: tokio::sync::Mutex<Line>,
+    line: tokio::sync::Mutex<SpeakConnection>,
     warning: Mutex<Option<String>>,
 }
 
-impl Shared {
+impl SpeakState {
     /// `None` when Deepgram cannot speak it.
     async fn speak(&self, text: &str, speed: f32) -> Option<Audio> {
         let mut line = self.line.lock().await;
@@ -148,7 +154,7 @@ impl Shared {
             let provider = self.endpoint.as_ref().map_or(Vendor::Deepgram.name(), Endpoint::name);
             let warning =
                 self.prompts.render("deepgram.own_voice", json!({ "why": fault.sentence(provider, &self.prompts) }));
-            *self.warning.lock().unwrap_or_else(PoisonError::into_inner) = Some(warning);
+            *self.warning.lock() = Some(warning);
         }
         line.fault = spoken.as_ref().err().map(|fault| (fault.clone(), Instant::now()));
         spoken.ok()
@@ -169,20 +175,20 @@ impl Shared {
         }
     }
 
-    fn standby(&self) -> std::sync::MutexGuard<'_, Box<dyn Synthesiser>> {
-        self.standby.lock().unwrap_or_else(PoisonError::into_inner)
+    fn standby(&self) -> parking_lot::MutexGuard<'_, Box<dyn Synthesiser>> {
+        self.standby.lock()
     }
 }
 
-impl Drop for Shared {
+impl Drop for SpeakState {
     fn drop(&mut self) {
         self.costs.flush();
     }
 }
 
-struct Voice(Arc<Shared>);
+struct DeepgramVoice(Arc<SpeakState>);
 
-impl Synthesiser for Voice {
+impl Synthesiser for DeepgramVoice {
     /// Masked whole, since a secret may be known only by the words before it.
     fn clauses(&self, text: &str) -> Vec<String> {
         self.0.standby().clauses(&mask(text))
@@ -205,7 +211,7 @@ impl Synthesiser for Voice {
     }
 
     fn take_warning(&self) -> Option<String> {
-        self.0.warning.lock().unwrap_or_else(PoisonError::into_inner).take()
+        self.0.warning.lock().take()
     }
 }
 

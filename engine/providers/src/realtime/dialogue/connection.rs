@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::responding::Exchange;
 use super::upload::ServerBuffer;
-use super::{Dialogue, Order};
+use super::{Dialogue, RealtimeEffect};
 use crate::costs::Usage;
 use crate::link::Fault;
 use crate::realtime::wire::{self, ServerError};
@@ -17,7 +17,7 @@ const PROVEN_AFTER: Duration = Duration::from_secs(60);
 /// The share of a connection's stated life after which the next quiet moment is used to renew it.
 const RENEW_AT_SHARE: f64 = 0.85;
 
-pub(super) enum Link {
+pub(super) enum RealtimeLink {
     /// Given up, until the person asks for something.
     Down,
     Waiting {
@@ -37,9 +37,9 @@ pub(super) enum Link {
 impl Dialogue {
     pub(super) fn advance_link(&mut self) {
         match &self.link {
-            Link::Barred(fault) if self.exchange.is_some() => self.give_up(&fault.clone()),
-            Link::Down if self.exchange.as_ref().is_some_and(Exchange::is_unsent) => self.open(),
-            Link::Waiting { until } if *until <= self.now => self.open(),
+            RealtimeLink::Barred(fault) if self.exchange.is_some() => self.give_up(&fault.clone()),
+            RealtimeLink::Down if self.exchange.as_ref().is_some_and(Exchange::is_unsent) => self.open(),
+            RealtimeLink::Waiting { until } if *until <= self.now => self.open(),
             _ if self.awaits_server() && self.last_progress + self.settings.timeout() <= self.now => {
                 self.lost(Fault::Silent);
             }
@@ -49,15 +49,15 @@ impl Dialogue {
 
     pub(super) fn link_deadline(&self) -> Option<Duration> {
         match self.link {
-            Link::Waiting { until } => Some(until),
+            RealtimeLink::Waiting { until } => Some(until),
             _ if self.awaits_server() => Some(self.last_progress + self.settings.timeout()),
-            Link::Ready { renew_at, .. } => Some(renew_at),
+            RealtimeLink::Ready { renew_at, .. } => Some(renew_at),
             _ => None,
         }
     }
 
     pub(super) fn awaits_server(&self) -> bool {
-        matches!(self.link, Link::Opening { .. })
+        matches!(self.link, RealtimeLink::Opening { .. })
             || self.response.is_some()
             || self.exchange.as_ref().is_some_and(Exchange::awaits_commit)
     }
@@ -68,7 +68,7 @@ impl Dialogue {
             && self.response.is_none()
             && self.dispatched.is_empty()
             && self.replies.is_empty();
-        if is_quiet && matches!(self.link, Link::Ready { renew_at, .. } if renew_at <= self.now) {
+        if is_quiet && matches!(self.link, RealtimeLink::Ready { renew_at, .. } if renew_at <= self.now) {
             self.reconnect_at(self.now);
             self.open();
         }
@@ -76,25 +76,29 @@ impl Dialogue {
 
     fn open(&mut self) {
         let renew_at = self.now.saturating_add(Duration::from_secs(self.settings.renew_after_seconds.get()));
-        (self.link, self.last_progress) = (Link::Opening { renew_at }, self.now);
-        self.orders.push(Order::Connect);
+        (self.link, self.last_progress) = (RealtimeLink::Opening { renew_at }, self.now);
+        self.orders.push(RealtimeEffect::Connect);
     }
 
     pub(super) fn configure(&mut self, seconds_to_live: Option<i64>) {
-        let Link::Opening { renew_at } = &mut self.link else { return };
+        let RealtimeLink::Opening { renew_at } = &mut self.link else { return };
         // A time in the past says only that one of the two clocks is wrong.
         if let Some(seconds) = seconds_to_live.and_then(|it| u32::try_from(it).ok()).filter(|it| *it > 0) {
             *renew_at = (*renew_at).min(self.now + Duration::from_secs(seconds.into()).mul_f64(RENEW_AT_SHARE));
         }
         let rules = self.prompts.render("providers.rules", json!({ "system": std::env::consts::OS }));
         let instructions = self.prompt("instructions", json!({ "rules": rules, "wake_phrase": self.wake_phrase }));
-        self.orders.push(Order::Send(wire::configure(&self.settings, &instructions, self.toolbox.functions())));
+        self.orders.push(RealtimeEffect::Send(wire::configure(
+            &self.settings,
+            &instructions,
+            self.toolbox.functions(),
+        )));
     }
 
     pub(super) fn resume_conversation(&mut self) {
-        if let Link::Opening { renew_at } = self.link {
-            self.link = Link::Ready { since: self.now, renew_at };
-            self.orders.extend(self.history.frames().map(Order::Send));
+        if let RealtimeLink::Opening { renew_at } = self.link {
+            self.link = RealtimeLink::Ready { since: self.now, renew_at };
+            self.orders.extend(self.history.frames().map(RealtimeEffect::Send));
         }
     }
 
@@ -102,7 +106,7 @@ impl Dialogue {
         let fault = error.fault(&self.endpoint);
         match error.code.as_deref().unwrap_or_default() {
             "session_expired" => match self.link {
-                Link::Ready { since, .. } if since + PROVEN_AFTER <= self.now => self.reconnect_at(self.now),
+                RealtimeLink::Ready { since, .. } if since + PROVEN_AFTER <= self.now => self.reconnect_at(self.now),
                 _ => self.lost(Fault::Dropped),
             },
             "conversation_already_has_active_response" => self.wait_for_other_response(),
@@ -120,7 +124,8 @@ impl Dialogue {
 
     /// The connection is over, or of no more use.
     pub fn lost(&mut self, fault: Fault) {
-        if matches!(self.link, Link::Ready { since, .. } if since + PROVEN_AFTER <= self.now) && self.exchange.is_none()
+        if matches!(self.link, RealtimeLink::Ready { since, .. } if since + PROVEN_AFTER <= self.now)
+            && self.exchange.is_none()
         {
             self.backoff.reset();
         }
@@ -131,8 +136,8 @@ impl Dialogue {
         self.reconnect_at(self.now + wait.unwrap_or_default());
         match fault {
             _ if wait.is_some() => {}
-            Fault::BadKey { .. } => self.link = Link::Barred(fault),
-            _ => self.link = Link::Down,
+            Fault::BadKey { .. } => self.link = RealtimeLink::Barred(fault),
+            _ => self.link = RealtimeLink::Down,
         }
     }
 
@@ -141,7 +146,8 @@ impl Dialogue {
         let wait = self.backoff.after(fault)?;
         if self.backoff.is_first_retry() {
             let turn = self.exchange.as_ref().map(Exchange::turn).unwrap_or_default();
-            self.orders.push(Order::Say(turn, fault.sentence_before_retry(self.endpoint.name(), &self.prompts)));
+            self.orders
+                .push(RealtimeEffect::Say(turn, fault.sentence_before_retry(self.endpoint.name(), &self.prompts)));
         }
         Some(wait)
     }
@@ -150,20 +156,23 @@ impl Dialogue {
         let turn = self.exchange.as_ref().map(Exchange::turn).unwrap_or_default();
         self.abandon_exchange();
         self.backoff.reset();
-        self.orders.push(Order::Emit(turn, Event::Error { text: fault.sentence(self.endpoint.name(), &self.prompts) }));
+        self.orders.push(RealtimeEffect::Emit(
+            turn,
+            Event::Error { text: fault.sentence(self.endpoint.name(), &self.prompts) },
+        ));
     }
 
     /// Lets go of the connection and of everything that only meant something on it.
     pub(super) fn reconnect_at(&mut self, until: Duration) {
-        self.link = Link::Waiting { until };
-        self.orders.push(Order::Disconnect);
+        self.link = RealtimeLink::Waiting { until };
+        self.orders.push(RealtimeEffect::Disconnect);
         self.buffer = ServerBuffer::default();
         self.end_replies();
         self.replies.iter_mut().for_each(|reply| reply.is_on_server = false);
         self.dispatched.iter_mut().for_each(|call| call.unanswered_id = None);
         self.utterance.iter_mut().for_each(|utterance| _ = utterance.upload.rewind());
         if self.response.take().is_some_and(|response| response.id.is_some()) {
-            self.orders.push(Order::Bill(Usage::missing()));
+            self.orders.push(RealtimeEffect::Bill(Usage::missing()));
         }
         match &mut self.exchange {
             // Asked again, the model might do again what it has done. So the request ends here.

@@ -4,16 +4,16 @@ use std::collections::VecDeque;
 
 use serde_json::Value;
 
-use crate::realtime::wire::{self, Role};
+use crate::realtime::wire::{self, MessageRole};
 
 /// Bytes of text kept; the oldest go first. About 6,000 tokens.
 const LIMIT: usize = 24_000;
 
 #[derive(Default)]
-pub(super) struct History(VecDeque<(Role, String)>);
+pub(super) struct ConversationItems(VecDeque<(MessageRole, String)>);
 
-impl History {
-    pub fn push(&mut self, role: Role, text: String) {
+impl ConversationItems {
+    pub fn push(&mut self, role: MessageRole, text: String) {
         if !text.trim().is_empty() {
             self.0.push_back((role, text));
         }

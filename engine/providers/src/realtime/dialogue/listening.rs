@@ -3,19 +3,19 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use sayso_agent::phrases::may_be_secret;
-use sayso_agent::wake::phrase;
 use sayso_desktop::Screen;
+use sayso_dialogue::wake::phrase;
+use sayso_language::mask::announces_secret;
+use sayso_pipeline::Turn;
 use sayso_pipeline::frames::{Audio, Request};
-use sayso_pipeline::{Event, Signal, Turn};
+use sayso_tools::world::may_be_secret;
 
-use super::connection::Link;
-use super::responding::{Exchange, Phase};
-use super::upload::{Transcript, Upload};
-use super::{Dialogue, Order};
-use crate::mask::announces_secret;
+use super::connection::RealtimeLink;
+use super::responding::{Exchange, ResponsePhase};
+use super::upload::{AudioUpload, UploadTranscript};
+use super::{Dialogue, RealtimeEffect};
 use crate::realtime::settings::TurnDetection;
-use crate::realtime::wire::{self, BYTES_PER_MS, Role};
+use crate::realtime::wire::{self, BYTES_PER_MS, MessageRole};
 
 /// How long the server has to find the end of a turn before it is told.
 const SERVER_FINDS_END_WITHIN: Duration = Duration::from_secs(1);
@@ -24,10 +24,10 @@ const SHORTEST_TURN: usize = 100 * BYTES_PER_MS;
 /// Five minutes. A longer turn is sent as its on-device transcript.
 const LONGEST_TURN: usize = 300_000 * BYTES_PER_MS;
 
-pub(super) struct Utterance {
+pub(super) struct RealtimeUtterance {
     pub turn: Turn,
     is_closed: bool,
-    pub upload: Upload,
+    pub upload: AudioUpload,
     pub request: Request,
     /// The bytes that the on-device recogniser has been over without hearing of a secret.
     vetted: usize,
@@ -36,16 +36,16 @@ pub(super) struct Utterance {
 }
 
 impl Dialogue {
-    fn utterance_of(&mut self, turn: Turn) -> &mut Utterance {
+    fn utterance_of(&mut self, turn: Turn) -> &mut RealtimeUtterance {
         if self.utterance.as_ref().is_none_or(|utterance| utterance.turn != turn) {
             self.drop_utterance();
             self.barge_in(turn);
-            self.orders.push(Order::ReadScreen(turn));
+            self.orders.push(RealtimeEffect::ReadScreen(turn));
         }
-        self.utterance.get_or_insert_with(|| Utterance {
+        self.utterance.get_or_insert_with(|| RealtimeUtterance {
             turn,
             is_closed: false,
-            upload: Upload::default(),
+            upload: AudioUpload::default(),
             request: Request::default(),
             vetted: 0,
             screen: None,
@@ -91,7 +91,7 @@ impl Dialogue {
     }
 
     /// Removes a turn's audio from the server's conversation.
-    pub(super) fn take_back(&mut self, upload: &mut Upload) {
+    pub(super) fn take_back(&mut self, upload: &mut AudioUpload) {
         if upload.has_begun() {
             self.buffer.clears_pending += 1;
             self.send(wire::clear());
@@ -103,30 +103,25 @@ impl Dialogue {
         if let Some(utterance) = self.utterance.take_if(|it| it.is_closed && it.screen.is_some()) {
             return self.begin_exchange(utterance);
         }
-        let is_buffer_free = self.exchange.as_ref().is_none_or(|exchange| exchange.phase == Phase::Answering);
+        let is_buffer_free = self.exchange.as_ref().is_none_or(|exchange| exchange.phase == ResponsePhase::Answering);
         // While the gate asks, the turn may be a yes or a no, which the model must not hear.
-        if matches!(self.link, Link::Ready { .. })
+        if matches!(self.link, RealtimeLink::Ready { .. })
             && is_buffer_free
-            && !self.gate_is_asking
-            && let Some(Utterance { screen: Some(screen), upload, vetted, .. }) = &mut self.utterance
+            && !self.turns.gate_is_asking()
+            && let Some(RealtimeUtterance { screen: Some(screen), upload, vetted, .. }) = &mut self.utterance
             && !screen.as_deref().is_some_and(may_be_secret)
         {
-            self.orders.extend(upload.send_up_to(*vetted, &mut self.buffer).into_iter().map(Order::Send));
+            self.orders.extend(upload.send_up_to(*vetted, &mut self.buffer).into_iter().map(RealtimeEffect::Send));
         }
     }
 
-    fn begin_exchange(&mut self, Utterance { turn, mut upload, request, screen, .. }: Utterance) {
+    fn begin_exchange(&mut self, RealtimeUtterance { turn, mut upload, request, screen, .. }: RealtimeUtterance) {
         let screen = screen.flatten();
         let words = self.toolbox.words(turn, &request.text, screen.as_deref());
         self.end_exchange();
         self.pause = None;
         self.backoff.reset();
-        self.orders.extend(self.tie.close().map(Order::Signal));
-        // What the person says while the gate asks may be a question about it, so that call is left to the gate.
-        if !self.gate_is_asking {
-            self.withdraw_calls_before(turn);
-        }
-        self.orders.push(Order::Signal(Signal::Resume(turn)));
+        self.turns.take_over(turn);
         // Sound cannot be masked, so where it may hold a secret the on-device transcript goes in its place.
         let goes_as_sound =
             !request.typed && !words.is_sensitive && (SHORTEST_TURN..LONGEST_TURN).contains(&upload.pcm.len());
@@ -143,29 +138,31 @@ impl Dialogue {
     pub(super) fn hand_over(&mut self) {
         let Some(exchange) = &mut self.exchange else { return };
         match (exchange.phase, &mut exchange.upload) {
-            (Phase::Unsent, None) => {
-                exchange.phase = Phase::Answering;
+            (ResponsePhase::Unsent, None) => {
+                exchange.phase = ResponsePhase::Answering;
                 let text = exchange.words.text.clone();
-                self.send(wire::message(Role::User, &text));
-                self.history.push(Role::User, text);
+                self.send(wire::message(MessageRole::User, &text));
+                self.history.push(MessageRole::User, text);
             }
-            (Phase::Unsent, Some(upload)) => {
-                self.orders.extend(upload.send_up_to(upload.pcm.len(), &mut self.buffer).into_iter().map(Order::Send));
+            (ResponsePhase::Unsent, Some(upload)) => {
+                self.orders.extend(
+                    upload.send_up_to(upload.pcm.len(), &mut self.buffer).into_iter().map(RealtimeEffect::Send),
+                );
                 if self.settings.turn_detection == TurnDetection::PushToTalk {
-                    exchange.phase = Phase::Committing;
+                    exchange.phase = ResponsePhase::Committing;
                     return self.ask(wire::commit());
                 }
                 // The server's pause is counted in audio, and the on-device turn may have closed sooner.
                 let silence = vec![0; (wire::SERVER_PAUSE_MS + 200) * BYTES_PER_MS];
-                self.orders.extend(self.buffer.append(&silence).map(Order::Send));
-                exchange.phase = Phase::Detecting { until: self.now + SERVER_FINDS_END_WITHIN };
+                self.orders.extend(self.buffer.append(&silence).map(RealtimeEffect::Send));
+                exchange.phase = ResponsePhase::Detecting { until: self.now + SERVER_FINDS_END_WITHIN };
                 self.hand_over();
             }
-            (Phase::Detecting { .. }, Some(upload)) if upload.is_all_committed(&self.buffer) => {
-                exchange.phase = Phase::Answering;
+            (ResponsePhase::Detecting { .. }, Some(upload)) if upload.is_all_committed(&self.buffer) => {
+                exchange.phase = ResponsePhase::Answering;
             }
-            (Phase::Detecting { until }, _) if until <= self.now => {
-                exchange.phase = Phase::Committing;
+            (ResponsePhase::Detecting { until }, _) if until <= self.now => {
+                exchange.phase = ResponsePhase::Committing;
                 self.ask(wire::commit());
             }
             _ => {}
@@ -180,8 +177,8 @@ impl Dialogue {
             (Some(upload), _) => upload.committed(item),
             (None, Some(Exchange { upload: Some(upload), phase, .. })) if upload.has_begun() => {
                 upload.committed(item);
-                if *phase == Phase::Committing {
-                    *phase = Phase::Answering;
+                if *phase == ResponsePhase::Committing {
+                    *phase = ResponsePhase::Answering;
                 }
             }
             _ => self.send(wire::delete(&item)),
@@ -191,10 +188,10 @@ impl Dialogue {
     /// The server had taken all of the audio already, or found none in it.
     pub(super) fn nothing_to_commit(&mut self) {
         let Some(exchange) = self.exchange.as_mut().filter(|exchange| exchange.awaits_commit()) else { return };
-        if exchange.upload.as_ref().is_some_and(Upload::has_items) {
-            exchange.phase = Phase::Answering;
+        if exchange.upload.as_ref().is_some_and(AudioUpload::has_items) {
+            exchange.phase = ResponsePhase::Answering;
         } else {
-            (exchange.phase, exchange.upload) = (Phase::Unsent, None);
+            (exchange.phase, exchange.upload) = (ResponsePhase::Unsent, None);
             self.announce();
         }
     }
@@ -207,23 +204,24 @@ impl Dialogue {
 
     /// Once the server's transcript of the whole turn is in, it stands for the turn and the audio is let go.
     pub(super) fn accept_transcript(&mut self) {
-        let Some(exchange) = self.exchange.as_mut().filter(|exchange| exchange.phase == Phase::Answering) else {
+        let Some(exchange) = self.exchange.as_mut().filter(|exchange| exchange.phase == ResponsePhase::Answering)
+        else {
             return;
         };
-        let Some(Transcript::Known(text)) = exchange.upload.as_ref().map(Upload::transcript) else { return };
+        let Some(UploadTranscript::Known(text)) = exchange.upload.as_ref().map(AudioUpload::transcript) else { return };
         let (turn, is_near_password) = (exchange.turn(), exchange.words.is_near_password);
         let text = phrase::strip(&text, &self.wake_phrase, self.woke_in == Some(turn));
         exchange.words = self.toolbox.words(turn, text, None);
         exchange.words.is_near_password = is_near_password;
         exchange.upload = None;
-        self.history.push(Role::User, exchange.words.text.clone());
+        self.history.push(MessageRole::User, exchange.words.text.clone());
         self.announce();
     }
 
     pub(super) fn announce(&mut self) {
-        if let Some(exchange) = self.exchange.as_mut().filter(|exchange| !exchange.is_announced) {
-            exchange.is_announced = true;
-            self.orders.push(Order::Emit(exchange.turn(), Event::Heard { text: exchange.words.shown() }));
+        if let Some(exchange) = &mut self.exchange {
+            let was_announced = std::mem::replace(&mut exchange.is_announced, true);
+            self.turns.announce(exchange.turn(), was_announced, exchange.words.shown());
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The conversation with the model, as a state machine: time and events go in, [`Order`]s come out.
+//! The conversation with the model, as a state machine: time and events go in, [`RealtimeEffect`]s come out.
 //!
 //! An `Utterance` is a turn that the person has not finished. Once final it becomes the one `Exchange`, which lasts
 //! through the model's responses and the calls that they make.
@@ -16,31 +16,32 @@ mod voice;
 use std::sync::Arc;
 use std::time::Duration;
 
-use sayso_agent::call::Call;
+use sayso_dialogue::toolbox::Toolbox;
+use sayso_dialogue::turns::{Outgoing, TurnNotice, TurnTracker};
 use sayso_pipeline::data::Prompts;
 use sayso_pipeline::frames::Audio;
-use sayso_pipeline::{Event, Expectation, Signal, Turn};
+use sayso_pipeline::{Event, Signal, Turn};
+use sayso_tools::call::Call;
 use serde_json::{Value, json};
 
 use super::settings::RealtimeSettings;
 use super::wire::{self, ServerEvent};
 use crate::costs::Usage;
 use crate::link::{Backoff, Endpoint};
-use crate::toolbox::{OpenTie, Toolbox};
 use calls::Dispatched;
-use connection::Link;
-use history::History;
-use listening::Utterance;
-use responding::{Exchange, Response};
+use connection::RealtimeLink;
+use history::ConversationItems;
+use listening::RealtimeUtterance;
+use responding::{Exchange, OpenResponse};
 use upload::ServerBuffer;
-use voice::Reply;
+use voice::SpokenReply;
 
 /// How long after a turn has closed the model stays paused for it, if nothing says what became of it.
 const PAUSE_OUTLASTS_SPEECH_BY: Duration = Duration::from_secs(5);
 
 /// Something for the stage to do.
 #[derive(Debug)]
-pub enum Order {
+pub enum RealtimeEffect {
     Connect,
     Disconnect,
     Send(Value),
@@ -62,7 +63,7 @@ pub enum Order {
 }
 
 /// The person is addressing Sayso again, so the model may not start another response.
-struct Pause {
+struct RealtimePause {
     turn: Turn,
     until: Option<Duration>,
 }
@@ -76,21 +77,20 @@ pub struct Dialogue {
     wake_phrase: String,
     woke_in: Option<Turn>,
     now: Duration,
-    orders: Vec<Order>,
-    link: Link,
+    orders: Vec<RealtimeEffect>,
+    link: RealtimeLink,
     backoff: Backoff,
     /// When the server last spoke, or was last asked for something.
     last_progress: Duration,
     buffer: ServerBuffer,
-    utterance: Option<Utterance>,
+    utterance: Option<RealtimeUtterance>,
     exchange: Option<Exchange>,
-    response: Option<Response>,
+    response: Option<OpenResponse>,
     dispatched: Vec<Dispatched>,
-    replies: Vec<Reply>,
-    history: History,
-    pause: Option<Pause>,
-    gate_is_asking: bool,
-    tie: OpenTie,
+    replies: Vec<SpokenReply>,
+    history: ConversationItems,
+    pause: Option<RealtimePause>,
+    turns: TurnTracker,
 }
 
 impl Dialogue {
@@ -110,7 +110,7 @@ impl Dialogue {
             now: Duration::ZERO,
             orders: Vec::new(),
             // Connected from the start, so that the first request does not wait and a bad key shows at once.
-            link: Link::Waiting { until: Duration::ZERO },
+            link: RealtimeLink::Waiting { until: Duration::ZERO },
             last_progress: Duration::ZERO,
             buffer: ServerBuffer::default(),
             utterance: None,
@@ -118,37 +118,40 @@ impl Dialogue {
             response: None,
             dispatched: Vec::new(),
             replies: Vec::new(),
-            history: History::default(),
+            history: ConversationItems::default(),
             pause: None,
-            gate_is_asking: false,
-            tie: OpenTie::default(),
+            turns: TurnTracker::new(services)?,
         })
     }
 
     /// The only way in: gives it `input` at the time `now`, does all that has become due, and returns the orders.
-    pub fn step(&mut self, now: Duration, input: impl FnOnce(&mut Self)) -> Vec<Order> {
+    pub fn step(&mut self, now: Duration, input: impl FnOnce(&mut Self)) -> Vec<RealtimeEffect> {
         self.now = now;
         input(self);
         self.pause.take_if(|pause| pause.until.is_some_and(|until| until <= now));
-        self.orders.extend(self.tie.expire(now).map(Order::Signal));
+        self.turns.tick(now);
         self.advance_utterance();
         self.advance_link();
         self.truncate_cut_replies();
         self.advance_exchange();
         self.renew_if_quiet();
-        std::mem::take(&mut self.orders)
+        let protocol = self.turns.take_outgoing().into_iter().map(|outgoing| match outgoing {
+            Outgoing::Signal(signal) => RealtimeEffect::Signal(signal),
+            Outgoing::Event(turn, event) => RealtimeEffect::Emit(turn, event),
+        });
+        protocol.chain(self.orders.drain(..)).collect()
     }
 
     /// When [`Self::step`] is next due, with no input.
     pub fn deadline(&self) -> Option<Duration> {
         let pause = self.pause.as_ref().and_then(|pause| pause.until);
-        let deadlines = [self.link_deadline(), self.exchange_deadline(), self.tie.deadline(), pause];
+        let deadlines = [self.link_deadline(), self.exchange_deadline(), self.turns.deadline(), pause];
         deadlines.into_iter().flatten().filter(|deadline| *deadline > self.now).min()
     }
 
     /// Whether it waits on the server. Every such wait has a deadline.
     pub fn is_busy(&self) -> bool {
-        matches!(self.link, Link::Waiting { .. } | Link::Opening { .. })
+        matches!(self.link, RealtimeLink::Waiting { .. } | RealtimeLink::Opening { .. })
             || self.response.is_some()
             || self.exchange_deadline().is_some()
             || self.awaits_server()
@@ -167,7 +170,7 @@ impl Dialogue {
             ServerEvent::Committed { item_id } => self.committed(item_id),
             ServerEvent::Cleared => self.buffer.cleared(),
             ServerEvent::Transcribed { item_id, transcript, usage } => {
-                self.orders.push(Order::Bill(wire::transcription_usage(&usage, &self.settings)));
+                self.orders.push(RealtimeEffect::Bill(wire::transcription_usage(&usage, &self.settings)));
                 self.transcribed(&item_id, Some(transcript));
             }
             ServerEvent::NotTranscribed { item_id } => self.transcribed(&item_id, None),
@@ -199,16 +202,17 @@ impl Dialogue {
                     self.drop_utterance();
                 }
             }
-            Signal::Stop(turn) => {
+            _ => {}
+        }
+        match self.turns.note(signal) {
+            Some(TurnNotice::Stopped(_)) => self.stop(),
+            Some(TurnNotice::Restarted) => {
                 self.stop();
-                // The scheduler's own stop follows a restart, which may have lost a call for good.
-                if turn.number == 0 {
-                    (self.dispatched, self.gate_is_asking) = (Vec::new(), false);
-                }
+                self.dispatched.clear();
             }
-            Signal::NewScene => self.new_scene(),
-            Signal::Expecting { what: Expectation::Consent, .. } => self.gate_asks(),
-            Signal::Settled { what: Expectation::Consent, .. } => (self.gate_is_asking, self.pause) = (false, None),
+            Some(TurnNotice::NewScene) => self.new_scene(),
+            Some(TurnNotice::GateAsks(_)) => self.gate_asks(),
+            Some(TurnNotice::GateSettled(_)) => self.pause = None,
             _ => {}
         }
     }
@@ -218,7 +222,7 @@ impl Dialogue {
         if !is_newer || self.pause.as_ref().is_some_and(|pause| pause.turn == turn) {
             return;
         }
-        self.pause = Some(Pause { turn, until: None });
+        self.pause = Some(RealtimePause { turn, until: None });
         if self.cancel_response() {
             // If the interruption comes to nothing, the model picks up where it was cut off.
             self.exchange.iter_mut().for_each(|exchange| exchange.wants_response = true);
@@ -230,20 +234,19 @@ impl Dialogue {
         self.drop_utterance();
         self.end_exchange();
         self.pause = None;
-        self.orders.extend(self.tie.close().map(Order::Signal));
     }
 
     fn new_scene(&mut self) {
         self.stop();
         self.toolbox.forget_conversation();
-        if !std::mem::take(&mut self.history).is_empty() && matches!(self.link, Link::Ready { .. }) {
+        if !std::mem::take(&mut self.history).is_empty() && matches!(self.link, RealtimeLink::Ready { .. }) {
             self.reconnect_at(self.now);
         }
     }
 
     fn send(&mut self, frame: Value) {
-        if matches!(self.link, Link::Ready { .. }) {
-            self.orders.push(Order::Send(frame));
+        if matches!(self.link, RealtimeLink::Ready { .. }) {
+            self.orders.push(RealtimeEffect::Send(frame));
         }
     }
 
@@ -261,6 +264,6 @@ impl Dialogue {
     /// Reports a failure that has a sentence in `prompts/providers.yaml`.
     fn fail(&mut self, turn: Turn, name: &str) {
         let text = self.prompts.render(&format!("providers.{name}"), json!({ "provider": self.endpoint.name() }));
-        self.orders.push(Order::Emit(turn, Event::Error { text }));
+        self.orders.push(RealtimeEffect::Emit(turn, Event::Error { text }));
     }
 }

@@ -3,18 +3,18 @@
 use std::collections::HashSet;
 use std::time::Duration;
 
+use sayso_dialogue::toolbox::{FunctionCall, MaskedRequest, NextCall};
 use sayso_pipeline::{Event, Turn};
 use serde_json::json;
 
-use super::connection::Link;
-use super::upload::{Transcript, Upload};
-use super::{Dialogue, Order};
+use super::connection::RealtimeLink;
+use super::upload::{AudioUpload, UploadTranscript};
+use super::{Dialogue, RealtimeEffect};
 use crate::link::Fault;
-use crate::realtime::wire::{self, Item, Role};
-use crate::toolbox::{FunctionCall, Next, Words};
+use crate::realtime::wire::{self, ConversationItem, MessageRole};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Phase {
+pub(super) enum ResponsePhase {
     Unsent,
     /// The audio is sent, and the server is to find its end.
     Detecting {
@@ -26,13 +26,13 @@ pub(super) enum Phase {
 }
 
 pub(super) struct Exchange {
-    pub words: Words,
+    pub words: MaskedRequest,
     /// The turn's audio, until its transcript is known. No call runs while this is set.
-    pub upload: Option<Upload>,
-    pub phase: Phase,
+    pub upload: Option<AudioUpload>,
+    pub phase: ResponsePhase,
     pub is_announced: bool,
     pub wants_response: bool,
-    pub next: Next,
+    pub next: NextCall,
     /// Calls that wait for the transcript.
     pub held: Vec<FunctionCall>,
     /// A call has gone to the dispatcher.
@@ -48,14 +48,14 @@ pub(super) struct Exchange {
 }
 
 impl Exchange {
-    pub fn new(words: Words, upload: Option<Upload>, is_announced: bool) -> Self {
+    pub fn new(words: MaskedRequest, upload: Option<AudioUpload>, is_announced: bool) -> Self {
         Self {
             words,
             upload,
-            phase: Phase::Unsent,
+            phase: ResponsePhase::Unsent,
             is_announced,
             wants_response: true,
-            next: Next::GoOn,
+            next: NextCall::GoOn,
             held: Vec::new(),
             has_acted: false,
             unreported: None,
@@ -72,23 +72,23 @@ impl Exchange {
     }
 
     pub fn is_unsent(&self) -> bool {
-        self.phase == Phase::Unsent
+        self.phase == ResponsePhase::Unsent
     }
 
     pub fn awaits_commit(&self) -> bool {
-        self.phase == Phase::Committing
+        self.phase == ResponsePhase::Committing
     }
 
     /// For a new connection. Words that were sent or transcribed reach it with the history; audio is sent again.
     pub fn start_over(&mut self) {
         let mut upload = self.upload.take();
         upload.iter_mut().for_each(|upload| _ = upload.rewind());
-        let phase = if upload.is_some() { Phase::Unsent } else { self.phase };
+        let phase = if upload.is_some() { ResponsePhase::Unsent } else { self.phase };
         *self = Self { phase, ..Self::new(self.words.clone(), upload, self.is_announced) };
     }
 }
 
-pub(super) struct Response {
+pub(super) struct OpenResponse {
     /// `None` until the server has started it.
     pub id: Option<String>,
     pub turn: Turn,
@@ -99,7 +99,7 @@ pub(super) struct Response {
     is_foreign: bool,
 }
 
-impl Response {
+impl OpenResponse {
     fn new(id: Option<String>, turn: Turn) -> Self {
         Self { id, turn, is_cancelled: false, is_muted: false, is_foreign: false }
     }
@@ -107,14 +107,15 @@ impl Response {
 
 impl Dialogue {
     pub(super) fn advance_exchange(&mut self) {
-        if !matches!(self.link, Link::Ready { .. }) {
+        if !matches!(self.link, RealtimeLink::Ready { .. }) {
             return;
         }
         self.hand_over();
         self.accept_transcript();
         self.release_held_calls();
         let awaits_outcomes = self.awaits_outcomes();
-        let Some(exchange) = self.exchange.as_mut().filter(|exchange| exchange.phase == Phase::Answering) else {
+        let Some(exchange) = self.exchange.as_mut().filter(|exchange| exchange.phase == ResponsePhase::Answering)
+        else {
             return;
         };
         exchange.retry_at.take_if(|at| *at <= self.now);
@@ -122,22 +123,22 @@ impl Dialogue {
             return;
         }
         let turn = exchange.turn();
-        if !exchange.wants_response || exchange.next == Next::Halt {
+        if !exchange.wants_response || exchange.next == NextCall::Halt {
             self.conclude();
         } else if exchange.responses >= self.settings.max_steps.get() {
             self.abandon_exchange();
             self.fail(turn, "too_many_steps");
         } else if self.pause.is_none() {
-            (exchange.wants_response, exchange.next) = (false, Next::GoOn);
+            (exchange.wants_response, exchange.next) = (false, NextCall::GoOn);
             exchange.responses += 1;
-            self.response = Some(Response::new(None, turn));
+            self.response = Some(OpenResponse::new(None, turn));
             self.ask(wire::respond());
         }
     }
 
     pub(super) fn exchange_deadline(&self) -> Option<Duration> {
         let exchange = self.exchange.as_ref()?;
-        let detecting = if let Phase::Detecting { until } = exchange.phase { Some(until) } else { None };
+        let detecting = if let ResponsePhase::Detecting { until } = exchange.phase { Some(until) } else { None };
         let transcript = exchange.transcript_due.filter(|_| exchange.upload.is_some());
         [detecting, transcript, exchange.retry_at].into_iter().flatten().filter(|at| *at > self.now).min()
     }
@@ -146,15 +147,16 @@ impl Dialogue {
     fn conclude(&mut self) {
         let wait = Duration::from_millis(self.settings.transcript_wait_ms);
         let Some(exchange) = &mut self.exchange else { return };
-        let is_pending = exchange.upload.as_ref().is_some_and(|upload| upload.transcript() == Transcript::Pending);
+        let is_pending =
+            exchange.upload.as_ref().is_some_and(|upload| upload.transcript() == UploadTranscript::Pending);
         if is_pending && *exchange.transcript_due.get_or_insert(self.now + wait) > self.now {
             return;
         }
         let (turn, did_nothing) = (exchange.turn(), !exchange.has_spoken && !exchange.has_acted);
         self.abandon_exchange();
         if did_nothing {
-            self.orders.push(Order::Emit(turn, Event::Unclear { why: "the model gave no answer".to_owned() }));
-            self.orders.push(Order::Say(turn, self.prompts.render("providers.no_answer", json!({}))));
+            self.orders.push(RealtimeEffect::Emit(turn, Event::Unclear { why: "the model gave no answer".to_owned() }));
+            self.orders.push(RealtimeEffect::Say(turn, self.prompts.render("providers.no_answer", json!({}))));
         }
     }
 
@@ -162,7 +164,7 @@ impl Dialogue {
     pub(super) fn abandon_exchange(&mut self) {
         if let Some(exchange) = &mut self.exchange {
             let turn = exchange.turn();
-            self.orders.extend(exchange.unreported.take().map(|text| Order::Say(turn, text)));
+            self.orders.extend(exchange.unreported.take().map(|text| RealtimeEffect::Say(turn, text)));
         }
         self.end_exchange();
     }
@@ -174,7 +176,9 @@ impl Dialogue {
         let not_run = self.toolbox.not_run("dropped_call");
         exchange.held.iter().for_each(|call| self.send(wire::function_output(&call.id, &not_run)));
         match exchange.upload {
-            Some(_) if exchange.phase == Phase::Answering => self.history.push(Role::User, exchange.words.text),
+            Some(_) if exchange.phase == ResponsePhase::Answering => {
+                self.history.push(MessageRole::User, exchange.words.text)
+            }
             Some(mut upload) => self.take_back(&mut upload),
             None => {}
         }
@@ -202,13 +206,13 @@ impl Dialogue {
             }
             // Some servers answer a committed turn unasked.
             (None, Some(exchange))
-                if exchange.responses == 0 && exchange.upload.as_ref().is_some_and(Upload::has_items) =>
+                if exchange.responses == 0 && exchange.upload.as_ref().is_some_and(AudioUpload::has_items) =>
             {
-                (exchange.phase, exchange.wants_response, exchange.responses) = (Phase::Answering, false, 1);
-                self.response = Some(Response::new(Some(id), exchange.turn()));
+                (exchange.phase, exchange.wants_response, exchange.responses) = (ResponsePhase::Answering, false, 1);
+                self.response = Some(OpenResponse::new(Some(id), exchange.turn()));
             }
             (None, _) => {
-                self.response = Some(Response::new(Some(id), Turn::default()));
+                self.response = Some(OpenResponse::new(Some(id), Turn::default()));
                 self.cancel_response();
             }
             (Some(_), _) => self.send(wire::cancel(&id)),
@@ -223,11 +227,11 @@ impl Dialogue {
         }
     }
 
-    pub(super) fn current_response(&self, id: &str) -> Option<&Response> {
+    pub(super) fn current_response(&self, id: &str) -> Option<&OpenResponse> {
         self.response.as_ref().filter(|response| response.id.as_deref() == Some(id))
     }
 
-    pub(super) fn item_done(&mut self, response: &str, item: &Item) {
+    pub(super) fn item_done(&mut self, response: &str, item: &ConversationItem) {
         let Some(is_cancelled) = self.current_response(response).map(|response| response.is_cancelled) else { return };
         if item.kind != "function_call" {
             return self.finish_reply(&item.id, item.words());
@@ -249,12 +253,12 @@ impl Dialogue {
     }
 
     pub(super) fn response_done(&mut self, done: wire::Response) {
-        self.orders.push(Order::Bill(wire::response_usage(&done.usage, &self.settings)));
+        self.orders.push(RealtimeEffect::Bill(wire::response_usage(&done.usage, &self.settings)));
         if self.current_response(&done.id).is_some_and(|response| !response.is_cancelled) {
             let calls = done.output.iter().filter(|item| item.kind == "function_call");
             calls.for_each(|item| self.item_done(&done.id, item));
         }
-        let is_it = |response: &mut Response| response.is_foreign || response.id.as_ref() == Some(&done.id);
+        let is_it = |response: &mut OpenResponse| response.is_foreign || response.id.as_ref() == Some(&done.id);
         let Some(response) = self.response.take_if(is_it) else { return };
         self.end_replies();
         let details = done.status_details.unwrap_or_default();

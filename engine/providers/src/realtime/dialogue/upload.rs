@@ -28,7 +28,7 @@ impl ServerBuffer {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Transcript {
+pub(super) enum UploadTranscript {
     Pending,
     /// It failed, or holds no words.
     Missing,
@@ -36,7 +36,7 @@ pub(super) enum Transcript {
 }
 
 #[derive(Default)]
-pub(super) struct Upload {
+pub(super) struct AudioUpload {
     /// Kept whole, so that it can be sent again on a new connection.
     pub pcm: Vec<u8>,
     sent: usize,
@@ -45,7 +45,7 @@ pub(super) struct Upload {
     items: Vec<(String, Option<Option<String>>)>,
 }
 
-impl Upload {
+impl AudioUpload {
     pub fn has_begun(&self) -> bool {
         self.sent > 0
     }
@@ -91,16 +91,16 @@ impl Upload {
         self.has_items() && !buffer.is_in_speech && buffer.speech_ended_at >= self.starts_at + speech_end()
     }
 
-    pub fn transcript(&self) -> Transcript {
+    pub fn transcript(&self) -> UploadTranscript {
         let mut parts = Vec::new();
         for (_, result) in &self.items {
             match result {
-                None => return Transcript::Pending,
-                Some(None) => return Transcript::Missing,
+                None => return UploadTranscript::Pending,
+                Some(None) => return UploadTranscript::Missing,
                 Some(Some(part)) => parts.extend(part.split_whitespace()),
             }
         }
         let text = parts.join(" ");
-        if text.contains(char::is_alphanumeric) { Transcript::Known(text) } else { Transcript::Missing }
+        if text.contains(char::is_alphanumeric) { UploadTranscript::Known(text) } else { UploadTranscript::Missing }
     }
 }

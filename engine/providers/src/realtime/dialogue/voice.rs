@@ -6,10 +6,10 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use sayso_pipeline::frames::Audio;
 use sayso_pipeline::{Signal, Turn};
 
-use super::{Dialogue, Order};
-use crate::realtime::wire::{self, BYTES_PER_MS, RATE, Role};
+use super::{Dialogue, RealtimeEffect};
+use crate::realtime::wire::{self, BYTES_PER_MS, MessageRole, RATE};
 
-pub(super) struct Reply {
+pub(super) struct SpokenReply {
     item: String,
     turn: Turn,
     text: String,
@@ -27,13 +27,13 @@ fn duration(bytes: usize) -> Duration {
     Duration::from_millis((bytes / BYTES_PER_MS) as u64)
 }
 
-impl Reply {
-    fn play(&self, pcm: &[u8], text: Option<String>) -> Order {
+impl SpokenReply {
+    fn play(&self, pcm: &[u8], text: Option<String>) -> RealtimeEffect {
         let (audio, last) = (Audio::from_pcm16(RATE, pcm), self.is_ended);
-        Order::Play { turn: self.turn, item: self.item.clone(), audio, text, last }
+        RealtimeEffect::Play { turn: self.turn, item: self.item.clone(), audio, text, last }
     }
 
-    fn end(&mut self) -> Option<Order> {
+    fn end(&mut self) -> Option<RealtimeEffect> {
         if std::mem::replace(&mut self.is_ended, true) {
             return None;
         } else if self.passed_on == 0 {
@@ -46,10 +46,10 @@ impl Reply {
 }
 
 impl Dialogue {
-    fn reply_for(&mut self, response: &str, item: &str) -> Option<&mut Reply> {
+    fn reply_for(&mut self, response: &str, item: &str) -> Option<&mut SpokenReply> {
         let (turn, is_muted) = self.current_response(response).map(|response| (response.turn, response.is_muted))?;
         if self.replies.iter().all(|reply| reply.item != item) {
-            self.replies.push(Reply {
+            self.replies.push(SpokenReply {
                 item: item.to_owned(),
                 turn,
                 text: String::new(),
@@ -91,8 +91,8 @@ impl Dialogue {
         let last = reply.end();
         self.orders.extend(last);
         if let Some((turn, text)) = unvoiced {
-            self.history.push(Role::Assistant, text.clone());
-            self.orders.push(Order::Say(turn, text));
+            self.history.push(MessageRole::Assistant, text.clone());
+            self.orders.push(RealtimeEffect::Say(turn, text));
             self.model_spoke();
         }
     }
@@ -102,7 +102,7 @@ impl Dialogue {
     }
 
     pub(super) fn end_replies(&mut self) {
-        self.orders.extend(self.replies.iter_mut().filter_map(Reply::end));
+        self.orders.extend(self.replies.iter_mut().filter_map(SpokenReply::end));
     }
 
     pub(super) fn mute_response(&mut self) {
@@ -113,8 +113,11 @@ impl Dialogue {
     /// Cuts the model off. A hush drops every reply for its source, so it is not used while the gate's question is one.
     pub(super) fn hush(&mut self) {
         let playing = self.replies.iter().find(|reply| reply.delivered.is_none() && reply.passed_on > 0);
-        self.orders
-            .extend(playing.filter(|_| !self.gate_is_asking).map(|it| Order::Signal(Signal::Hush(it.turn.source))));
+        self.orders.extend(
+            playing
+                .filter(|_| !self.turns.gate_is_asking())
+                .map(|it| RealtimeEffect::Signal(Signal::Hush(it.turn.source))),
+        );
     }
 
     pub fn delivered(&mut self, item: &str, played: Duration, whole: bool) {
@@ -143,7 +146,7 @@ impl Dialogue {
             let share = if is_all_heard { 1.0 } else { heard.as_secs_f64() / duration(reply.received).as_secs_f64() };
             // With no audio the share is not a number, which counts as no words.
             let heard_words = words.iter().take((words.len() as f64 * share) as usize).copied();
-            self.history.push(Role::Assistant, heard_words.collect::<Vec<_>>().join(" "));
+            self.history.push(MessageRole::Assistant, heard_words.collect::<Vec<_>>().join(" "));
             // Kept, empty, while its response runs, so that late pieces are not taken for a new reply.
             (reply.text, reply.is_on_server) = (String::new(), false);
             reply.delivered = Some((Duration::ZERO, false));

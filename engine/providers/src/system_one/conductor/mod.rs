@@ -9,17 +9,15 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
-use sayso_agent::call::Call;
 use sayso_desktop::Screen;
-use sayso_pipeline::{Expectation, Offer, Signal, Turn};
+use sayso_pipeline::Turn;
+use sayso_tools::call::Call;
 use serde_json::{Value, json};
 
-use super::passage::Passage;
-use super::task::{Instruction, Judgement, Pending, Query, Relation, Step, Task};
+use super::passage::IndexedTranscript;
+use super::task::{ModelQuery, PendingCall, Relation, StepJudgement, Task, TaskInstruction, TaskStep};
 use crate::link::Fault;
 
-/// How long an answer needs no wake phrase.
-const ANSWER_WINDOW: Duration = Duration::from_secs(20);
 /// What takes up paused work with no wake phrase.
 const WAYS_TO_GO_ON: [&str; 4] = ["continue", "carry on", "go on", "resume"];
 /// How long paused work can be taken up again.
@@ -30,88 +28,92 @@ pub struct JobId(u64);
 
 /// Work for the model. It sends no input, so it may begin before a turn is final.
 #[derive(Clone, Debug)]
-pub enum Job {
+pub enum ModelJob {
     Plan(Task),
-    Judge(Instruction, Pending),
-    Relate(Task, Option<Query>, Passage),
+    Judge(TaskInstruction, PendingCall),
+    Relate(Task, Option<ModelQuery>, IndexedTranscript),
 }
 
 #[derive(Clone, Debug)]
-pub enum Thought {
-    Planned(Step),
-    Judged(Judgement, Option<Arc<Screen>>),
+pub enum ModelMessage {
+    Planned(TaskStep),
+    Judged(StepJudgement, Option<Arc<Screen>>),
     Related(Relation),
 }
 
 #[derive(Debug)]
-pub enum Order {
-    Think(JobId, Turn, Box<Job>),
+pub enum TaskEffect {
+    Think(JobId, Turn, Box<ModelJob>),
     Abandon(JobId),
     Call(Turn, Call),
-    Signal(Signal),
+    /// The turn is understood, so work that it has not withdrawn goes on.
+    Resume(Turn),
+    Withdraw(Turn),
+    /// For one of these labels, or for any words.
+    Listen(Turn, Option<Vec<String>>),
+    StopListening,
     /// A prompt's name and its values.
     Say(Turn, &'static str, Value),
     /// Like `Say`, for a request that was not understood or not carried out.
     GiveUp(Turn, &'static str, Value),
-    Ask(Turn, Query),
+    Ask(Turn, ModelQuery),
     Fail(Turn, Fault),
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Limits {
+pub struct TaskLimits {
     pub instructions: usize,
     /// Actions for one instruction.
     pub attempts: usize,
 }
 
 /// A turn that is being understood.
-struct Hearing {
+struct OpenUtterance {
     turn: Turn,
-    words: Passage,
+    words: IndexedTranscript,
     is_final: bool,
     job: JobId,
     /// The conductor's `era` when the job began.
     era: u64,
-    thought: Option<Result<Thought, Fault>>,
+    thought: Option<Result<ModelMessage, Fault>>,
 }
 
 /// What is being worked out for the task.
-enum Activity {
+enum TaskActivity {
     Idle,
     Thinking(JobId),
     /// Kept back while new words are being understood.
-    Ready(Box<Result<Thought, Fault>>),
+    Ready(Box<Result<ModelMessage, Fault>>),
 }
 
-struct Pause {
+struct TaskPause {
     until: Duration,
-    query: Option<Query>,
+    query: Option<ModelQuery>,
 }
 
-pub struct Conductor {
-    limits: Limits,
+pub struct TaskMachine {
+    limits: TaskLimits,
     task: Option<Task>,
-    activity: Activity,
-    pause: Option<Pause>,
-    /// The turn for which an answer is expected, and until when.
-    expecting: Option<(Turn, Duration)>,
-    hearing: Option<Hearing>,
+    activity: TaskActivity,
+    pause: Option<TaskPause>,
+    is_expecting: bool,
+    hearing: Option<OpenUtterance>,
     /// Final turns that wait for the one in `hearing`.
-    unheard: VecDeque<(Turn, Passage)>,
+    unheard: VecDeque<(Turn, IndexedTranscript)>,
     /// Rises whenever the task or the screen may have changed, which voids what was prepared.
     era: u64,
     jobs: u64,
-    orders: Vec<Order>,
+    orders: Vec<TaskEffect>,
 }
 
-impl Conductor {
-    pub fn new(limits: Limits) -> Self {
+impl TaskMachine {
+    pub fn new(limits: TaskLimits) -> Self {
         Self {
             limits,
             task: None,
-            activity: Activity::Idle,
+            activity: TaskActivity::Idle,
             pause: None,
-            expecting: None,
+            is_expecting: false,
             hearing: None,
             unheard: VecDeque::new(),
             era: 0,
@@ -121,10 +123,7 @@ impl Conductor {
     }
 
     /// Goes as far as it can with what it has been told, and returns what is to be done.
-    pub fn advance(&mut self, now: Duration) -> Vec<Order> {
-        if self.expecting.is_some_and(|(_, until)| until <= now) {
-            self.stop_expecting();
-        }
+    pub fn advance(&mut self, now: Duration) -> Vec<TaskEffect> {
         if self.pause.as_ref().is_some_and(|pause| pause.until <= now) && !self.is_listening() {
             self.end_task();
         }
@@ -133,15 +132,14 @@ impl Conductor {
     }
 
     pub fn deadline(&self) -> Option<Duration> {
-        let paused = self.pause.as_ref().filter(|_| !self.is_listening()).map(|pause| pause.until);
-        self.expecting.map(|(_, until)| until).into_iter().chain(paused).min()
+        self.pause.as_ref().filter(|_| !self.is_listening()).map(|pause| pause.until)
     }
 
-    pub fn thought(&mut self, job: JobId, thought: Result<Thought, Fault>) {
+    pub fn thought(&mut self, job: JobId, thought: Result<ModelMessage, Fault>) {
         if let Some(hearing) = self.hearing.as_mut().filter(|hearing| hearing.job == job) {
             hearing.thought = Some(thought);
-        } else if matches!(self.activity, Activity::Thinking(own) if own == job) {
-            self.activity = Activity::Ready(Box::new(thought));
+        } else if matches!(self.activity, TaskActivity::Thinking(own) if own == job) {
+            self.activity = TaskActivity::Ready(Box::new(thought));
         }
     }
 
@@ -156,15 +154,15 @@ impl Conductor {
         self.hearing.as_ref().is_some_and(|hearing| hearing.is_final)
     }
 
-    fn think(&mut self, turn: Turn, job: Job) -> JobId {
+    fn think(&mut self, turn: Turn, job: ModelJob) -> JobId {
         self.jobs += 1;
-        self.orders.push(Order::Think(JobId(self.jobs), turn, Box::new(job)));
+        self.orders.push(TaskEffect::Think(JobId(self.jobs), turn, Box::new(job)));
         JobId(self.jobs)
     }
 
     fn stop_thinking(&mut self) {
-        if let Activity::Thinking(job) = std::mem::replace(&mut self.activity, Activity::Idle) {
-            self.orders.push(Order::Abandon(job));
+        if let TaskActivity::Thinking(job) = std::mem::replace(&mut self.activity, TaskActivity::Idle) {
+            self.orders.push(TaskEffect::Abandon(job));
         }
     }
 
@@ -172,7 +170,7 @@ impl Conductor {
     fn withdraw(&mut self) {
         if let Some(pending) = self.task.as_mut().and_then(Task::call_out).filter(|pending| !pending.withdrawn) {
             pending.withdrawn = true;
-            self.orders.push(Order::Signal(Signal::Withdraw(pending.turn)));
+            self.orders.push(TaskEffect::Withdraw(pending.turn));
         }
     }
 
@@ -183,13 +181,13 @@ impl Conductor {
         self.pause = None;
     }
 
-    fn pause(&mut self, query: Option<Query>, now: Duration) {
+    fn pause(&mut self, query: Option<ModelQuery>, now: Duration) {
         self.stop_thinking();
         self.withdraw();
         self.era += 1;
         if let Some(task) = &mut self.task {
             task.was_paused = true;
-            self.pause = Some(Pause { until: now + PAUSE_LIMIT, query });
+            self.pause = Some(TaskPause { until: now + PAUSE_LIMIT, query });
         }
     }
 
@@ -197,27 +195,25 @@ impl Conductor {
     fn pause_and_say(&mut self, turn: Turn, prompt: &'static str, now: Duration) {
         let first = self.task.as_ref().and_then(|task| task.todo.front());
         let values = json!({ "step": first.map(|instruction| instruction.words.shown()) });
-        self.orders.push(Order::GiveUp(turn, prompt, values));
+        self.orders.push(TaskEffect::GiveUp(turn, prompt, values));
         let query = self.pause.take().and_then(|pause| pause.query);
         self.pause(query, now);
-        self.expect_answer(turn, now);
+        self.expect_answer(turn);
     }
 
-    fn expect_answer(&mut self, turn: Turn, now: Duration) {
-        self.stop_expecting();
-        self.expecting = Some((turn, now + ANSWER_WINDOW));
-        let offer = match self.pause.as_ref().and_then(|pause| pause.query.as_ref()) {
-            Some(query) if query.candidates.is_empty() => Offer::FreeText,
-            Some(query) => Offer::Choices(query.candidates.iter().map(|candidate| candidate.label.clone()).collect()),
-            None => Offer::Choices(WAYS_TO_GO_ON.map(str::to_owned).into()),
+    fn expect_answer(&mut self, turn: Turn) {
+        self.is_expecting = true;
+        let labels = match self.pause.as_ref().and_then(|pause| pause.query.as_ref()) {
+            Some(query) if query.candidates.is_empty() => None,
+            Some(query) => Some(query.candidates.iter().map(|candidate| candidate.label.clone()).collect()),
+            None => Some(WAYS_TO_GO_ON.map(str::to_owned).into()),
         };
-        self.orders.push(Order::Signal(Signal::Offered { turn, offer }));
-        self.orders.push(Order::Signal(Signal::Expecting { turn, what: Expectation::Answer }));
+        self.orders.push(TaskEffect::Listen(turn, labels));
     }
 
     fn stop_expecting(&mut self) {
-        if let Some((turn, _)) = self.expecting.take() {
-            self.orders.push(Order::Signal(Signal::Settled { turn, what: Expectation::Answer }));
+        if std::mem::take(&mut self.is_expecting) {
+            self.orders.push(TaskEffect::StopListening);
         }
     }
 }

@@ -1,15 +1,15 @@
-use sayso_agent::call::{Outcome, Status};
 use sayso_pipeline::{Source, Verdict};
+use sayso_tools::call::{Outcome, Status};
 use serde_json::Map;
 
 use super::*;
-use crate::system_one::task::{Candidate, Next, Slot};
+use crate::system_one::task::{CandidateCall, NextMove, OpenParameter};
 
 /// Plays the model and the rest of the graph, and keeps the conductor's orders in few words.
 struct Bench {
-    conductor: Conductor,
+    conductor: TaskMachine,
     now: Duration,
-    job: Option<(JobId, Job)>,
+    job: Option<(JobId, ModelJob)>,
     call: Option<(Turn, Call)>,
 }
 
@@ -17,13 +17,13 @@ fn turn(number: u64) -> Turn {
     Turn { number, source: Source::Desk }
 }
 
-fn call(tool: &str) -> Next {
-    Next::Call(Call::new(tool, Map::new()))
+fn call(tool: &str) -> NextMove {
+    NextMove::Call(Call::new(tool, Map::new()))
 }
 
 impl Bench {
     fn new() -> Self {
-        let conductor = Conductor::new(Limits { instructions: 3, attempts: 2 });
+        let conductor = TaskMachine::new(TaskLimits { instructions: 3, attempts: 2 });
         Self { conductor, now: Duration::ZERO, job: None, call: None }
     }
 
@@ -37,66 +37,75 @@ impl Bench {
 
     fn orders(&mut self) -> String {
         let orders = self.conductor.advance(self.now).into_iter().map(|order| match order {
-            Order::Think(id, _, job) => match &self.job.insert((id, *job)).1 {
-                Job::Plan(task) => {
-                    format!("plan {}", task.todo[0].passages().map(Passage::shown).collect::<Vec<_>>().join(" / "))
+            TaskEffect::Think(id, _, job) => match &self.job.insert((id, *job)).1 {
+                ModelJob::Plan(task) => {
+                    format!(
+                        "plan {}",
+                        task.todo[0].passages().map(IndexedTranscript::shown).collect::<Vec<_>>().join(" / ")
+                    )
                 }
-                Job::Judge(..) => "judge".into(),
-                Job::Relate(..) => "relate".into(),
+                ModelJob::Judge(..) => "judge".into(),
+                ModelJob::Relate(..) => "relate".into(),
             },
-            Order::Abandon(_) => "abandon".into(),
-            Order::Call(turn, call) => format!("call {}", self.call.insert((turn, call)).1.tool),
-            Order::Signal(Signal::Resume(turn)) => format!("Resume {}", turn.number),
-            Order::Signal(Signal::Withdraw(turn)) => format!("Withdraw {}", turn.number),
-            Order::Signal(Signal::Expecting { .. }) => "listen".into(),
-            Order::Signal(Signal::Offered { .. }) => "offer".into(),
-            Order::Signal(_) => "settled".into(),
-            Order::Say(_, prompt, _) | Order::GiveUp(_, prompt, _) => prompt.into(),
-            Order::Ask(..) => "ask".into(),
-            Order::Fail(..) => "fail".into(),
+            TaskEffect::Abandon(_) => "abandon".into(),
+            TaskEffect::Call(turn, call) => format!("call {}", self.call.insert((turn, call)).1.tool),
+            TaskEffect::Resume(turn) => format!("Resume {}", turn.number),
+            TaskEffect::Withdraw(turn) => format!("Withdraw {}", turn.number),
+            TaskEffect::Listen(..) => "listen".into(),
+            TaskEffect::StopListening => "settled".into(),
+            TaskEffect::Say(_, prompt, _) | TaskEffect::GiveUp(_, prompt, _) => prompt.into(),
+            TaskEffect::Ask(..) => "ask".into(),
+            TaskEffect::Fail(..) => "fail".into(),
         });
         orders.collect::<Vec<_>>().join(", ")
     }
 
     fn hear(&mut self, number: u64, text: &str, is_final: bool) -> String {
-        self.conductor.hear(turn(number), Passage::new(number, text, &[], false), is_final);
+        self.conductor.hear(turn(number), IndexedTranscript::new(number, text, &[], false), is_final);
         self.orders()
     }
 
-    fn thought(&mut self, thought: Result<Thought, Fault>) -> String {
+    fn thought(&mut self, thought: Result<ModelMessage, Fault>) -> String {
         self.conductor.thought(self.job.take().unwrap().0, thought);
         self.orders()
     }
 
-    fn planned(&mut self, next: Next) -> String {
-        self.thought(Ok(Thought::Planned(Step { length: Some(1), screen: None, next })))
+    fn planned(&mut self, next: NextMove) -> String {
+        self.thought(Ok(ModelMessage::Planned(TaskStep { length: Some(1), screen: None, next })))
     }
 
-    fn judged(&mut self, judgement: Judgement) -> String {
-        self.thought(Ok(Thought::Judged(judgement, None)))
+    fn judged(&mut self, judgement: StepJudgement) -> String {
+        self.thought(Ok(ModelMessage::Judged(judgement, None)))
     }
 
     fn interrupt(&mut self, number: u64, text: &str, relation: Relation) -> String {
         assert!(self.hear(number, text, true).ends_with("relate"));
-        self.thought(Ok(Thought::Related(relation)))
+        self.thought(Ok(ModelMessage::Related(relation)))
     }
 
     fn ended(&mut self, status: Status, verdict: Option<Verdict>) -> String {
         let (turn, call) = self.call.take().unwrap();
         verdict.into_iter().for_each(|verdict| self.conductor.verified(turn, verdict));
-        let outcome = Outcome { call, status, text: String::new(), facts: Map::new(), approved: false };
+        let outcome = Outcome {
+            call,
+            status,
+            text: String::new(),
+            facts: Map::new(),
+            detail: Default::default(),
+            approved: false,
+        };
         self.conductor.outcome(&outcome, false, self.now);
         self.orders()
     }
 
     fn done(&mut self) -> String {
         assert_eq!(self.ended(Status::Done, Some(Verdict::Done)), "judge");
-        self.judged(Judgement::Complete)
+        self.judged(StepJudgement::Complete)
     }
 }
 
 fn revising(word: usize) -> Relation {
-    Relation::Revise(Some(Passage::new(1, "a b c", &[], false).id(word)))
+    Relation::Revise(Some(IndexedTranscript::new(1, "a b c", &[], false).id(word)))
 }
 
 #[test]
@@ -138,17 +147,14 @@ fn no_call_is_made_while_new_words_are_being_understood() {
     let relating = std::mem::replace(&mut bench.job, planning);
     assert_eq!(bench.planned(call("b")), "");
     bench.job = relating;
-    assert_eq!(bench.thought(Ok(Thought::Related(Relation::Cancel))), "cancelled, Resume 2");
+    assert_eq!(bench.thought(Ok(ModelMessage::Related(Relation::Cancel))), "cancelled, Resume 2");
 }
 
 #[test]
 fn old_work_is_withdrawn_before_input_resumes() {
     assert_eq!(Bench::acting().interrupt(2, "d", Relation::Replace), "Withdraw 1, Resume 2, plan d");
     assert_eq!(Bench::acting().interrupt(2, "no", Relation::Cancel), "Withdraw 1, cancelled, Resume 2");
-    assert_eq!(
-        Bench::acting().interrupt(2, "eh", Relation::Unclear),
-        "ask_relation, Withdraw 1, offer, listen, Resume 2"
-    );
+    assert_eq!(Bench::acting().interrupt(2, "eh", Relation::Unclear), "ask_relation, Withdraw 1, listen, Resume 2");
     let mut bench = Bench::acting();
     bench.hear(2, "no", true);
     assert_eq!(bench.thought(Err(Fault::Silent)), "Withdraw 1, fail, Resume 2");
@@ -192,7 +198,7 @@ fn an_action_that_was_cut_off_is_settled_by_looking_and_never_sent_again() {
     bench.interrupt(2, "eh", Relation::Unclear);
     assert_eq!(bench.ended(Status::Interrupted, Some(Verdict::Unknown)), "");
     assert_eq!(bench.interrupt(3, "continue", Relation::Resume), "Resume 3, judge");
-    assert_eq!(bench.judged(Judgement::Unsure), "in_doubt, offer, listen");
+    assert_eq!(bench.judged(StepJudgement::Unsure), "in_doubt, listen");
     assert_eq!(bench.interrupt(4, "continue", Relation::Resume), "Resume 4, plan b c");
 }
 
@@ -201,11 +207,11 @@ fn progress_plans_again_but_never_the_same_call_and_not_for_ever() {
     for (second, ending) in [("a", "not_twice"), ("other", "call other")] {
         let mut bench = Bench::acting();
         bench.ended(Status::Done, None);
-        assert_eq!(bench.judged(Judgement::Progress), "plan a");
+        assert_eq!(bench.judged(StepJudgement::Progress), "plan a");
         assert_eq!(bench.planned(call(second)), ending);
         if bench.call.is_some() {
             bench.ended(Status::Done, None);
-            assert_eq!(bench.judged(Judgement::Progress), "too_many_actions");
+            assert_eq!(bench.judged(StepJudgement::Progress), "too_many_actions");
         }
     }
 }
@@ -219,23 +225,21 @@ fn a_failure_or_a_no_ends_the_request_without_asking_the_model() {
 
 #[test]
 fn a_question_is_answered_or_lapses() {
-    let candidates = vec![Candidate { label: "a".into(), value: "a".into() }];
-    let query = Query { text: "Which?".into(), tool: "a".into(), slot: Slot::Tool, candidates };
+    let candidates = vec![CandidateCall { label: "a".into(), value: "a".into() }];
+    let query = ModelQuery { text: "Which?".into(), tool: "a".into(), slot: OpenParameter::Tool, candidates };
     let asked = || {
         let mut bench = Bench::new();
         bench.hear(1, "a", true);
-        assert_eq!(bench.planned(Next::Ask(query.clone())), "Resume 1, ask, offer, listen");
+        assert_eq!(bench.planned(NextMove::Ask(query.clone())), "Resume 1, ask, listen");
         bench
     };
     let mut bench = asked();
     assert_eq!(bench.interrupt(2, "yes", Relation::Answer(Box::new(query.clone()), "a".into())), "Resume 2, plan a");
-    assert!(matches!(&bench.job, Some((_, Job::Plan(task))) if task.todo[0].tool.as_deref() == Some("a")));
+    assert!(matches!(&bench.job, Some((_, ModelJob::Plan(task))) if task.todo[0].tool.as_deref() == Some("a")));
 
     let mut bench = asked();
-    for expected in ["settled", ""] {
-        bench.now = bench.conductor.deadline().unwrap();
-        assert_eq!(bench.orders(), expected);
-    }
+    bench.now = bench.conductor.deadline().unwrap();
+    assert_eq!(bench.orders(), "settled");
     assert_eq!(bench.hear(2, "yes", true), "plan yes");
 }
 

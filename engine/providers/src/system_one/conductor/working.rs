@@ -3,18 +3,19 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use sayso_agent::action::Choice;
-use sayso_agent::call::{Outcome, Status};
 use sayso_desktop::Screen;
+use sayso_language::mask::mask;
 use sayso_pipeline::{Turn, Verdict};
-use serde::Deserialize;
+use sayso_tools::action::Choice;
+use sayso_tools::call::{Outcome, Status};
 use serde_json::json;
 
-use super::{Activity, Conductor, Job, Order, Thought};
-use crate::mask::mask;
-use crate::system_one::task::{Candidate, Judgement, Next, Pending, Query, Slot, Step};
+use super::{ModelJob, ModelMessage, TaskActivity, TaskEffect, TaskMachine};
+use crate::system_one::task::{
+    CandidateCall, ModelQuery, NextMove, OpenParameter, PendingCall, StepJudgement, TaskStep,
+};
 
-impl Conductor {
+impl TaskMachine {
     /// The verifier read the app back. That also shows that an interrupted call had sent some input.
     pub fn verified(&mut self, turn: Turn, verdict: Verdict) {
         self.call_out(turn).into_iter().for_each(|pending| pending.verdict = Some(verdict));
@@ -24,7 +25,7 @@ impl Conductor {
         self.call_out(turn).into_iter().for_each(|pending| pending.is_at_gate = is_asking);
     }
 
-    fn call_out(&mut self, turn: Turn) -> Option<&mut Pending> {
+    fn call_out(&mut self, turn: Turn) -> Option<&mut PendingCall> {
         self.task.as_mut()?.call_out().filter(|pending| pending.turn == turn)
     }
 
@@ -52,11 +53,11 @@ impl Conductor {
             Status::Tie if let Some(query) = tie(outcome) => {
                 task.pending = None;
                 self.pause(Some(query), now);
-                self.expect_answer(turn, now);
+                self.expect_answer(turn);
             }
             Status::Failed | Status::Refused | Status::Denied | Status::Tie => {
                 if task.todo.len() > 1 {
-                    self.orders.push(Order::Say(turn, "rest_dropped", json!({})));
+                    self.orders.push(TaskEffect::Say(turn, "rest_dropped", json!({})));
                 }
                 self.end_task();
             }
@@ -67,21 +68,21 @@ impl Conductor {
         let is_held = self.pause.is_some() || self.is_listening();
         let Some(task) = self.task.as_mut().filter(|_| !is_held) else { return false };
         let turn = task.turn;
-        match std::mem::replace(&mut self.activity, Activity::Idle) {
-            Activity::Idle => {}
-            thinking @ Activity::Thinking(_) => {
+        match std::mem::replace(&mut self.activity, TaskActivity::Idle) {
+            TaskActivity::Idle => {}
+            thinking @ TaskActivity::Thinking(_) => {
                 self.activity = thinking;
                 return false;
             }
-            Activity::Ready(thought) => {
+            TaskActivity::Ready(thought) => {
                 match *thought {
-                    Ok(Thought::Planned(step)) => self.take_step(step, now),
-                    Ok(Thought::Judged(judgement, screen)) => self.settle(judgement, screen, now),
-                    Ok(Thought::Related(_)) => {}
+                    Ok(ModelMessage::Planned(step)) => self.take_step(step, now),
+                    Ok(ModelMessage::Judged(judgement, screen)) => self.settle(judgement, screen, now),
+                    Ok(ModelMessage::Related(_)) => {}
                     Err(fault) => {
                         let has_begun = task.pending.is_some() || !task.done.is_empty();
                         let is_over = task.todo.len() == 1 && task.pending.is_some();
-                        self.orders.push(Order::Fail(turn, fault));
+                        self.orders.push(TaskEffect::Fail(turn, fault));
                         if has_begun && !is_over { self.pause(None, now) } else { self.end_task() }
                     }
                 }
@@ -89,9 +90,9 @@ impl Conductor {
             }
         }
         let job = match &task.pending {
-            Some(Pending { report: None, .. }) => return false,
+            Some(PendingCall { report: None, .. }) => return false,
             // The person knows that it is in doubt and wants to go on, so it is passed over. It is never sent again.
-            Some(Pending { doubted: true, outdated, .. }) => {
+            Some(PendingCall { doubted: true, outdated, .. }) => {
                 if *outdated {
                     task.note_sent()
                 } else {
@@ -99,7 +100,7 @@ impl Conductor {
                 }
                 return true;
             }
-            Some(pending) => Job::Judge(task.todo[0].clone(), pending.clone()),
+            Some(pending) => ModelJob::Judge(task.todo[0].clone(), pending.clone()),
             None => {
                 task.interjections.drain(..).rev().for_each(|instruction| task.todo.push_front(instruction));
                 let over = match task.todo.front() {
@@ -111,21 +112,22 @@ impl Conductor {
                         Some(("too_many_actions", self.limits.attempts))
                     }
                     Some(_) => {
-                        let job = Job::Plan(task.clone());
-                        self.activity = Activity::Thinking(self.think(turn, job));
+                        let job = ModelJob::Plan(task.clone());
+                        self.activity = TaskActivity::Thinking(self.think(turn, job));
                         return false;
                     }
                 };
-                self.orders.extend(over.map(|(prompt, limit)| Order::GiveUp(turn, prompt, json!({ "limit": limit }))));
+                self.orders
+                    .extend(over.map(|(prompt, limit)| TaskEffect::GiveUp(turn, prompt, json!({ "limit": limit }))));
                 self.end_task();
                 return false;
             }
         };
-        self.activity = Activity::Thinking(self.think(turn, job));
+        self.activity = TaskActivity::Thinking(self.think(turn, job));
         false
     }
 
-    fn take_step(&mut self, Step { length, screen, next }: Step, now: Duration) {
+    fn take_step(&mut self, TaskStep { length, screen, next }: TaskStep, now: Duration) {
         let Some(task) = &mut self.task else { return };
         let (turn, window) = (task.turn, screen.as_ref().map(|screen| screen.window.id));
         length.into_iter().for_each(|length| task.end_first_at(length));
@@ -137,50 +139,50 @@ impl Conductor {
         }
         let step = json!({ "step": task.todo[0].words.shown() });
         match next {
-            Next::Call(call) if task.todo[0].has_sent(&call) => {
-                self.orders.push(Order::GiveUp(turn, "not_twice", step));
+            NextMove::Call(call) if task.todo[0].has_sent(&call) => {
+                self.orders.push(TaskEffect::GiveUp(turn, "not_twice", step));
                 self.end_task();
             }
-            Next::Call(call) => {
-                task.pending = Some(Pending::new(call.clone(), turn, screen));
-                self.orders.push(Order::Call(turn, call));
+            NextMove::Call(call) => {
+                task.pending = Some(PendingCall::new(call.clone(), turn, screen));
+                self.orders.push(TaskEffect::Call(turn, call));
             }
-            Next::Skip if task.done.is_empty() && task.todo.len() == 1 => {
-                self.orders.push(Order::GiveUp(turn, "nothing_asked", json!({})));
+            NextMove::Skip if task.done.is_empty() && task.todo.len() == 1 => {
+                self.orders.push(TaskEffect::GiveUp(turn, "nothing_asked", json!({})));
                 self.end_task();
             }
-            Next::Skip => task.finish_first(),
-            Next::AlreadySo => {
+            NextMove::Skip => task.finish_first(),
+            NextMove::AlreadySo => {
                 task.finish_first();
-                self.orders.push(Order::Say(turn, "already_so", json!({})));
+                self.orders.push(TaskEffect::Say(turn, "already_so", json!({})));
             }
-            Next::Ask(query) => {
-                self.orders.push(Order::Ask(turn, query.clone()));
+            NextMove::Ask(query) => {
+                self.orders.push(TaskEffect::Ask(turn, query.clone()));
                 self.pause(Some(query), now);
-                self.expect_answer(turn, now);
+                self.expect_answer(turn);
             }
-            Next::Unclear(prompt) => {
-                self.orders.push(Order::GiveUp(turn, prompt, step));
+            NextMove::Unclear(prompt) => {
+                self.orders.push(TaskEffect::GiveUp(turn, prompt, step));
                 self.end_task();
             }
         }
     }
 
-    fn settle(&mut self, judgement: Judgement, screen: Option<Arc<Screen>>, now: Duration) {
+    fn settle(&mut self, judgement: StepJudgement, screen: Option<Arc<Screen>>, now: Duration) {
         let Some(task) = &mut self.task else { return };
         let Some(pending) = &mut task.pending else { return };
         (task.window, task.was_paused) = (screen.map(|screen| screen.window.id), false);
         let (turn, is_last) = (task.turn, task.todo.len() == 1 && task.interjections.is_empty() && !pending.outdated);
         match judgement {
-            Judgement::Complete if !pending.outdated => task.finish_first(),
-            Judgement::Complete | Judgement::Progress => task.note_sent(),
-            Judgement::Astray if is_last => {
-                self.orders.push(Order::GiveUp(turn, "astray", json!({})));
+            StepJudgement::Complete if !pending.outdated => task.finish_first(),
+            StepJudgement::Complete | StepJudgement::Progress => task.note_sent(),
+            StepJudgement::Astray if is_last => {
+                self.orders.push(TaskEffect::GiveUp(turn, "astray", json!({})));
                 self.end_task();
             }
             // The verifier has said as much, and nothing waits on it.
-            Judgement::Unsure if is_last && !pending.withdrawn => self.end_task(),
-            Judgement::Astray | Judgement::Unsure => {
+            StepJudgement::Unsure if is_last && !pending.withdrawn => self.end_task(),
+            StepJudgement::Astray | StepJudgement::Unsure => {
                 pending.doubted = true;
                 self.pause_and_say(turn, "in_doubt", now);
             }
@@ -189,11 +191,11 @@ impl Conductor {
 }
 
 /// The question that the verifier has just asked about targets that fit equally well.
-fn tie(outcome: &Outcome) -> Option<Query> {
-    let (name, _) = outcome.call.args.iter().find(|(_, value)| Some(*value) == outcome.facts.get("given"))?;
-    let choices = Vec::<Choice>::deserialize(outcome.facts.get("choices")?).ok()?;
-    let candidates =
-        choices.into_iter().map(|it| Candidate { label: mask(&it.label), value: it.value.into() }).collect();
+fn tie(outcome: &Outcome) -> Option<ModelQuery> {
+    let ambiguity = outcome.detail.ambiguity()?;
+    let name = ambiguity.parameter.as_ref()?;
+    let candidate = |choice: &Choice| CandidateCall { label: mask(&choice.label), value: choice.value.as_str().into() };
+    let candidates = ambiguity.choices.iter().map(candidate).collect();
     let (text, tool) = (mask(&outcome.text), outcome.call.tool.clone());
-    Some(Query { text, tool, slot: Slot::Parameter(name.clone()), candidates })
+    Some(ModelQuery { text, tool, slot: OpenParameter::Parameter(name.clone()), candidates })
 }

@@ -9,22 +9,21 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use sayso_agent::action::Primitives;
-use sayso_agent::call::{Call, Outcome, Status};
 use sayso_desktop::Screen;
 use sayso_pipeline::data::Library;
 use sayso_pipeline::frames::{Audio, Request};
 use sayso_pipeline::{Assembly, Event, Services, Session, Signal, Source, Turn};
+use sayso_tools::call::{Call, Outcome, Status};
 use serde_json::{Value, json};
 
-use super::{Dialogue, Order};
+use super::{Dialogue, RealtimeEffect};
 use crate::link::{Address, Fault, Vendor};
 use crate::realtime::RealtimeSettings;
 
 struct Bench {
     dialogue: Dialogue,
     now: Duration,
-    orders: Vec<Order>,
+    orders: Vec<RealtimeEffect>,
     screen: Option<Arc<Screen>>,
 }
 
@@ -39,14 +38,19 @@ fn ms(count: u64) -> Duration {
 impl Bench {
     fn opening() -> Self {
         let mut assembly = Assembly::default();
-        sayso_agent::register(&mut assembly);
+        sayso_tools::register(&mut assembly);
+        sayso_executor::register(&mut assembly);
+        sayso_dialogue::register(&mut assembly);
+        sayso_interpreters::register(&mut assembly);
+        sayso_skills::register(&mut assembly);
+        sayso_workflows::register(&mut assembly);
         crate::register(&mut assembly);
         let all = Library::from_checkout(concat!(env!("CARGO_MANIFEST_DIR"), "/../.."));
         // These tools' primitives are in later crates.
         let names = all.shipped_names().filter(|name| !["tools/capture.yaml", "tools/memory.yaml"].contains(name));
         let library = Library::new(names.map(|it| (it.to_owned(), all.shipped(it).unwrap().text.into_bytes().into())));
         let services = Services::new(Session::scratch("unused"), library).unwrap();
-        services.provide(Arc::new(std::mem::take(assembly.part::<Primitives>())));
+        assembly.equip(&services);
         let endpoint = Address::of(Vendor::OpenAi).with(Some("http://127.0.0.1:1"), None).endpoint().unwrap();
         let dialogue = Dialogue::new(RealtimeSettings::default(), endpoint, &services).unwrap();
         let mut bench = Self { dialogue, now: Duration::ZERO, orders: Vec::new(), screen: None };
@@ -162,18 +166,19 @@ impl Bench {
             status,
             text: "It is so.".into(),
             facts: Default::default(),
+            detail: Default::default(),
             approved: false,
         };
         self.step(|dialogue| dialogue.outcome(&outcome));
     }
 
-    fn pick<T>(&self, pick: impl FnMut(&Order) -> Option<T>) -> Vec<T> {
+    fn pick<T>(&self, pick: impl FnMut(&RealtimeEffect) -> Option<T>) -> Vec<T> {
         self.orders.iter().filter_map(pick).collect()
     }
 
     fn sent(&self, kind: &str) -> Vec<Value> {
         self.pick(|order| match order {
-            Order::Send(frame) if frame["type"].as_str()?.starts_with(kind) => Some(frame.clone()),
+            RealtimeEffect::Send(frame) if frame["type"].as_str()?.starts_with(kind) => Some(frame.clone()),
             _ => None,
         })
     }
@@ -185,31 +190,37 @@ impl Bench {
     }
 
     fn calls(&self) -> Vec<Call> {
-        self.pick(|order| if let Order::Call(_, call) = order { Some(call.clone()) } else { None })
+        self.pick(|order| if let RealtimeEffect::Call(_, call) = order { Some(call.clone()) } else { None })
     }
 
     fn errors(&self) -> Vec<String> {
-        self.pick(|order| if let Order::Emit(_, Event::Error { text }) = order { Some(text.clone()) } else { None })
+        self.pick(
+            |order| if let RealtimeEffect::Emit(_, Event::Error { text }) = order { Some(text.clone()) } else { None },
+        )
     }
 
     fn heard(&self) -> Vec<String> {
-        self.pick(|order| if let Order::Emit(_, Event::Heard { text }) = order { Some(text.clone()) } else { None })
+        self.pick(
+            |order| if let RealtimeEffect::Emit(_, Event::Heard { text }) = order { Some(text.clone()) } else { None },
+        )
     }
 
     fn said(&self) -> Vec<String> {
         self.pick(|order| match order {
-            Order::Say(_, text) | Order::Play { text: Some(text), last: true, .. } => Some(text.clone()),
+            RealtimeEffect::Say(_, text) | RealtimeEffect::Play { text: Some(text), last: true, .. } => {
+                Some(text.clone())
+            }
             _ => None,
         })
     }
 
     fn played(&self) -> Duration {
-        self.pick(|order| if let Order::Play { audio, .. } = order { Some(audio.duration()) } else { None })
+        self.pick(|order| if let RealtimeEffect::Play { audio, .. } = order { Some(audio.duration()) } else { None })
             .iter()
             .sum()
     }
 
     fn connections(&self) -> usize {
-        self.orders.iter().filter(|order| matches!(order, Order::Connect)).count()
+        self.orders.iter().filter(|order| matches!(order, RealtimeEffect::Connect)).count()
     }
 }

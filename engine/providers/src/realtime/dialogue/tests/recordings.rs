@@ -1,7 +1,5 @@
 //! Replays traffic recorded from the real service, where `SAYSO_CORPUS` has it.
 
-use std::path::PathBuf;
-
 use super::*;
 
 /// The server's frames go in as they are. Wherever the recorded client began a turn, Sayso is given one.
@@ -28,8 +26,9 @@ fn replay(frames: &[Value]) -> Bench {
 }
 
 #[test]
+#[ignore = "needs SAYSO_CORPUS"]
 fn every_recording_gives_its_transcripts_calls_and_answers() {
-    let Some(corpus) = std::env::var_os("SAYSO_CORPUS").map(PathBuf::from) else { return };
+    let corpus = sayso_pipeline::corpus();
     let files = std::fs::read_dir(corpus.join("provider-traffic")).unwrap().map(|entry| entry.unwrap().path());
     let files: Vec<_> = files.filter(|path| path.extension().is_some_and(|it| it == "jsonl")).collect();
     assert!(!files.is_empty());
@@ -52,11 +51,11 @@ fn every_recording_gives_its_transcripts_calls_and_answers() {
         let recorded: Vec<Value> =
             texts("arguments.done", "/arguments").iter().map(|it| serde_json::from_str(it).unwrap()).collect();
         assert_eq!(bench.calls().iter().map(|call| json!(call.args)).collect::<Vec<_>>(), recorded, "{file:?}");
-        let pieces = bench.pick(|order| matches!(order, Order::Play { last: false, .. }).then_some(()));
+        let pieces = bench.pick(|order| matches!(order, RealtimeEffect::Play { last: false, .. }).then_some(()));
         assert_eq!(pieces.len(), of("output_audio.delta").count(), "{file:?}");
         assert_eq!(bench.sent("response.create").len(), of("response.created").count(), "{file:?}");
-        let tokens = |order: &Order| match order {
-            Order::Bill(usage) => {
+        let tokens = |order: &RealtimeEffect| match order {
+            RealtimeEffect::Bill(usage) => {
                 Some(usage.units.iter().filter(|(unit, _)| unit.ends_with("tokens")).map(|(_, it)| it).sum::<f64>())
             }
             _ => None,

@@ -16,7 +16,7 @@ fn truncations(bench: &Bench) -> Vec<Value> {
 fn barge_in_cancels_truncates_at_what_was_played_and_drops_the_rest() {
     let mut bench = speaking("one two three");
     bench.signal(Signal::Addressed(turn(2)));
-    assert!(bench.orders.iter().any(|order| matches!(order, Order::Signal(Signal::Hush(Source::Desk)))));
+    assert!(bench.orders.iter().any(|order| matches!(order, RealtimeEffect::Signal(Signal::Hush(Source::Desk)))));
     bench.step(|dialogue| dialogue.delivered("m1", ms(1234), false));
     bench.model_speaks("r1", "m1", " four");
     bench.model_calls("r1", "c1", "open_app", json!({ "app": "Mail" }));

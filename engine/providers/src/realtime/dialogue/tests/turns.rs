@@ -19,7 +19,7 @@ fn with_open_question() -> (Bench, Call) {
     bench.types(1, "send it");
     bench.starts("r1");
     bench.model_calls("r1", "c1", "press_hotkey", json!({ "keys": "control+return" }));
-    bench.signal(Signal::Expecting { turn: turn(1), what: Expectation::Consent });
+    bench.signal(Signal::expecting(turn(1), Expectation::Consent));
     let call = bench.calls().remove(0);
     (bench, call)
 }
@@ -113,7 +113,7 @@ fn the_model_may_answer_a_question_while_the_gate_waits() {
     bench.ends("r2", "completed");
     bench.outcome(&call, Status::Done);
     assert_eq!(bench.said(), ["For Ann.", "It is so."]);
-    assert!(!bench.orders.iter().any(|order| matches!(order, Order::Signal(Signal::Withdraw(_)))));
+    assert!(!bench.orders.iter().any(|order| matches!(order, RealtimeEffect::Signal(Signal::Withdraw(_)))));
 }
 
 #[test]
@@ -124,7 +124,8 @@ fn a_new_request_withdraws_the_old_one_before_input_resumes() {
     bench.model_calls("r1", "c1", "type_text", json!({ "text": "long" }));
     bench.orders.clear();
     bench.types(2, "no, wait");
-    let signals = bench.pick(|order| if let Order::Signal(signal) = order { Some(signal.clone()) } else { None });
+    let signals =
+        bench.pick(|order| if let RealtimeEffect::Signal(signal) = order { Some(signal.clone()) } else { None });
     assert!(matches!(signals[..], [Signal::Withdraw(old), Signal::Resume(new)] if (old, new) == (turn(1), turn(2))));
 }
 

@@ -1,0 +1,23 @@
+//! The margins by which later stages weigh this model's scores.
+
+use sayso_pipeline::frames::Calibration;
+
+pub static CALIBRATION: Calibration = Calibration {
+    lead: 1.5,
+    command_within: 6.0,
+    verb_within: 3.0,
+    strain: 2.0,
+    most_doubt: 2.0,
+    // Below this, a third of the commands that were picked were the wrong one.
+    least: -5.0,
+    least_per_phone: 0.25,
+    negated_within: 5.0,
+    hopeless: -18.0,
+    // Words are dictated far more often than letters.
+    word_within: 3.5,
+    non_word: 4.5,
+    dictated_command_within: 4.0,
+    // Nearly all of its training is against the name of a mark inside a sentence.
+    punctuation_within: 7.0,
+    phonetic_weight: 3.0,
+};
