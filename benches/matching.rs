@@ -23,17 +23,31 @@ fn decider(tools: usize, apps: usize, controls: usize) -> Decider {
                 .iter()
                 .any(|file| *name == format!("tools/{file}.yaml"))
     };
-    let files =
-        shipped.shipped_names().filter(is_kept).map(|name| (name.to_owned(), shipped.shipped(name).unwrap().text));
+    let files = shipped
+        .shipped_names()
+        .filter(is_kept)
+        .map(|name| (name.to_owned(), shipped.shipped(name).unwrap().text));
     let library = Library::new(
-        files.chain([("tools/own.yaml".into(), own)]).map(|(name, text)| (name, text.into_bytes().into())),
+        files
+            .chain([("tools/own.yaml".into(), own)])
+            .map(|(name, text)| (name, text.into_bytes().into())),
     );
 
     let buttons = inputs::names().take(controls - 1).chain(["Settings".into()]).collect();
-    let front = SimulatedApp { name: "Safari".into(), open: true, buttons, ..SimulatedApp::default() };
-    let others = inputs::app_names(apps - 1).map(|name| SimulatedApp { name, ..SimulatedApp::default() });
-    let (services, mut assembly) =
-        (Services::new(Session::scratch(std::env::temp_dir()), library).unwrap(), Assembly::default());
+    let front = SimulatedApp {
+        name: "Safari".into(),
+        open: true,
+        buttons,
+        ..SimulatedApp::default()
+    };
+    let others = inputs::app_names(apps - 1).map(|name| SimulatedApp {
+        name,
+        ..SimulatedApp::default()
+    });
+    let (services, mut assembly) = (
+        Services::new(Session::scratch(std::env::temp_dir()), library).unwrap(),
+        Assembly::default(),
+    );
     sayso_tools::register(&mut assembly);
     sayso_executor::register(&mut assembly);
     sayso_dialogue::register(&mut assembly);
@@ -41,7 +55,10 @@ fn decider(tools: usize, apps: usize, controls: usize) -> Decider {
     sayso_skills::register(&mut assembly);
     sayso_workflows::register(&mut assembly);
     assembly.equip(&services);
-    sayso_executor::connect(&services, Arc::new(Simulated::new([front].into_iter().chain(others).collect())));
+    sayso_executor::connect(
+        &services,
+        Arc::new(Simulated::new([front].into_iter().chain(others).collect())),
+    );
     Decider::new(&services).unwrap()
 }
 
@@ -56,7 +73,11 @@ fn decide(criterion: &mut Criterion) {
             ("a misheard verb", "quick settings", true),
             ("no command", "remind me to water the plants tomorrow", false),
         ] {
-            let request = Request { text: text.into(), is_final: true, ..Request::default() };
+            let request = Request {
+                text: text.into(),
+                is_final: true,
+                ..Request::default()
+            };
             assert_eq!(decider.decide(&request).meaning.is_ok(), is_understood, "{text}");
             criterion.bench_function(&format!("decide {kind}, {size}"), |bencher| {
                 bencher.iter(|| decider.decide(black_box(&request)))

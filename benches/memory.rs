@@ -36,15 +36,24 @@ fn action(random: &mut Rng) -> MemoryEntry {
         app: Some(app),
         topics: vec![topic],
         people: Vec::from_iter(is_reply.then_some(person)),
-        reply: is_reply.then(|| SentReply { words: 8, sign_off: Some("Cheers".to_owned()), ..SentReply::default() }),
+        reply: is_reply.then(|| SentReply {
+            words: 8,
+            sign_off: Some("Cheers".to_owned()),
+            ..SentReply::default()
+        }),
         ..Observation::default()
     });
-    entry.at.replace_range(..13, &format!("2026-12-{:02}T{:02}", random.u8(1..29), random.u8(7..23)));
+    entry.at.replace_range(
+        ..13,
+        &format!("2026-12-{:02}T{:02}", random.u8(1..29), random.u8(7..23)),
+    );
     entry
 }
 
 fn write(memory: &Memory, count: usize, random: &mut Rng) {
-    memory.write((0..count).map(|_| action(random)).collect()).expect("the store takes writes");
+    memory
+        .write((0..count).map(|_| action(random)).collect())
+        .expect("the store takes writes");
 }
 
 /// Times `work` alone, each time after `prepare`.
@@ -60,18 +69,29 @@ fn timed(rounds: u64, mut prepare: impl FnMut(), mut work: impl FnMut()) -> Dura
 
 fn kill_a_writer(folder: &Path) {
     let mut command = Command::new(std::env::current_exe().expect("the bench has a path"));
-    let mut writer =
-        command.env(VICTIM, folder).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().expect("it starts");
-    let report = BufReader::new(writer.stdout.take().expect("it is piped")).lines().next();
+    let mut writer = command
+        .env(VICTIM, folder)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .expect("it starts");
+    let report = BufReader::new(writer.stdout.take().expect("it is piped"))
+        .lines()
+        .next();
     writer.kill().and_then(|()| writer.wait()).expect("it can be killed");
     assert!(report.is_some(), "the writer wrote nothing");
 }
 
 fn measure(criterion: &mut Criterion, size: usize) {
-    let (folder, mut random) = (tempfile::tempdir().expect("there is a scratch folder"), Rng::with_seed(1));
+    let (folder, mut random) = (
+        tempfile::tempdir().expect("there is a scratch folder"),
+        Rng::with_seed(1),
+    );
     let services = services(folder.path());
-    let (memory, mind) =
-        (Memory::shared(&services).expect("it loads"), MemoryService::shared(&services).expect("it loads"));
+    let (memory, mind) = (
+        Memory::shared(&services).expect("it loads"),
+        MemoryService::shared(&services).expect("it loads"),
+    );
     for written in (0..size).step_by(BATCH) {
         write(&memory, BATCH.min(size - written), &mut random);
     }
@@ -84,12 +104,17 @@ fn measure(criterion: &mut Criterion, size: usize) {
 
     // Reads come first, and the rounds are few, since every write lengthens the history.
     let mut group = criterion.benchmark_group(format!("memory/{size}"));
-    group.sampling_mode(SamplingMode::Flat).sample_size(10).warm_up_time(Duration::from_millis(50));
+    group
+        .sampling_mode(SamplingMode::Flat)
+        .sample_size(10)
+        .warm_up_time(Duration::from_millis(50));
     group.measurement_time(Duration::from_secs(1));
     group.bench_function("explain", |bencher| bencher.iter(explain));
     group.bench_function("analyze everything", |bencher| bencher.iter(|| analyze(None)));
     group.bench_function("analyze a topic", |bencher| bencher.iter(|| analyze(Some("topic 0"))));
-    group.bench_function("open", |bencher| bencher.iter_custom(|rounds| timed(rounds, || memory.close(), open)));
+    group.bench_function("open", |bencher| {
+        bencher.iter_custom(|rounds| timed(rounds, || memory.close(), open))
+    });
     group.measurement_time(Duration::from_millis(200));
     group.bench_function("infer from five", |bencher| {
         bencher.iter_custom(|rounds| timed(rounds, || write(&memory, 5, &mut random), digest));
@@ -109,17 +134,31 @@ fn measure(criterion: &mut Criterion, size: usize) {
 
 fn main() {
     if let Some(folder) = std::env::var_os(VICTIM) {
-        let (memory, mut random) = (Memory::shared(&services(folder.as_ref())).expect("it loads"), Rng::new());
+        let (memory, mut random) = (
+            Memory::shared(&services(folder.as_ref())).expect("it loads"),
+            Rng::new(),
+        );
         (0..UNFLUSHED).for_each(|_| write(&memory, 1, &mut random));
         memory.digest().expect("it infers");
         println!("written");
         return drop(std::io::stdin().lines().next());
     }
     // `cargo test --benches` only checks that it runs.
-    let usual = if std::env::args().any(|arg| arg == "--bench") { "2000,200000" } else { "2000" };
+    let usual = if std::env::args().any(|arg| arg == "--bench") {
+        "2000,200000"
+    } else {
+        "2000"
+    };
     let mut criterion = Criterion::default().configure_from_args();
-    for size in std::env::var("SAYSO_BENCH_SIZES").as_deref().unwrap_or(usual).split(',') {
-        measure(&mut criterion, size.parse().expect("SAYSO_BENCH_SIZES lists whole numbers"));
+    for size in std::env::var("SAYSO_BENCH_SIZES")
+        .as_deref()
+        .unwrap_or(usual)
+        .split(',')
+    {
+        measure(
+            &mut criterion,
+            size.parse().expect("SAYSO_BENCH_SIZES lists whole numbers"),
+        );
     }
     criterion.final_summary();
 }

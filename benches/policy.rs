@@ -16,7 +16,10 @@ fn policy(criterion: &mut Criterion) {
     let lines = [
         ("simple", "ls -la ~/Downloads/"),
         ("chain", "git add a.txt && git commit -m x && git push origin topic-"),
-        ("nested", r#"find "$(pwd)" -name '*.rs' -exec wc -l {} + | sort -rn | xargs -n 1 echo line-"#),
+        (
+            "nested",
+            r#"find "$(pwd)" -name '*.rs' -exec wc -l {} + | sort -rn | xargs -n 1 echo line-"#,
+        ),
     ];
     for (name, line) in lines {
         // The parser caches words, so each line ends differently.

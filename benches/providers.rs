@@ -36,7 +36,16 @@ fn script() -> (Vec<Answer>, Receiver<Instant>) {
 }
 
 fn measure(pipeline: &str, home: &Home, moments: &Receiver<Instant>) {
-    let mut running = home.start(&["do", "--json", "--dry-run", "--output", "none", "--pipeline", pipeline, "-"]);
+    let mut running = home.start(&[
+        "do",
+        "--json",
+        "--dry-run",
+        "--output",
+        "none",
+        "--pipeline",
+        pipeline,
+        "-",
+    ]);
     let mut spans: [Vec<Duration>; 2] = Default::default();
     for _ in 0..TURNS {
         running.type_line("I fancy having the lot highlighted");
@@ -45,7 +54,10 @@ fn measure(pipeline: &str, home: &Home, moments: &Receiver<Instant>) {
             spans.push(Instant::now().duration_since(moments.recv().unwrap()));
         }
     }
-    for (name, mut spans) in ["decision to verdict", "first reply to playback"].into_iter().zip(spans) {
+    for (name, mut spans) in ["decision to verdict", "first reply to playback"]
+        .into_iter()
+        .zip(spans)
+    {
         spans.sort();
         let (median, p95) = (spans[TURNS / 2], spans[TURNS * 95 / 100]);
         println!("{pipeline:<9}{name:<25}median {median:>9.2?}   95% {p95:>9.2?}   n = {TURNS}");

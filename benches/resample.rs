@@ -8,7 +8,10 @@ use sayso_pipeline::frames::Audio;
 
 fn convert(criterion: &mut Criterion) {
     for (from, to) in [(8_000, 16_000), (44_100, 16_000), (48_000, 16_000), (22_050, 48_000)] {
-        let buffer = Audio { rate: from, samples: (0..from / 50).map(|at| (at as f32 * 0.1).sin()).collect() };
+        let buffer = Audio {
+            rate: from,
+            samples: (0..from / 50).map(|at| (at as f32 * 0.1).sin()).collect(),
+        };
         let mut converter = Converter::new(to);
         criterion.bench_function(&format!("resample 20 ms, {from} to {to} Hz"), |bencher| {
             bencher.iter(|| converter.convert(black_box(&buffer)));

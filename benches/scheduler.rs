@@ -52,8 +52,10 @@ impl Stage for Relay {
 
 async fn chain() -> Rig {
     let names: Vec<_> = (0..STAGES).map(|index| format!("s{index}")).collect();
-    let stages =
-        names.iter().zip(1..).map(|(name, nth)| format!("  {name}: {{ relay: {{ last: {} }} }}\n", nth == STAGES));
+    let stages = names
+        .iter()
+        .zip(1..)
+        .map(|(name, nth)| format!("  {name}: {{ relay: {{ last: {} }} }}\n", nth == STAGES));
     let yaml = format!("stages:\n{}flow: [{}]", stages.collect::<String>(), names.join(" -> "));
     let services = Arc::new(Services::new(Session::scratch("/nonexistent"), Library::default()).unwrap());
     let graph = compile_fragment(&yaml, Registry::default().add::<Relay>(), &services).unwrap();
@@ -61,25 +63,39 @@ async fn chain() -> Rig {
 }
 
 fn scheduler(criterion: &mut Criterion) {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .build()
+        .unwrap();
     let mut rig = runtime.block_on(chain());
     let mut one_frame = || {
-        let (audio, started) = (Audio { rate: 16_000, samples: vec![0.0; 320] }, Instant::now());
+        let (audio, started) = (
+            Audio {
+                rate: 16_000,
+                samples: vec![0.0; 320],
+            },
+            Instant::now(),
+        );
         rig.send("s0.audio", Turn::default(), audio);
         runtime.block_on(rig.settle());
         (0..STAGES).for_each(|index| drop(rig.take::<Audio>(&format!("s{index}.audio"))));
         ARRIVED.lock().unwrap().take().unwrap() - started
     };
     let mut group = criterion.benchmark_group("a frame through 10 stages");
-    group.bench_function("back to back", |bencher| bencher.iter_custom(|count| (0..count).map(|_| one_frame()).sum()));
-    // After 20 ms asleep the caches are cold, as they are for real audio.
-    group.sample_size(20).sampling_mode(criterion::SamplingMode::Flat).bench_function("paced", |bencher| {
-        let mut paced = || {
-            std::thread::sleep(Duration::from_millis(20));
-            one_frame()
-        };
-        bencher.iter_custom(|count| (0..count).map(|_| paced()).sum());
+    group.bench_function("back to back", |bencher| {
+        bencher.iter_custom(|count| (0..count).map(|_| one_frame()).sum())
     });
+    // After 20 ms asleep the caches are cold, as they are for real audio.
+    group
+        .sample_size(20)
+        .sampling_mode(criterion::SamplingMode::Flat)
+        .bench_function("paced", |bencher| {
+            let mut paced = || {
+                std::thread::sleep(Duration::from_millis(20));
+                one_frame()
+            };
+            bencher.iter_custom(|count| (0..count).map(|_| paced()).sum());
+        });
     group.finish();
 }
 

@@ -12,9 +12,17 @@ const PATIENCE: Duration = Duration::from_secs(60);
 const APPS: [(&str, &str, Option<&str>); 6] = [
     ("mousepad", "exec mousepad", None),
     ("galculator", "exec galculator", None),
-    ("gnome-calculator", "gsettings set org.gnome.calculator refresh-interval 0; exec gnome-calculator", None),
+    (
+        "gnome-calculator",
+        "gsettings set org.gnome.calculator refresh-interval 0; exec gnome-calculator",
+        None,
+    ),
     ("featherpad", "exec featherpad", None),
-    ("thunar", "mkdir files; cd files; seq -f 'file%g.txt' 21 | xargs touch; exec thunar", Some("control+2")),
+    (
+        "thunar",
+        "mkdir files; cd files; seq -f 'file%g.txt' 21 | xargs touch; exec thunar",
+        Some("control+2"),
+    ),
     (
         "chromium",
         r#"{ echo '<form><table>'; seq -f '<tr><td>Item %g<td><input aria-label=Count><td><button>Add</button>' 100; } >form.html
@@ -40,9 +48,17 @@ fn tree_read(criterion: &mut Criterion) {
     let desktop = sayso_linux::desktop(Default::default());
     for (name, line, keys) in APPS {
         let mut command = Command::new("sh");
-        command.args(["-c", line]).current_dir(std::env::home_dir().expect("the private desktop sets HOME"));
-        let mut app = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().expect("sh is installed");
-        let window = watch(PATIENCE, || desktop.front_window().ok()?.filter(|window| window.pid == app.id()));
+        command
+            .args(["-c", line])
+            .current_dir(std::env::home_dir().expect("the private desktop sets HOME"));
+        let mut app = command
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()
+            .expect("sh is installed");
+        let window = watch(PATIENCE, || {
+            desktop.front_window().ok()?.filter(|window| window.pid == app.id())
+        });
         let window = window.expect("the test apps are installed: scripts/headless-desktop --install");
         std::thread::sleep(Duration::from_secs(2));
         if let Some(chord) = keys.and_then(|keys| keys.parse().ok()) {
@@ -57,9 +73,13 @@ fn measure(criterion: &mut Criterion, name: &str, desktop: &dyn Desktop, window:
     let read = || desktop.read(window, ReadLimits::default()).expect("the app answers");
     let mut group = criterion.benchmark_group(name);
     group.sample_size(10).sampling_mode(SamplingMode::Flat);
-    group.warm_up_time(Duration::from_millis(300)).measurement_time(Duration::from_secs(1));
+    group
+        .warm_up_time(Duration::from_millis(300))
+        .measurement_time(Duration::from_secs(1));
     group.bench_function("sayso", |bencher| bencher.iter(read));
-    group.bench_function("pyatspi", |bencher| bencher.iter_custom(|times| peer(window.pid, times)));
+    group.bench_function("pyatspi", |bencher| {
+        bencher.iter_custom(|times| peer(window.pid, times))
+    });
     if let Some(field) = read().controls.into_iter().find(|it| it.editable && it.multiline) {
         group.bench_function("front_window", |bencher| bencher.iter(|| desktop.front_window()));
         group.bench_function("control", |bencher| bencher.iter(|| desktop.control(field.id)));
@@ -69,8 +89,12 @@ fn measure(criterion: &mut Criterion, name: &str, desktop: &dyn Desktop, window:
 
 fn peer(pid: u32, times: u64) -> Duration {
     let script = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/peers/pyatspi_read.py");
-    let output = Command::new("/usr/bin/python3").args([script, &pid.to_string(), &times.to_string()]).output();
-    let seconds = output.ok().and_then(|output| String::from_utf8_lossy(&output.stdout).trim().parse().ok());
+    let output = Command::new("/usr/bin/python3")
+        .args([script, &pid.to_string(), &times.to_string()])
+        .output();
+    let seconds = output
+        .ok()
+        .and_then(|output| String::from_utf8_lossy(&output.stdout).trim().parse().ok());
     Duration::from_secs_f64(seconds.expect("python3-pyatspi is installed"))
 }
 

@@ -9,9 +9,13 @@ const THINGS: &str = "report letter photo invoice ticket album recipe budget jou
 /// 10,000 names of three words, each different.
 pub fn names() -> impl Iterator<Item = String> {
     let pairs = || {
-        COLOURS.split(' ').flat_map(|colour| THINGS.split_whitespace().map(move |thing| format!("{colour} {thing}")))
+        COLOURS
+            .split(' ')
+            .flat_map(|colour| THINGS.split_whitespace().map(move |thing| format!("{colour} {thing}")))
     };
-    VERBS.split(' ').flat_map(move |verb| pairs().map(move |pair| format!("{verb} {pair}")))
+    VERBS
+        .split(' ')
+        .flat_map(move |verb| pairs().map(move |pair| format!("{verb} {pair}")))
 }
 
 pub fn app_names(count: usize) -> impl Iterator<Item = String> {
@@ -25,5 +29,13 @@ pub fn tool_file(count: usize) -> String {
             "  t{index}: {{ description: T., phrases: [\"{name} [now]\", \"<show> {name}\"], does: {{ get_status: {{}} }} }}\n"
         )
     };
-    format!("tools:\n{}", names().step_by(31).take(count).enumerate().map(tool).collect::<String>())
+    format!(
+        "tools:\n{}",
+        names()
+            .step_by(31)
+            .take(count)
+            .enumerate()
+            .map(tool)
+            .collect::<String>()
+    )
 }

@@ -6,9 +6,15 @@ use crate::trial::Trial;
 
 pub fn commands(trial: &mut Trial) {
     let count = trial.size.tools;
-    let steps = [json!({ "type": "what time is it" }), json!({ "expect": [{ "event": "verified" }] })];
+    let steps = [
+        json!({ "type": "what time is it" }),
+        json!({ "expect": [{ "event": "verified" }] }),
+    ];
     let steps: Vec<_> = steps.iter().cycle().take(2 * count).collect();
-    trial.home.write("scenario.yaml", json!({ "scenarios": [{ "name": "long", "steps": steps }] }).to_string());
+    trial.home.write(
+        "scenario.yaml",
+        json!({ "scenarios": [{ "name": "long", "steps": steps }] }).to_string(),
+    );
     let line = vec!["ls -l | wc -l"; count].join("; ");
     let reply = "This is a sentence to be read. ".repeat(count.div_ceil(30));
     for (name, args) in [
@@ -19,11 +25,17 @@ pub fn commands(trial: &mut Trial) {
         ("`init`", &["init", "copy"]),
         ("`test`, a turn for each tool", &["test", "scenario.yaml"]),
         ("`policy`, a pipe for each tool", &["policy", &line]),
-        ("`say`, a sentence for each 30 tools", &["say", &reply, "--output", "said.wav"]),
+        (
+            "`say`, a sentence for each 30 tools",
+            &["say", &reply, "--output", "said.wav"],
+        ),
         ("`models --list`", &["models", "--list"]),
         ("`costs`", &["costs"]),
         ("`pair --list`", &["pair", "--list"]),
-        ("`do`, from start to exit", &["do", "--output", "none", "what time is it"]),
+        (
+            "`do`, from start to exit",
+            &["do", "--output", "none", "what time is it"],
+        ),
     ] {
         trial.command(name, args, &[0]);
     }

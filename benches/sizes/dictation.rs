@@ -21,7 +21,13 @@ pub fn typed(trial: &mut Trial) {
     trial.desktop.open("mousepad", &[], "Mousepad");
     write_and_correct(trial, "Mousepad");
     trial.desktop.browse(&Page::serve(RICH_TEXT).url, "Letter");
-    let is_built = || trial.home.run(&["do", "--dry-run", "--output", "none", "click the letter field"]).code == 0;
+    let is_built = || {
+        trial
+            .home
+            .run(&["do", "--dry-run", "--output", "none", "click the letter field"])
+            .code
+            == 0
+    };
     wait_until("the field", || is_built().then_some(()));
     write_and_correct(trial, "Chromium's rich text");
 }
@@ -32,15 +38,30 @@ fn write_and_correct(trial: &mut Trial, app: &str) {
     say(&mut sayso, "Dear Alice, here is my news.");
     let (mut times, mut missed) = (Vec::new(), 0);
     for (number, sentence) in SENTENCES.iter().cycle().take(trial.size.phrases).enumerate() {
-        let (_, (time, reply)) =
-            say(&mut sayso, &format!("{sentence}{}", if number % 3 == 2 { " New line" } else { "" }));
+        let (_, (time, reply)) = say(
+            &mut sayso,
+            &format!("{sentence}{}", if number % 3 == 2 { " New line" } else { "" }),
+        );
         times.push(time);
         missed += usize::from(reply["outcome"] != "done");
     }
     let last = times.split_off(times.len() - 9);
-    let remark = if missed > 0 { format!("({missed} not verified)") } else { String::new() };
-    trial.note(&format!("{app}: a phrase, the mean of the last nine"), last.iter().sum::<Duration>() / 9, &remark);
-    for line in ["scratch that", "replace Alice with Ada", "select the last sentence", "read that back"] {
+    let remark = if missed > 0 {
+        format!("({missed} not verified)")
+    } else {
+        String::new()
+    };
+    trial.note(
+        &format!("{app}: a phrase, the mean of the last nine"),
+        last.iter().sum::<Duration>() / 9,
+        &remark,
+    );
+    for line in [
+        "scratch that",
+        "replace Alice with Ada",
+        "select the last sentence",
+        "read that back",
+    ] {
         trial.turn(&mut sayso, line);
     }
 }
@@ -52,11 +73,19 @@ pub fn spoken(trial: &mut Trial) {
     let (Audio { rate, mut samples }, takes) = (take("Harness, start dictation."), SENTENCES.map(take));
     let second = vec![0.0; rate as usize];
     samples.extend(second.repeat(3));
-    takes.iter().cycle().take(trial.size.phrases).for_each(|take| samples.extend(take.samples.iter().chain(&second)));
+    takes
+        .iter()
+        .cycle()
+        .take(trial.size.phrases)
+        .for_each(|take| samples.extend(take.samples.iter().chain(&second)));
     let recording = Audio { rate, samples };
     sound_file::write(&trial.home.path().join("long.wav"), &recording).unwrap();
     let (time, _) = timed(|| trial.home.run(&["run", "--output", "none", "--input", "long.wav"]));
     let words = trial.desktop.texts("mousepad").concat().split_whitespace().count();
     let (said, seconds) = (10 * trial.size.phrases, recording.duration().as_secs());
-    trial.note("The whole recording", time, &format!("({words} words written of {said}, said in {seconds} s)"));
+    trial.note(
+        "The whole recording",
+        time,
+        &format!("({words} words written of {said}, said in {seconds} s)"),
+    );
 }

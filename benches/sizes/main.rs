@@ -30,8 +30,20 @@ struct Size {
     observations: usize,
 }
 
-const SMALL: Size = Size { controls: 100, apps: 5, tools: 3, phrases: 15, observations: 2000 };
-const LARGE: Size = Size { controls: 10_000, apps: 500, tools: 300, phrases: 150, observations: 200_000 };
+const SMALL: Size = Size {
+    controls: 100,
+    apps: 5,
+    tools: 3,
+    phrases: 15,
+    observations: 2000,
+};
+const LARGE: Size = Size {
+    controls: 10_000,
+    apps: 500,
+    tools: 300,
+    phrases: 150,
+    observations: 200_000,
+};
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
 enum Part {
@@ -60,7 +72,11 @@ struct Args {
 
 fn main() {
     let args = Args::parse();
-    for part in if args.parts.is_empty() { Part::value_variants() } else { &args.parts } {
+    for part in if args.parts.is_empty() {
+        Part::value_variants()
+    } else {
+        &args.parts
+    } {
         let measure = |size| {
             let desktop = support::PrivateDesktop::start();
             let mut trial = Trial::new(size, &desktop, &args.binary);
@@ -79,7 +95,9 @@ fn main() {
         };
         if matches!(part, Part::Limits) {
             println!("\n| Past a limit | ms, and the answer |\n|---|---|");
-            measure(SMALL).iter().for_each(|(name, figure)| println!("| {name} | {figure} |"));
+            measure(SMALL)
+                .iter()
+                .for_each(|(name, figure)| println!("| {name} | {figure} |"));
         } else {
             println!("\n| {part:?}, in ms | Small | Large |\n|---|---|---|");
             let rows = measure(SMALL).into_iter().zip(measure(LARGE));

@@ -20,21 +20,39 @@ impl<'a> Trial<'a> {
         let home = Home::on(desktop).with_binary(binary);
         home.write("tools/own.yaml", inputs::tool_file(size.tools));
         for (number, name) in inputs::app_names(size.apps).enumerate() {
-            let file = desktop.home().join(format!(".local/share/applications/app{number}.desktop"));
-            std::fs::write(file, format!("[Desktop Entry]\nType=Application\nName={name}\nExec=true {number}\n"))
-                .unwrap();
+            let file = desktop
+                .home()
+                .join(format!(".local/share/applications/app{number}.desktop"));
+            std::fs::write(
+                file,
+                format!("[Desktop Entry]\nType=Application\nName={name}\nExec=true {number}\n"),
+            )
+            .unwrap();
         }
-        Self { size, desktop, home, rows: Vec::new() }
+        Self {
+            size,
+            desktop,
+            home,
+            rows: Vec::new(),
+        }
     }
 
     pub fn note(&mut self, name: &str, time: Duration, remark: &str) {
-        self.rows.push((name.to_owned(), format!("{} {remark}", time.as_millis()).trim_end().to_owned()));
+        self.rows.push((
+            name.to_owned(),
+            format!("{} {remark}", time.as_millis()).trim_end().to_owned(),
+        ));
     }
 
     /// The whole run of a command, which must end with one of these codes.
     pub fn command(&mut self, name: &str, args: &[&str], codes: &[i32]) -> Finished {
         let (time, run) = timed(|| self.home.run(args));
-        assert!(codes.contains(&run.code), "{name} ended with {}: {}", run.code, run.stderr);
+        assert!(
+            codes.contains(&run.code),
+            "{name} ended with {}: {}",
+            run.code,
+            run.stderr
+        );
         self.note(name, time, "");
         run
     }
@@ -54,7 +72,10 @@ impl<'a> Trial<'a> {
             outcome => format!("({})", outcome.or(reply["event"].as_str()).unwrap()),
         };
         let first = acted.map(|it| format!("{} / ", it.as_millis())).unwrap_or_default();
-        self.rows.push((format!("\"{line}\""), format!("{first}{} {remark}", time.as_millis()).trim_end().to_owned()));
+        self.rows.push((
+            format!("\"{line}\""),
+            format!("{first}{} {remark}", time.as_millis()).trim_end().to_owned(),
+        ));
     }
 }
 

@@ -10,8 +10,10 @@ const BOTTOM: &str = "<button onclick='this.textContent = `Finished`'>Conclude</
 
 /// Buttons side by side.
 pub fn page(trial: &mut Trial) {
-    let buttons: String =
-        inputs::names().take(trial.size.controls).map(|it| format!("<button>{it}</button>")).collect();
+    let buttons: String = inputs::names()
+        .take(trial.size.controls)
+        .map(|it| format!("<button>{it}</button>"))
+        .collect();
     browse(trial, &format!("<div>{buttons}</div>"));
 }
 
@@ -23,14 +25,23 @@ pub fn table(trial: &mut Trial) {
 }
 
 fn browse(trial: &mut Trial, middle: &str) {
-    trial.desktop.browse(&Page::serve([TOP, middle, BOTTOM].concat()).url, "Large");
+    trial
+        .desktop
+        .browse(&Page::serve([TOP, middle, BOTTOM].concat()).url, "Large");
     work(trial);
 }
 
 pub fn gtk(trial: &mut Trial) {
     let names = Vec::from_iter(inputs::names().take(trial.size.controls));
-    let (script, names) = (checkout().join("benches/sizes/window.py"), trial.home.write("names", names.join("\n")));
-    trial.desktop.open("/usr/bin/python3", &[script.to_str().unwrap(), names.to_str().unwrap()], "Large");
+    let (script, names) = (
+        checkout().join("benches/sizes/window.py"),
+        trial.home.write("names", names.join("\n")),
+    );
+    trial.desktop.open(
+        "/usr/bin/python3",
+        &[script.to_str().unwrap(), names.to_str().unwrap()],
+        "Large",
+    );
     work(trial);
 }
 

@@ -56,5 +56,9 @@ fn main() -> ExitCode {
     };
     let report = soak.run();
     println!("{report}");
-    if report.is_steady() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+    if report.is_steady() {
+        ExitCode::SUCCESS
+    } else {
+        ExitCode::FAILURE
+    }
 }

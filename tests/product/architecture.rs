@@ -19,7 +19,10 @@ impl Interpreter for Cuckoo {
     fn interpret(&self, request: &Request, snapshot: &Snapshot) -> Vec<Hypothesis> {
         let tool = snapshot.catalog.get("tell_time").filter(|_| request.text == "cuckoo");
         let steps = tool.map(|tool| vec![Step::new(tool, serde_json::Map::new())]);
-        steps.map(|steps| Hypothesis::new(Intent::Steps(steps), 1.0)).into_iter().collect()
+        steps
+            .map(|steps| Hypothesis::new(Intent::Steps(steps), 1.0))
+            .into_iter()
+            .collect()
     }
 }
 
@@ -46,25 +49,48 @@ async fn tools_run(settings: &str, words: &[&str]) -> Vec<String> {
     let mut rig = Rig::start(graph, services).await.unwrap();
     for text in words {
         let turn = rig.new_turn(Source::Desk);
-        rig.send("llm.request", turn, Request { text: text.to_string(), is_final: true, ..Request::default() });
+        rig.send(
+            "llm.request",
+            turn,
+            Request {
+                text: text.to_string(),
+                is_final: true,
+                ..Request::default()
+            },
+        );
         rig.settle().await;
     }
-    let tool = |event| if let Event::Verified { tool, .. } = event { Some(tool) } else { None };
-    rig.take_records().into_iter().filter_map(|record| tool(record.event)).collect()
+    let tool = |event| {
+        if let Event::Verified { tool, .. } = event {
+            Some(tool)
+        } else {
+            None
+        }
+    };
+    rig.take_records()
+        .into_iter()
+        .filter_map(|record| tool(record.event))
+        .collect()
 }
 
 #[tokio::test]
 async fn an_interpreter_is_added_by_one_line_of_yaml_and_works_beside_the_templates() {
     let words = ["cuckoo", "what is the date"];
     assert_eq!(tools_run("{}", &words).await, ["tell_date"]);
-    assert_eq!(tools_run("{ interpreters: [templates, cuckoo] }", &words).await, ["tell_time", "tell_date"]);
+    assert_eq!(
+        tools_run("{ interpreters: [templates, cuckoo] }", &words).await,
+        ["tell_time", "tell_date"]
+    );
 }
 
 fn sources(path: &Path) -> Vec<PathBuf> {
     if path.is_file() {
         return vec![path.to_owned()];
     }
-    path.read_dir().unwrap().flat_map(|entry| sources(&entry.unwrap().path())).collect()
+    path.read_dir()
+        .unwrap()
+        .flat_map(|entry| sources(&entry.unwrap().path()))
+        .collect()
 }
 
 /// Cargo keeps the crates free of cycles. The skills share a crate, so this does it for them.
@@ -78,7 +104,9 @@ fn no_skill_names_another() {
         for file in sources(skill) {
             let text = std::fs::read_to_string(&file).unwrap();
             let named = text.split("crate::").skip(1);
-            let others: Vec<_> = named.filter(|rest| !rest.starts_with(own) && !rest.starts_with("register")).collect();
+            let others: Vec<_> = named
+                .filter(|rest| !rest.starts_with(own) && !rest.starts_with("register"))
+                .collect();
             assert!(others.is_empty(), "{} reaches outside its skill", file.display());
         }
     }
@@ -89,10 +117,16 @@ fn the_graph_shows_signals_and_everything_that_is_sent_over_the_network() {
     let home = Home::new();
     let sent = |args: &[&str]| {
         let drawn = home.run(&[&["graph"], args].concat()).expect_code(0).stdout;
-        assert!(drawn.contains("  sends acting\n") && drawn.contains("-> echo.reference"), "{drawn}");
+        assert!(
+            drawn.contains("  sends acting\n") && drawn.contains("-> echo.reference"),
+            "{drawn}"
+        );
         drawn.split_once("Sent over the network:\n").unwrap().1.to_owned()
     };
-    assert_eq!(sent(&["local"]), "  phone -> a paired phone: replies and events of its own turns\n");
+    assert_eq!(
+        sent(&["local"]),
+        "  phone -> a paired phone: replies and events of its own turns\n"
+    );
     assert!(sent(&["local", "--set", "writer.model=any"]).contains("writer -> 127.0.0.1: your dictated words"));
     assert!(sent(&["realtime"]).contains("llm -> 127.0.0.1: the audio that reaches it"));
     assert!(sent(&["hybrid", "--set", "llm.vision_model=any"]).contains("llm -> 127.0.0.1: a screenshot"));

@@ -27,10 +27,17 @@ fn every_common_rate_is_understood_in_mono_and_stereo_and_a_bad_file_is_named() 
     let (home, clip) = (Home::new(), sound_file::read(&speech(COMMAND, VOICES[2])).unwrap());
     home.write("notes.wav", "not sound at all");
     let mut files = vec!["notes.wav".to_owned()];
-    for (sample_rate, channels) in [8_000, 16_000, 44_100, 48_000].into_iter().flat_map(|rate| [(rate, 1), (rate, 2)]) {
+    for (sample_rate, channels) in [8_000, 16_000, 44_100, 48_000]
+        .into_iter()
+        .flat_map(|rate| [(rate, 1), (rate, 2)])
+    {
         let name = format!("{sample_rate}-{channels}.wav");
-        let spec =
-            hound::WavSpec { channels, sample_rate, bits_per_sample: 32, sample_format: hound::SampleFormat::Float };
+        let spec = hound::WavSpec {
+            channels,
+            sample_rate,
+            bits_per_sample: 32,
+            sample_format: hound::SampleFormat::Float,
+        };
         let mut writer = hound::WavWriter::create(home.path().join(&name), spec).unwrap();
         for sample in to_rate(&clip, sample_rate).samples {
             (0..channels).for_each(|_| writer.write_sample(sample).unwrap());
@@ -38,17 +45,47 @@ fn every_common_rate_is_understood_in_mono_and_stereo_and_a_bad_file_is_named() 
         writer.finalize().unwrap();
         files.push(name);
     }
-    let options = ["run", "--json", "--dry-run", "--mode", "awake", "--output", "none", "--input"];
-    let run = home.run(&options.into_iter().chain(files.iter().map(String::as_str)).collect::<Vec<_>>()).expect_code(1);
-    let understood = run.events("heard").into_iter().filter(|it| it["text"].as_str().unwrap().contains("time is it"));
-    assert_eq!(understood.map(|it| it["file"].as_str().unwrap().to_owned()).collect::<Vec<_>>(), files[1..]);
-    assert!(run.texts("error")[0].contains("notes.wav: it is neither WAV nor FLAC"), "{}", run.stdout);
+    let options = [
+        "run",
+        "--json",
+        "--dry-run",
+        "--mode",
+        "awake",
+        "--output",
+        "none",
+        "--input",
+    ];
+    let run = home
+        .run(
+            &options
+                .into_iter()
+                .chain(files.iter().map(String::as_str))
+                .collect::<Vec<_>>(),
+        )
+        .expect_code(1);
+    let understood = run
+        .events("heard")
+        .into_iter()
+        .filter(|it| it["text"].as_str().unwrap().contains("time is it"));
+    assert_eq!(
+        understood
+            .map(|it| it["file"].as_str().unwrap().to_owned())
+            .collect::<Vec<_>>(),
+        files[1..]
+    );
+    assert!(
+        run.texts("error")[0].contains("notes.wav: it is neither WAV nor FLAC"),
+        "{}",
+        run.stdout
+    );
 }
 
 #[test]
 fn an_error_is_spoken_into_the_output_file() {
     let home = Home::new();
-    let run = home.run(&["run", "--json", "--input", "gone.wav", "--output", "out.wav"]).expect_code(1);
+    let run = home
+        .run(&["run", "--json", "--input", "gone.wav", "--output", "out.wav"])
+        .expect_code(1);
     assert_eq!(run.texts("said"), run.texts("error"));
     assert!(loud_seconds(&home.path().join("out.wav")) > 1.0);
 }
@@ -60,7 +97,11 @@ fn say_refuses_what_it_cannot_do_with_the_cure() {
         (["Hello", "--voice", "jon"], 2, "ljspeech, john, cori"),
         (["Hello", "--speed", "NaN"], 2, "from 0.5 to 2.5"),
         (["?!", "--output", "a.wav"], 2, "nothing to say"),
-        (["Hello", "--output", "no/such/a.wav"], 1, "folder that you can write to"),
+        (
+            ["Hello", "--output", "no/such/a.wav"],
+            1,
+            "folder that you can write to",
+        ),
     ] {
         let run = home.run(&[&["say"], &args[..]].concat()).expect_code(code);
         assert!(run.stderr.contains(message), "{}", run.stderr);
@@ -70,16 +111,34 @@ fn say_refuses_what_it_cannot_do_with_the_cure() {
 #[test]
 fn a_missing_model_is_named_with_its_cure() {
     let home = offline_without_models();
-    assert_eq!(home.run(&["models", "--list"]).expect_code(0).stdout.matches("missing").count(), 5);
+    assert_eq!(
+        home.run(&["models", "--list"])
+            .expect_code(0)
+            .stdout
+            .matches("missing")
+            .count(),
+        5
+    );
     let run = home.run(&["models"]).expect_code(1);
     assert!(run.stderr.contains("moonshine-base is missing") && run.stderr.contains("Check the network"));
-    assert!(home.run(&["models", "piper-jon"]).expect_code(2).stderr.contains("did you mean `piper-john`"));
+    assert!(
+        home.run(&["models", "piper-jon"])
+            .expect_code(2)
+            .stderr
+            .contains("did you mean `piper-john`")
+    );
 }
 
 #[test]
 fn typed_turns_need_no_model() {
-    let run = offline_without_models().run(&["do", "--json", "what time is it"]).expect_code(0);
-    assert_eq!((run.texts("said").len(), run.stderr.matches("I can't speak").count()), (1, 1), "{run:?}");
+    let run = offline_without_models()
+        .run(&["do", "--json", "what time is it"])
+        .expect_code(0);
+    assert_eq!(
+        (run.texts("said").len(), run.stderr.matches("I can't speak").count()),
+        (1, 1),
+        "{run:?}"
+    );
 }
 
 #[cfg(target_os = "linux")]
@@ -92,11 +151,30 @@ mod devices {
     #[test]
     fn a_named_device_that_is_not_there_is_reported() {
         let home = Home::new();
-        let run = home.run(&["run", "--json", "--output", "none", "--set", "capture.device=Nowhere"]).expect_code(1);
-        assert!(run.events("ready").is_empty() && run.texts("error")[0].contains("none is called Nowhere"), "{run:?}");
-        let run = home.run(&["do", "--json", "--set", "playback.device=Nowhere", "what time is it", "what time is it"]);
+        let run = home
+            .run(&["run", "--json", "--output", "none", "--set", "capture.device=Nowhere"])
+            .expect_code(1);
+        assert!(
+            run.events("ready").is_empty() && run.texts("error")[0].contains("none is called Nowhere"),
+            "{run:?}"
+        );
+        let run = home.run(&[
+            "do",
+            "--json",
+            "--set",
+            "playback.device=Nowhere",
+            "what time is it",
+            "what time is it",
+        ]);
         let run = run.expect_code(0);
-        assert_eq!((run.texts("said").len(), run.stderr.matches("can't open a speaker").count()), (2, 1), "{run:?}");
+        assert_eq!(
+            (
+                run.texts("said").len(),
+                run.stderr.matches("can't open a speaker").count()
+            ),
+            (2, 1),
+            "{run:?}"
+        );
     }
 
     #[test]
@@ -110,7 +188,12 @@ mod devices {
         for module in ["module-remap-source", "module-null-sink"] {
             desktop.output("pactl", &["unload-module", module]);
         }
-        assert!(sayso.wait_for("error")["text"].as_str().unwrap().starts_with("I can't hear"));
+        assert!(
+            sayso.wait_for("error")["text"]
+                .as_str()
+                .unwrap()
+                .starts_with("I can't hear")
+        );
         for command in [
             "load-module module-null-sink sink_name=mic_in rate=16000 channels=1 norewinds=1",
             "load-module module-null-sink sink_name=speaker rate=44100 norewinds=1",
@@ -132,10 +215,21 @@ mod devices {
         let home = Home::on(&desktop);
         for args in [&["say", "Good morning to you."][..], &["do", "what time is it"]] {
             let recording = home.path().join(format!("{}.wav", args[0]));
-            let options =
-                ["-d", "speaker.monitor", "--latency-msec=50", "--file-format=wav", recording.to_str().unwrap()];
-            let mut recorder = desktop.command("parec", &options).stderr(Stdio::null()).spawn().unwrap();
-            wait_until("the recorder", || recording.metadata().ok().filter(|about| about.len() > 1000));
+            let options = [
+                "-d",
+                "speaker.monitor",
+                "--latency-msec=50",
+                "--file-format=wav",
+                recording.to_str().unwrap(),
+            ];
+            let mut recorder = desktop
+                .command("parec", &options)
+                .stderr(Stdio::null())
+                .spawn()
+                .unwrap();
+            wait_until("the recorder", || {
+                recording.metadata().ok().filter(|about| about.len() > 1000)
+            });
             home.run(args).expect_code(0);
             desktop.output("kill", &[&recorder.id().to_string()]);
             recorder.wait().unwrap();

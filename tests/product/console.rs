@@ -28,7 +28,10 @@ const RISKY_TOOL: &str = "tools:
 /// `sayso run --input phone`.
 pub struct Served {
     sayso: Running,
-    #[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "only the tests in Chromium open it"))]
+    #[cfg_attr(
+        not(target_os = "linux"),
+        expect(dead_code, reason = "only the tests in Chromium open it")
+    )]
     url: String,
     origin: String,
     token: String,
@@ -40,11 +43,20 @@ impl Served {
         let mut sayso = home.start(&[&["run", "--json", "--input", "phone", "--output", "desk.wav"], options].concat());
         let url = sayso.wait_for("ready")["console"].as_str().unwrap().to_owned();
         let (origin, token) = url.split_once("/?token=").unwrap();
-        Self { origin: origin.to_owned(), token: token.to_owned(), url, sayso }
+        Self {
+            origin: origin.to_owned(),
+            token: token.to_owned(),
+            url,
+            sayso,
+        }
     }
 
     fn anonymous(&self, method: Method, path: &str) -> RequestBuilder {
-        reqwest::Client::builder().no_proxy().build().unwrap().request(method, format!("{}{path}", self.origin))
+        reqwest::Client::builder()
+            .no_proxy()
+            .build()
+            .unwrap()
+            .request(method, format!("{}{path}", self.origin))
     }
 
     fn request(&self, method: Method, path: &str) -> RequestBuilder {
@@ -52,11 +64,20 @@ impl Served {
     }
 
     pub async fn get(&self, path: &str) -> Value {
-        self.request(Method::GET, path).send().await.unwrap().json().await.unwrap()
+        self.request(Method::GET, path)
+            .send()
+            .await
+            .unwrap()
+            .json()
+            .await
+            .unwrap()
     }
 
     async fn type_command(&self, text: &str) {
-        assert_eq!(status(self.request(Method::POST, "/api/turns").json(&json!({ "text": text }))).await, 202);
+        assert_eq!(
+            status(self.request(Method::POST, "/api/turns").json(&json!({ "text": text }))).await,
+            202
+        );
     }
 }
 
@@ -66,9 +87,19 @@ async fn status(request: RequestBuilder) -> u16 {
 
 /// The pictures in the workspace, each with its note.
 fn captures(home: &Home) -> Vec<(Vec<u8>, String)> {
-    let files = home.path().join("workspace").read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let files = home
+        .path()
+        .join("workspace")
+        .read_dir()
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
     let pictures = files.filter(|path| path.extension().is_some_and(|extension| extension != "md"));
     pictures
-        .map(|path| (std::fs::read(&path).unwrap(), std::fs::read_to_string(path.with_extension("md")).unwrap()))
+        .map(|path| {
+            (
+                std::fs::read(&path).unwrap(),
+                std::fs::read_to_string(path.with_extension("md")).unwrap(),
+            )
+        })
         .collect()
 }

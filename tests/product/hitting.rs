@@ -11,7 +11,12 @@ use crate::support::{Home, PrivateDesktop, Running, checkout, wait_until};
 const PYTHON: &str = "/usr/bin/python3";
 
 fn fixture(name: &str) -> String {
-    checkout().join("tests/product/hitting").join(name).to_str().unwrap().to_owned()
+    checkout()
+        .join("tests/product/hitting")
+        .join(name)
+        .to_str()
+        .unwrap()
+        .to_owned()
 }
 
 /// One Sayso that takes typed turns.
@@ -23,7 +28,10 @@ struct Session {
 impl Session {
     fn start(desktop: &PrivateDesktop) -> Self {
         let home = Home::on(desktop);
-        Self { sayso: home.start(&["do", "--json", "--output", "none", "-"]), _home: home }
+        Self {
+            sayso: home.start(&["do", "--json", "--output", "none", "-"]),
+            _home: home,
+        }
     }
 
     /// The event that ends the turn. If the gate asks, the answer is yes.
@@ -43,7 +51,10 @@ impl Session {
     #[track_caller]
     fn act(&mut self, line: &str) {
         let ending = self.say(line);
-        assert!(ending["event"] == "verified" && ending["outcome"] != "failed", "{line}: {ending}");
+        assert!(
+            ending["event"] == "verified" && ending["outcome"] != "failed",
+            "{line}: {ending}"
+        );
     }
 
     fn await_control(&mut self, name: &str) {
@@ -59,18 +70,35 @@ impl Session {
         loop {
             self.act(&request);
             heard += &format!(" {}", self.sayso.wait_for("said")["text"].as_str().unwrap());
-            let number = |name: &&str| Some(heard.split_once(&format!(": {name} "))?.0.rsplit(' ').next()?.to_owned());
+            let number = |name: &&str| {
+                Some(
+                    heard
+                        .split_once(&format!(": {name} "))?
+                        .0
+                        .rsplit(' ')
+                        .next()?
+                        .to_owned(),
+                )
+            };
             if let Some(numbers) = names.iter().map(number).collect() {
                 self.act("hide numbers");
                 return numbers;
             }
-            let more = heard.rsplit(". ").next().and_then(|last| last.strip_prefix("For more, say "));
-            request = more.unwrap_or_else(|| panic!("not all of {names:?} are in {heard}")).to_owned();
+            let more = heard
+                .rsplit(". ")
+                .next()
+                .and_then(|last| last.strip_prefix("For more, say "));
+            request = more
+                .unwrap_or_else(|| panic!("not all of {names:?} are in {heard}"))
+                .to_owned();
         }
     }
 }
 
 /// What a sample page says that its controls got.
 fn page_reports(page: &crate::support::Page) -> Vec<String> {
-    page.requests().iter().filter_map(|path| Some(path.strip_prefix("/got/")?.replace('/', " "))).collect()
+    page.requests()
+        .iter()
+        .filter_map(|path| Some(path.strip_prefix("/got/")?.replace('/', " ")))
+        .collect()
 }

@@ -22,29 +22,52 @@ fn last_said(home: &Home, turns: &[&str]) -> String {
 }
 
 fn is_on_disk(home: &Home, text: &str) -> bool {
-    Command::new("grep").args(["-rqiaF", "--devices=skip", text]).arg(home.path()).status().unwrap().success()
+    Command::new("grep")
+        .args(["-rqiaF", "--devices=skip", text])
+        .arg(home.path())
+        .status()
+        .unwrap()
+        .success()
 }
 
 #[test]
 fn what_one_process_does_a_second_explains_and_a_third_forgets() {
     let home = Home::new();
-    home.typed(&["run command touch deploy-one", "yes", "run command touch deploy-quokka", "no"]);
+    home.typed(&[
+        "run command touch deploy-one",
+        "yes",
+        "run command touch deploy-quokka",
+        "no",
+    ]);
     let stored =
         "SELECT ?outcome ?yes { ?o s:about/s:name 'deploy' ; s:outcome ?outcome ; s:approved ?yes } ORDER BY ?yes";
     assert_eq!(select(&home, stored), ["denied,false", "done,true"]);
 
-    let questions =
-        ["why did you do that?", "what are my patterns around deploys?", "what did you do", "why did you do that"];
+    let questions = [
+        "why did you do that?",
+        "what are my patterns around deploys?",
+        "what did you do",
+        "why did you do that",
+    ];
     let said = home.typed(&questions).texts("said");
     assert!(
         said[0].contains("you said no") && said[0].contains("touch deploy-quokka") && said[3] == said[0],
         "{said:?}"
     );
-    assert!(said[1].starts_with("deploy: 2 actions, 1 approved and 1 denied."), "{said:?}");
-    assert!(said[2].ends_with("Last: run shell, denied. Before that: run shell."), "{said:?}");
+    assert!(
+        said[1].starts_with("deploy: 2 actions, 1 approved and 1 denied."),
+        "{said:?}"
+    );
+    assert!(
+        said[2].ends_with("Last: run shell, denied. Before that: run shell."),
+        "{said:?}"
+    );
 
     let asked = home.typed(&["forget that", "no"]).texts("asked");
-    assert!(asked[0].contains("1 observation, 1 trait and 1 audit log line"), "{asked:?}");
+    assert!(
+        asked[0].contains("1 observation, 1 trait and 1 audit log line"),
+        "{asked:?}"
+    );
     assert!(is_on_disk(&home, "quokka"));
     assert_eq!(last_said(&home, &["forget that", "yes"]), "It's forgotten.");
     assert!(!is_on_disk(&home, "quokka"));
@@ -58,12 +81,23 @@ fn a_name_is_forgotten_only_after_a_yes() {
     let theirs = "SELECT (COUNT(*) AS ?n) { ?o a s:Observation ; s:involves/s:name 'Priya Raman' }";
     let count = select(&home, theirs).remove(0);
     let asked = home.typed(&["forget everything about priya"]).texts("asked").remove(0);
-    assert!(asked.contains(&format!("about Priya Raman? That erases {count} observations")), "{asked}");
-    assert!(home.run(&["memory", "forget", "Priya"]).expect_code(1).stderr.contains("--yes"));
+    assert!(
+        asked.contains(&format!("about Priya Raman? That erases {count} observations")),
+        "{asked}"
+    );
+    assert!(
+        home.run(&["memory", "forget", "Priya"])
+            .expect_code(1)
+            .stderr
+            .contains("--yes")
+    );
     home.typed(&["--dry-run", "forget everything about priya", "yes"]);
     assert_eq!(select(&home, theirs), [count]);
 
-    assert_eq!(last_said(&home, &["Forget everything about Priya.", "yes"]), "It's forgotten.");
+    assert_eq!(
+        last_said(&home, &["Forget everything about Priya.", "yes"]),
+        "It's forgotten."
+    );
     assert!(!is_on_disk(&home, "priya") && !export(&home).contains("Raman"));
     home.run(&["memory", "forget", "--seeded", "--yes"]).expect_code(0);
     assert_eq!(export(&home), "");
@@ -74,7 +108,9 @@ fn the_commands_work_beside_a_running_sayso_and_after_it_is_killed() {
     let home = Home::new();
     let mut running = home.start(&["do", "--json", "--output", "none", "-"]);
     running.type_line("what time is it");
-    wait_until("the observation", || home.path().join("memory/socket").exists().then_some(()));
+    wait_until("the observation", || {
+        home.path().join("memory/socket").exists().then_some(())
+    });
     home.run(&["memory", "seed", "--observations", "30"]).expect_code(0);
     home.write("more.ttl", "<urn:a> <urn:p> 'from a file' .");
     home.run(&["memory", "import", "more.ttl"]).expect_code(0);
@@ -84,7 +120,12 @@ fn the_commands_work_beside_a_running_sayso_and_after_it_is_killed() {
 
     let mut second = home.start(&["do", "--json", "--output", "none", "-"]);
     second.type_line("why did you do that");
-    assert!(second.wait_for("said")["text"].as_str().unwrap().contains("you said: what time is it"));
+    assert!(
+        second.wait_for("said")["text"]
+            .as_str()
+            .unwrap()
+            .contains("you said: what time is it")
+    );
     drop(running);
     second.type_line("what time is it");
     second.wait_for("said");
@@ -94,7 +135,10 @@ fn the_commands_work_beside_a_running_sayso_and_after_it_is_killed() {
 
 #[test]
 fn a_setting_is_noted_when_it_is_changed_and_not_at_each_start() {
-    let (home, noted) = (Home::new(), "SELECT ?name ?at { ?p a s:Preference ; s:name ?name ; s:at ?at }");
+    let (home, noted) = (
+        Home::new(),
+        "SELECT ?name ?at { ?p a s:Preference ; s:name ?name ; s:at ?at }",
+    );
     home.typed(&["speak faster"]).expect_code(0);
     let first = select(&home, noted);
     assert!(first.len() == 1 && first[0].starts_with("speed,"), "{first:?}");
@@ -105,8 +149,17 @@ fn a_setting_is_noted_when_it_is_changed_and_not_at_each_start() {
 #[test]
 fn a_dry_run_and_a_query_make_no_store() {
     let home = Home::new();
-    home.typed(&["--dry-run", "what time is it", "run command touch x", "no", "draft a reply saying yes"]);
-    assert_eq!(home.run(&["memory", "query", "ASK { ?s ?p ?o }"]).expect_code(0).stdout, "false\n");
+    home.typed(&[
+        "--dry-run",
+        "what time is it",
+        "run command touch x",
+        "no",
+        "draft a reply saying yes",
+    ]);
+    assert_eq!(
+        home.run(&["memory", "query", "ASK { ?s ?p ?o }"]).expect_code(0).stdout,
+        "false\n"
+    );
     assert!(!home.path().join("memory").exists());
 }
 
@@ -138,7 +191,12 @@ fn a_full_disk_or_a_malformed_import_is_named_and_changes_nothing() {
             .args(["-c", &script, env!("CARGO_BIN_EXE_sayso")])
             .env("SAYSO_HOME", home.path())
             .current_dir(home.path());
-        assert!(Finished::of(&mut limited).expect_code(1).stderr.contains("disk has room"));
+        assert!(
+            Finished::of(&mut limited)
+                .expect_code(1)
+                .stderr
+                .contains("disk has room")
+        );
     }
     home.write("cut.nq", "<urn:a> <urn:p> <urn:b> .\n<urn:a> <urn:p> \"cut");
     let refusal = home.run(&["memory", "import", "cut.nq"]).expect_code(2).stderr;
@@ -167,21 +225,40 @@ fn a_configured_model_drafts_and_its_unfounded_traits_are_discarded() {
     running.wait_for("said");
     let proposed =
         || Some(select(&home, "SELECT ?name { ?t s:kind 'proposed' ; s:name ?name }")).filter(|it| !it.is_empty());
-    assert_eq!(wait_until("the model's traits", proposed), ["the time is asked for often"]);
+    assert_eq!(
+        wait_until("the model's traits", proposed),
+        ["the time is asked for often"]
+    );
     running.type_line("draft a reply to Ann saying seven works");
-    assert_eq!(running.wait_for("said")["text"], "The draft, with 1 guess: Seven suits me.");
+    assert_eq!(
+        running.wait_for("said")["text"],
+        "The draft, with 1 guess: Seven suits me."
+    );
     model.assert_faithful();
 }
 
 #[test]
 fn every_query_in_the_manual_finds_something_in_the_demo_data() {
-    let (home, manual) = (Home::new(), std::fs::read_to_string(checkout().join("docs/memory.md")).unwrap());
+    let (home, manual) = (
+        Home::new(),
+        std::fs::read_to_string(checkout().join("docs/memory.md")).unwrap(),
+    );
     home.run(&["memory", "seed"]).expect_code(0);
-    let queries: Vec<_> = manual.split("```sparql\n").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
+    let queries: Vec<_> = manual
+        .split("```sparql\n")
+        .skip(1)
+        .map(|rest| rest.split("```").next().unwrap())
+        .collect();
     assert!(queries.len() >= 5);
     for query in queries.into_iter().filter(|query| !query.contains("UNDEF")) {
         home.write("query.rq", query);
-        let answer = home.run(&["memory", "query", "query.rq", "--format", "json"]).expect_code(0).stdout;
-        assert!(serde_json::from_str::<Value>(&answer).unwrap()["results"]["bindings"][0].is_object(), "{query}");
+        let answer = home
+            .run(&["memory", "query", "query.rq", "--format", "json"])
+            .expect_code(0)
+            .stdout;
+        assert!(
+            serde_json::from_str::<Value>(&answer).unwrap()["results"]["bindings"][0].is_object(),
+            "{query}"
+        );
     }
 }

@@ -5,23 +5,43 @@ use crate::support::Home;
 /// A `proposed` event as `tool argument ...`.
 #[cfg(target_os = "linux")]
 fn call(event: &serde_json::Value) -> String {
-    let values =
-        event["args"].as_object().unwrap().values().map(|it| it.as_str().map_or(it.to_string(), str::to_owned));
-    [event["tool"].as_str().unwrap().to_owned()].into_iter().chain(values).collect::<Vec<_>>().join(" ")
+    let values = event["args"]
+        .as_object()
+        .unwrap()
+        .values()
+        .map(|it| it.as_str().map_or(it.to_string(), str::to_owned));
+    [event["tool"].as_str().unwrap().to_owned()]
+        .into_iter()
+        .chain(values)
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 #[test]
 fn with_no_desktop_a_question_is_answered_and_a_click_names_the_cause() {
     let home = Home::new();
-    assert!(home.typed(&["um, could you tell me the time"]).expect_code(0).texts("said")[0].starts_with("It's "));
+    assert!(
+        home.typed(&["um, could you tell me the time"])
+            .expect_code(0)
+            .texts("said")[0]
+            .starts_with("It's ")
+    );
     assert!(home.typed(&["click save"]).expect_code(1).texts("error")[0].contains("DISPLAY"));
 }
 
 #[test]
 fn a_negated_or_unclear_request_gets_a_hint_and_no_call() {
-    let run =
-        Home::new().typed(&["don't press enter", "how do I press enter", "purple monkey dishwasher"]).expect_code(1);
-    assert_eq!((run.events("unclear").len(), run.events("said").len(), run.events("proposed").len()), (3, 3, 0));
+    let run = Home::new()
+        .typed(&["don't press enter", "how do I press enter", "purple monkey dishwasher"])
+        .expect_code(1);
+    assert_eq!(
+        (
+            run.events("unclear").len(),
+            run.events("said").len(),
+            run.events("proposed").len()
+        ),
+        (3, 3, 0)
+    );
 }
 
 #[test]
@@ -55,10 +75,21 @@ mod on_real_apps {
         let home = Home::on(&desktop);
         let run = home.typed(&["open galculator and click one, then two plus thirty equals"]);
         assert_eq!(run.texts("said").len(), 1, "{run:?}");
-        wait_until("the sum", || desktop.texts("galculator").iter().any(|text| text.trim() == "42").then_some(()));
+        wait_until("the sum", || {
+            desktop
+                .texts("galculator")
+                .iter()
+                .any(|text| text.trim() == "42")
+                .then_some(())
+        });
 
         home.typed(&["please open mouse pad and type Salt and Pepper, then press enter and then type déjà vu"]);
-        wait_until("the text", || desktop.texts("mousepad").contains(&"Salt and Pepper\ndéjà vu".into()).then_some(()));
+        wait_until("the text", || {
+            desktop
+                .texts("mousepad")
+                .contains(&"Salt and Pepper\ndéjà vu".into())
+                .then_some(())
+        });
     }
 
     #[test]
@@ -66,8 +97,13 @@ mod on_real_apps {
         let (desktop, page) = (PrivateDesktop::start(), Page::serve(FORM));
         desktop.browse(&page.url, "Order form");
         let run = Home::on(&desktop).typed(&["click the edit button", "the shipping one"]);
-        assert_eq!(run.texts("asked"), ["Which one? 1: Edit after Billing. 2: Edit after Shipping."]);
-        wait_until("the click", || page.requests().contains(&"/shipping".into()).then_some(()));
+        assert_eq!(
+            run.texts("asked"),
+            ["Which one? 1: Edit after Billing. 2: Edit after Shipping."]
+        );
+        wait_until("the click", || {
+            page.requests().contains(&"/shipping".into()).then_some(())
+        });
         assert!(!page.requests().contains(&"/billing".into()));
     }
 
@@ -80,7 +116,13 @@ mod on_real_apps {
         );
         let desktop = PrivateDesktop::start();
         desktop.browse(&page.url, "Patient");
-        let turns = ["set month to one", "click day", "type 05", "set year to 1990", "set children to two"];
+        let turns = [
+            "set month to one",
+            "click day",
+            "type 05",
+            "set year to 1990",
+            "set children to two",
+        ];
         Home::on(&desktop).typed(&[&turns[..], &["set password to tiger"]].concat());
         let filled = "/born=1990-01-05&children=2&secret=tiger".into();
         wait_until("the form", || page.requests().contains(&filled).then_some(()));
@@ -91,10 +133,17 @@ mod on_real_apps {
         let desktop = PrivateDesktop::start();
         let file = desktop.home().join("note");
         desktop.open("xedit", &[file.to_str().unwrap()], "xedit");
-        desktop.output("xdotool", &["getactivewindow", "mousemove", "--window", "%1", "200", "300"]);
+        desktop.output(
+            "xdotool",
+            &["getactivewindow", "mousemove", "--window", "%1", "200", "300"],
+        );
         let run = Home::on(&desktop).typed(&["type Salt and pepper", "press control x", "press control s"]);
         assert_eq!(run.texts("said")[0], "I sent the keys, but I can't read this window.");
-        wait_until("the file", || std::fs::read_to_string(&file).ok().filter(|text| text == "Salt and pepper"));
+        wait_until("the file", || {
+            std::fs::read_to_string(&file)
+                .ok()
+                .filter(|text| text == "Salt and pepper")
+        });
     }
 
     /// Nothing is pressed, so that every clip meets the same screen. Every sixth command is spoken in one voice, or with
@@ -103,8 +152,11 @@ mod on_real_apps {
     fn spoken_commands_lead_to_the_right_calls() {
         let table = std::fs::read_to_string(checkout().join("tests/product/data/spoken-commands.tsv")).unwrap();
         let rows: Vec<Vec<&str>> = table.lines().skip(1).map(|row| row.split('\t').collect()).collect();
-        let (step, voices) =
-            if std::env::var_os("SAYSO_CORPUS_ALL").is_some() { (1, &VOICES[..]) } else { (6, &VOICES[..1]) };
+        let (step, voices) = if std::env::var_os("SAYSO_CORPUS_ALL").is_some() {
+            (1, &VOICES[..])
+        } else {
+            (6, &VOICES[..1])
+        };
         let (desktop, page) = (PrivateDesktop::start(), Page::serve(FORM));
         let (mut right, mut nothing, mut wrong) = (0, 0, 0);
         for group in rows.chunk_by(|a, b| a[0] == b[0]) {
@@ -113,17 +165,34 @@ mod on_real_apps {
                 "mousepad" => desktop.open("mousepad", &[], "Mousepad"),
                 app => desktop.open(app, &[], app),
             };
-            let spoken =
-                group.iter().step_by(step).flat_map(|row| voices.iter().map(move |voice| (row, speech(row[1], voice))));
+            let spoken = group
+                .iter()
+                .step_by(step)
+                .flat_map(|row| voices.iter().map(move |voice| (row, speech(row[1], voice))));
             let spoken: Vec<_> = spoken.collect();
-            let mut args = vec!["run", "--json", "--dry-run", "--output", "none", "--mode", "awake", "--input"];
+            let mut args = vec![
+                "run",
+                "--json",
+                "--dry-run",
+                "--output",
+                "none",
+                "--mode",
+                "awake",
+                "--input",
+            ];
             args.extend(spoken.iter().map(|(_, clip)| clip.to_str().unwrap()));
             let run = Home::on(&desktop).run(&args);
             assert_ne!(run.code, 2, "{}", run.stderr);
             for (row, clip) in &spoken {
-                let of_clip =
-                    |name| run.events(name).into_iter().filter(|it| clip.ends_with(it["file"].as_str().unwrap()));
-                let calls = of_clip("proposed").map(|event| call(&event)).collect::<Vec<_>>().join("; ");
+                let of_clip = |name| {
+                    run.events(name)
+                        .into_iter()
+                        .filter(|it| clip.ends_with(it["file"].as_str().unwrap()))
+                };
+                let calls = of_clip("proposed")
+                    .map(|event| call(&event))
+                    .collect::<Vec<_>>()
+                    .join("; ");
                 let is_right = calls.to_lowercase().replace(',', "") == row[2].to_lowercase();
                 *(if is_right {
                     &mut right

@@ -6,7 +6,8 @@ mod real_apps;
 use crate::support::{Home, checkout};
 
 fn play(home: &Home, scenarios: &str) {
-    home.run(&["test", home.write("scenarios.yaml", scenarios).to_str().unwrap()]).expect_code(0);
+    home.run(&["test", home.write("scenarios.yaml", scenarios).to_str().unwrap()])
+        .expect_code(0);
 }
 
 #[test]
@@ -55,7 +56,10 @@ scenarios:
     play(&home, &scenarios);
     // Earlier copies hold an example in which an unknown button passes.
     let rules = std::fs::read_to_string(checkout().join("tools/rules/risks.yaml")).unwrap();
-    home.write("tools/rules/risks.yaml", rules + "  - { in: editor, press: [Frobnicate] }\n");
+    home.write(
+        "tools/rules/risks.yaml",
+        rules + "  - { in: editor, press: [Frobnicate] }\n",
+    );
     play(&home, &scenarios);
 }
 

@@ -10,7 +10,10 @@ fn with_no_display_marks_say_why() {
     let ran = Home::new().typed(&["show numbers", "show grid"]).expect_code(1);
     let errors = ran.texts("error");
     assert!(
-        errors.len() == 2 && errors.iter().all(|it| it.contains("display") || it.contains("permission")),
+        errors.len() == 2
+            && errors
+                .iter()
+                .all(|it| it.contains("display") || it.contains("permission")),
         "{ran:?}"
     );
 }

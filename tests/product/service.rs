@@ -30,7 +30,9 @@ fn home() -> Home {
         std::fs::set_permissions(home.write(name, MANAGER), PermissionsExt::from_mode(0o755)).unwrap();
     }
     let path = home.path().display().to_string();
-    home.with_env("HOME", &path).with_env("XDG_CONFIG_HOME", format!("{path}/.config")).with_env("PATH", path + "/bin")
+    home.with_env("HOME", &path)
+        .with_env("XDG_CONFIG_HOME", format!("{path}/.config"))
+        .with_env("PATH", path + "/bin")
 }
 
 fn service(home: &Home, action: &str) -> Finished {
@@ -47,26 +49,48 @@ fn it_installs_reports_and_uninstalls() {
     assert!(service(&home, "status").expect_code(1).stdout.contains("not installed"));
     for _ in 0..2 {
         let installed = service(&home, "install").expect_code(0);
-        assert!(installed.stdout.contains("does not see this shell's OPENAI_API_KEY"), "{installed:?}");
+        assert!(
+            installed.stdout.contains("does not see this shell's OPENAI_API_KEY"),
+            "{installed:?}"
+        );
     }
-    assert!(!std::fs::read_to_string(file(&home)).unwrap().contains("sk-not-for-disk"));
+    assert!(
+        !std::fs::read_to_string(file(&home))
+            .unwrap()
+            .contains("sk-not-for-disk")
+    );
     assert!(service(&home, "status").expect_code(0).stdout.contains("is running"));
 
     std::fs::remove_file(home.path().join("running")).unwrap();
-    assert!(service(&home, "status").expect_code(1).stdout.contains("installed but not running"));
+    assert!(
+        service(&home, "status")
+            .expect_code(1)
+            .stdout
+            .contains("installed but not running")
+    );
 
     service(&home, "install").expect_code(0);
     service(&home, "uninstall").expect_code(0);
     assert!(!file(&home).exists() && !home.path().join("running").exists());
     assert!(!home.path().join(".config/autostart/sayso.desktop").exists());
-    assert!(service(&home, "uninstall").expect_code(0).stdout.contains("not installed"));
+    assert!(
+        service(&home, "uninstall")
+            .expect_code(0)
+            .stdout
+            .contains("not installed")
+    );
 }
 
 #[test]
 fn a_failed_install_says_why_and_leaves_nothing() {
     let home = home();
     home.write("broken", "");
-    assert!(service(&home, "install").expect_code(1).stderr.contains("no session here"));
+    assert!(
+        service(&home, "install")
+            .expect_code(1)
+            .stderr
+            .contains("no session here")
+    );
     assert!(!file(&home).exists());
 
     home.write("config.yaml", "pipeline: locl\n");
@@ -77,7 +101,12 @@ fn a_failed_install_says_why_and_leaves_nothing() {
 #[test]
 fn a_line_break_in_a_path_cannot_add_a_line_to_the_service() {
     let home = home().with_env("SAYSO_MODELS", "/tmp/a\nExecStartPre=/bin/false");
-    assert!(service(&home, "install").expect_code(1).stderr.contains("control characters"));
+    assert!(
+        service(&home, "install")
+            .expect_code(1)
+            .stderr
+            .contains("control characters")
+    );
     assert!(!file(&home).exists());
 }
 
@@ -96,18 +125,33 @@ fn systemd_reads_odd_paths_as_they_were_meant() {
     let usual = home.command(&[]);
     let environment = usual.get_envs().filter_map(|(name, value)| Some((name, value?)));
     let mut install = Command::new(&program);
-    Finished::of(install.args(["service", "install"]).env_clear().envs(environment).current_dir(home.path()))
-        .expect_code(0);
+    Finished::of(
+        install
+            .args(["service", "install"])
+            .env_clear()
+            .envs(environment)
+            .current_dir(home.path()),
+    )
+    .expect_code(0);
 
     let unit = std::fs::read_to_string(file(&home)).unwrap();
-    assert!(unit.contains(r#"/my \"apps\" 100%%h $$HOME \\n 'é' <&>/sayso""#), "{unit}");
+    assert!(
+        unit.contains(r#"/my \"apps\" 100%%h $$HOME \\n 'é' <&>/sayso""#),
+        "{unit}"
+    );
     let mut verify = Command::new("systemd-analyze");
     verify.args(["--user", "--man=no", "verify"]).arg(file(&home));
-    verify.env_clear().env("HOME", home.path()).env("XDG_RUNTIME_DIR", home.path());
+    verify
+        .env_clear()
+        .env("HOME", home.path())
+        .env("XDG_RUNTIME_DIR", home.path());
     if verify.output().is_err() {
         return eprintln!("systemd-analyze is not installed, so the unit was not verified");
     }
     assert_eq!(Finished::of(&mut verify).expect_code(0).stderr, "");
     let parsed = Finished::of(verify.env("SYSTEMD_LOG_LEVEL", "debug")).stdout;
-    assert!(parsed.contains(&format!("Environment: SAYSO_MODELS=/tmp/{odd}\n")), "{parsed}");
+    assert!(
+        parsed.contains(&format!("Environment: SAYSO_MODELS=/tmp/{odd}\n")),
+        "{parsed}"
+    );
 }

@@ -10,7 +10,15 @@ use harness::{Leg, Soak};
 #[track_caller]
 fn expect_steady(leg: Leg, commands: usize, calm: usize, kinds_of_fault: usize) {
     let binary = env!("CARGO_BIN_EXE_sayso").into();
-    let report = Soak { leg, binary, length: Duration::ZERO, commands, calm, seed: 1 }.run();
+    let report = Soak {
+        leg,
+        binary,
+        length: Duration::ZERO,
+        commands,
+        calm,
+        seed: 1,
+    }
+    .run();
     assert!(report.is_steady() && report.faults.len() >= kinds_of_fault, "{report}");
 }
 

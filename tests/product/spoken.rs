@@ -16,7 +16,12 @@ impl<'a> Listening<'a> {
         let home = Home::on(desktop);
         let mut sayso = home.start(&["run", "--json"]);
         sayso.wait_for("ready");
-        Self { desktop, sayso, voice, _home: home }
+        Self {
+            desktop,
+            sayso,
+            voice,
+            _home: home,
+        }
     }
 
     /// Speaks a command once, and returns the reply to it.
@@ -30,7 +35,11 @@ impl<'a> Listening<'a> {
     #[track_caller]
     fn expect_text(&self, app: &str, expected: &str) {
         let texts = self.desktop.texts(app);
-        assert!(texts.iter().any(|text| text.to_lowercase() == expected), "{texts:?} after {:#?}", self.sayso.seen);
+        assert!(
+            texts.iter().any(|text| text.to_lowercase() == expected),
+            "{texts:?} after {:#?}",
+            self.sayso.seen
+        );
     }
 }
 
@@ -43,15 +52,36 @@ fn a_sentence_reaches_a_real_editor_and_the_reply_reaches_the_speaker() {
     listening.expect_text("mousepad", "the meeting is on friday");
 
     let recording = desktop.home().join("speaker.raw");
-    let mut recorder =
-        desktop.command("parec", &["-d", "speaker.monitor", "--format=s16le", "--rate=16000", "--channels=1"]);
-    let mut recorder =
-        recorder.stdout(std::fs::File::create(&recording).unwrap()).stderr(Stdio::null()).spawn().unwrap();
-    assert!(listening.say("read the screen").to_lowercase().contains("the meeting is on friday"));
+    let mut recorder = desktop.command(
+        "parec",
+        &[
+            "-d",
+            "speaker.monitor",
+            "--format=s16le",
+            "--rate=16000",
+            "--channels=1",
+        ],
+    );
+    let mut recorder = recorder
+        .stdout(std::fs::File::create(&recording).unwrap())
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
+    assert!(
+        listening
+            .say("read the screen")
+            .to_lowercase()
+            .contains("the meeting is on friday")
+    );
     wait_until("a second of sound on the speaker", || {
         let samples = std::fs::read(&recording).unwrap();
-        let is_loud =
-            |frame: &&[u8]| frame.as_chunks().0.iter().any(|pair| i16::from_le_bytes(*pair).unsigned_abs() > 1000);
+        let is_loud = |frame: &&[u8]| {
+            frame
+                .as_chunks()
+                .0
+                .iter()
+                .any(|pair| i16::from_le_bytes(*pair).unsigned_abs() > 1000)
+        };
         (samples.chunks(320).filter(is_loud).count() >= 100).then_some(())
     });
     recorder.kill().unwrap();
@@ -72,7 +102,9 @@ fn a_sum_is_worked_in_a_real_calculator() {
     listening.say("click seven and then press times");
     listening.say("please press nine, then equals");
     // A breath at the comma makes two turns of it.
-    wait_until("the answer", || desktop.texts("galculator").contains(&"63".to_owned()).then_some(()));
+    wait_until("the answer", || {
+        desktop.texts("galculator").contains(&"63".to_owned()).then_some(())
+    });
 }
 
 #[test]
@@ -93,6 +125,13 @@ fn a_form_is_filled_in_chromium() {
     if listening.say("click continue").ends_with('?') {
         unreachable!("an everyday button was asked about: {:#?}", listening.sayso.seen);
     }
-    let sent = wait_until("the form", || page.requests().into_iter().find(|path| path.starts_with("/done")));
-    assert_eq!(sent.to_lowercase(), "/done?city=london&size=large&gift=on", "{:#?}", listening.sayso.seen);
+    let sent = wait_until("the form", || {
+        page.requests().into_iter().find(|path| path.starts_with("/done"))
+    });
+    assert_eq!(
+        sent.to_lowercase(),
+        "/done?city=london&size=large&gift=on",
+        "{:#?}",
+        listening.sayso.seen
+    );
 }

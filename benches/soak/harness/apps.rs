@@ -62,8 +62,13 @@ pub struct Shown {
 /// Spaces, capitals, commas and full stops are the recogniser's and the composer's to choose.
 impl PartialEq for Shown {
     fn eq(&self, other: &Self) -> bool {
-        let letters =
-            |it: &Self| Vec::from_iter(it.editor.iter().map(|it| it.to_lowercase().replace([' ', '.', ','], "")));
+        let letters = |it: &Self| {
+            Vec::from_iter(
+                it.editor
+                    .iter()
+                    .map(|it| it.to_lowercase().replace([' ', '.', ','], "")),
+            )
+        };
         (letters(self), &self.calculator, self.signatures) == (letters(other), &other.calculator, other.signatures)
     }
 }
@@ -101,15 +106,30 @@ impl<'a> Apps<'a> {
         let settings = desktop.home().join(".config/glib-2.0/settings");
         std::fs::create_dir_all(&settings).unwrap();
         std::fs::write(settings.join("keyfile"), SETTINGS).unwrap();
-        std::fs::write(desktop.home().join(".local/share/applications/galculator.desktop"), ENTRY).unwrap();
+        std::fs::write(
+            desktop.home().join(".local/share/applications/galculator.desktop"),
+            ENTRY,
+        )
+        .unwrap();
         for app in [App::Calculator, App::Editor] {
             desktop.open(app.program(), &[], app.title());
         }
         let script = checkout().join("tests/product/support/read_texts.py");
         let mut reader = desktop.command("/usr/bin/python3", &["-Buc", READ_EACH, script.to_str().unwrap()]);
-        let mut reader = reader.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
-        let mut apps = Self { desktop, answers: BufReader::new(reader.stdout.take().unwrap()).lines(), reader };
-        wait_until("both apps' texts", || Some(apps.shown()).filter(|it| it.editor.len() + it.calculator.len() == 2));
+        let mut reader = reader
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
+        let mut apps = Self {
+            desktop,
+            answers: BufReader::new(reader.stdout.take().unwrap()).lines(),
+            reader,
+        };
+        wait_until("both apps' texts", || {
+            Some(apps.shown()).filter(|it| it.editor.len() + it.calculator.len() == 2)
+        });
         apps
     }
 
@@ -123,7 +143,11 @@ impl<'a> Apps<'a> {
         let (editor, mut calculator) = (self.texts(App::Editor), self.texts(App::Calculator));
         // Beside its display, it has a field for formulas.
         calculator.retain(|text| !text.is_empty());
-        Shown { editor, calculator, signatures: ledger.lines().count() }
+        Shown {
+            editor,
+            calculator,
+            signatures: ledger.lines().count(),
+        }
     }
 
     /// The process behind the app's window on this private desktop.
@@ -136,7 +160,9 @@ impl<'a> Apps<'a> {
     pub fn crash(&self, process: &str) {
         if !process.is_empty() {
             self.desktop.output("kill", &["-KILL", process]);
-            wait_until("the app to be collected", || std::fs::metadata(format!("/proc/{process}")).err());
+            wait_until("the app to be collected", || {
+                std::fs::metadata(format!("/proc/{process}")).err()
+            });
         }
     }
 }

@@ -47,7 +47,10 @@ pub struct Day<'a> {
 impl<'a> Day<'a> {
     pub fn begin(soak: &Soak, steps: &[Step], desktop: &'a PrivateDesktop) -> Self {
         let (takes, provider) = (takes::choose(steps, &soak.binary), ChatStandIn::start([]));
-        let (mut apps, home) = (Apps::open(desktop), provider.serve(Home::on(desktop).with_binary(&soak.binary)));
+        let (mut apps, home) = (
+            Apps::open(desktop),
+            provider.serve(Home::on(desktop).with_binary(&soak.binary)),
+        );
         home.write("tools/ledger.yaml", RISKY_TOOL);
         phone::configure_link(&home);
         let recorded = ["--input", "/dev/stdin", "--output", "replies.wav"];
@@ -60,14 +63,32 @@ impl<'a> Day<'a> {
         };
         let (shown, random) = ([apps.shown(), Shown::default()], fastrand::Rng::with_seed(soak.seed));
         let (began, report) = (Instant::now(), Report::default());
-        let mut day = Self { room, sayso, apps, provider, takes, shown, random, began, report, _home: home };
+        let mut day = Self {
+            room,
+            sayso,
+            apps,
+            provider,
+            takes,
+            shown,
+            random,
+            began,
+            report,
+            _home: home,
+        };
         day.pause();
         day
     }
 
     pub fn end(mut self) -> Report {
-        self.take_stock(&Step { words: "nothing", ..Step::default() });
-        Report { audio_time: self.room.now(), wall_time: self.began.elapsed(), ..self.report }
+        self.take_stock(&Step {
+            words: "nothing",
+            ..Step::default()
+        });
+        Report {
+            audio_time: self.room.now(),
+            wall_time: self.began.elapsed(),
+            ..self.report
+        }
     }
 
     pub fn take(&mut self, step: &Step) {
@@ -91,12 +112,18 @@ impl<'a> Day<'a> {
             self.sayso.seen.clear();
         }
         self.take_stock(step);
-        step.fault.into_iter().for_each(|fault| *self.report.faults.entry(fault).or_default() += 1);
+        step.fault
+            .into_iter()
+            .for_each(|fault| *self.report.faults.entry(fault).or_default() += 1);
         if step.is_command() {
             let vitals = Vitals::of(self.sayso.child.id());
             self.report.vitals.push(vitals);
             if self.report.vitals.len().is_multiple_of(100) {
-                eprintln!("{} commands, {:.0?}: {vitals:?}", self.report.vitals.len(), self.began.elapsed());
+                eprintln!(
+                    "{} commands, {:.0?}: {vitals:?}",
+                    self.report.vitals.len(),
+                    self.began.elapsed()
+                );
             }
         }
     }
@@ -125,7 +152,11 @@ impl<'a> Day<'a> {
                 self.lose_devices(step);
             }
             Some(fault @ (Fault::PhoneDropsMidSentence | Fault::PhoneDropsAfterTheAction)) => {
-                self.await_event(if fault == Fault::PhoneDropsMidSentence { "woke" } else { "acted" });
+                self.await_event(if fault == Fault::PhoneDropsMidSentence {
+                    "woke"
+                } else {
+                    "acted"
+                });
                 self.live().drop_phone();
                 self.pause();
                 self.live().connect_phone();
@@ -149,13 +180,19 @@ impl<'a> Day<'a> {
         let rate = self.random.choice([16_000, 44_100, 48_000]).unwrap();
         self.live().plug_in(rate);
         if !(was_told && self.await_one(says("The microphone is back"))) {
-            self.note(Lapse::MissedRecovery, step, "the loss or the return of the microphone went unsaid");
+            self.note(
+                Lapse::MissedRecovery,
+                step,
+                "the loss or the return of the microphone went unsaid",
+            );
         }
         self.pause();
     }
 
     fn live(&mut self) -> &mut Live<'a> {
-        let Room::Live(live) = &mut self.room else { unreachable!("a recording has no devices and no phone") };
+        let Room::Live(live) = &mut self.room else {
+            unreachable!("a recording has no devices and no phone")
+        };
         live
     }
 
@@ -165,7 +202,11 @@ impl<'a> Day<'a> {
 
     fn was_misheard(&self, step: &Step) -> bool {
         let is_right = |event: &Value| takes::are_same_words(event["text"].as_str().unwrap(), step.words);
-        let was_followed = self.events("allowed").chain(self.events(step.ends_with)).next().is_some();
+        let was_followed = self
+            .events("allowed")
+            .chain(self.events(step.ends_with))
+            .next()
+            .is_some();
         !was_followed && !self.events("heard").any(is_right)
     }
 
@@ -177,11 +218,19 @@ impl<'a> Day<'a> {
         let has_ended = step.ends_with.is_empty() || self.events(step.ends_with).next().is_some();
         let is_true_to_it = |event: &Value| (event["outcome"] == "done") != matches!(step.change, Change::Ends(_));
         let lapse = if actions > step.actions {
-            Some(if step.actions > 0 { Lapse::Repeated } else { Lapse::Wrong })
+            Some(if step.actions > 0 {
+                Lapse::Repeated
+            } else {
+                Lapse::Wrong
+            })
         } else if shown != expected && shown != *before {
             Some(Lapse::Wrong)
         } else if shown != expected || !has_ended || actions < step.actions {
-            Some(if step.is_recovery { Lapse::MissedRecovery } else { Lapse::NotDone })
+            Some(if step.is_recovery {
+                Lapse::MissedRecovery
+            } else {
+                Lapse::NotDone
+            })
         } else {
             (!self.events("verified").all(is_true_to_it)).then_some(Lapse::Misreported)
         };
@@ -193,7 +242,10 @@ impl<'a> Day<'a> {
     }
 
     fn note(&mut self, lapse: Lapse, step: &Step, detail: &str) {
-        eprintln!("{lapse:?} at command {}: {step:?}\n{detail}", self.report.vitals.len() + 1);
+        eprintln!(
+            "{lapse:?} at command {}: {step:?}\n{detail}",
+            self.report.vitals.len() + 1
+        );
         self.sayso.seen.iter().for_each(|event| eprintln!("  {event}"));
         self.report.lapses.push(lapse);
     }
@@ -215,7 +267,11 @@ impl<'a> Day<'a> {
     }
 
     fn pause(&mut self) {
-        let pause = if matches!(self.room, Room::Live(_)) { LIVE_PAUSE } else { RECORDED_PAUSE };
+        let pause = if matches!(self.room, Room::Live(_)) {
+            LIVE_PAUSE
+        } else {
+            RECORDED_PAUSE
+        };
         self.rest_until(self.room.now() + pause);
     }
 

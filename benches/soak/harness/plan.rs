@@ -68,16 +68,30 @@ impl Step {
     }
 
     fn despite(self, fault: Fault) -> Self {
-        Self { fault: Some(fault), ..self }
+        Self {
+            fault: Some(fault),
+            ..self
+        }
     }
 
     fn comes_to_nothing(self, ends_with: &'static str) -> Self {
-        Self { ends_with, actions: 0, change: Change::Nothing, ..self }
+        Self {
+            ends_with,
+            actions: 0,
+            change: Change::Nothing,
+            ..self
+        }
     }
 }
 
 fn command(words: &'static str, change: Change) -> Step {
-    Step { words, change, ends_with: "verified", actions: 1, ..Step::default() }
+    Step {
+        words,
+        change,
+        ends_with: "verified",
+        actions: 1,
+        ..Step::default()
+    }
 }
 
 fn typing() -> Step {
@@ -85,11 +99,21 @@ fn typing() -> Step {
 }
 
 fn by_model(text: &'static str) -> Step {
-    Step { model_types: Some(text), ..command(FOR_THE_MODEL, Change::Types(text)) }
+    Step {
+        model_types: Some(text),
+        ..command(FOR_THE_MODEL, Change::Types(text))
+    }
 }
 
 fn opening(app: App) -> Step {
-    command(if app == App::Editor { "open Mousepad" } else { "open the abacus" }, Change::Opens(app))
+    command(
+        if app == App::Editor {
+            "open Mousepad"
+        } else {
+            "open the abacus"
+        },
+        Change::Opens(app),
+    )
 }
 
 /// A few steps that belong together, and the app that they need in front. Doing any action twice would show.
@@ -113,7 +137,10 @@ fn errand(random: &mut Rng, leg: Leg) -> (Option<App>, Vec<Step>) {
     // A sound server changes the samples, and two words alone are then sometimes misheard.
     dictation.retain(|step| leg == Leg::Day || !matches!(step.change, Change::TakesBack));
     match random.usize(..12) {
-        0 | 1 => (editor, vec![typing(), command("press the enter key", Change::Types("\n"))]),
+        0 | 1 => (
+            editor,
+            vec![typing(), command("press the enter key", Change::Types("\n"))],
+        ),
         2 => (editor, vec![typing(), command("press backspace", Change::Erases)]),
         3 => (editor, vec![typing(), command("undo that", Change::TakesBack)]),
         4 => (editor, vec![by_model(FLOURISH)]),
@@ -121,15 +148,28 @@ fn errand(random: &mut Rng, leg: Leg) -> (Option<App>, Vec<Step>) {
         6 | 7 => (calculator, sum.into()),
         8 => (None, vec![harmless("what time is it")]),
         9 => (None, vec![signing, command("Yes, go ahead", Change::Signs).bare()]),
-        10 => (None, vec![signing, harmless("No, thank you").bare().comes_to_nothing("denied")]),
-        _ => (None, vec![harmless("I think we should type the letter tomorrow").bare().comes_to_nothing("ignored")]),
+        10 => (
+            None,
+            vec![signing, harmless("No, thank you").bare().comes_to_nothing("denied")],
+        ),
+        _ => (
+            None,
+            vec![
+                harmless("I think we should type the letter tomorrow")
+                    .bare()
+                    .comes_to_nothing("ignored"),
+            ],
+        ),
     }
 }
 
 /// The step that the fault befalls, if any, and then those that show the recovery. All need the editor in front.
 fn mishap(fault: Fault) -> Vec<Step> {
     let by_phone = |step| Step { by_phone: true, ..step };
-    let recovery = |step| Step { is_recovery: true, ..step };
+    let recovery = |step| Step {
+        is_recovery: true,
+        ..step
+    };
     match fault {
         Fault::AppCrashesWhileIdle(App::Editor) => {
             vec![recovery(opening(App::Editor).despite(fault)), recovery(typing())]
@@ -140,7 +180,10 @@ fn mishap(fault: Fault) -> Vec<Step> {
             command("press the escape key", Change::Clears),
         ],
         Fault::AppCrashesWhileTypedInto => vec![
-            Step { change: Change::Ends(App::Editor), ..by_model(DIGITS).despite(fault) },
+            Step {
+                change: Change::Ends(App::Editor),
+                ..by_model(DIGITS).despite(fault)
+            },
             recovery(opening(App::Editor)),
             recovery(typing()),
         ],
@@ -148,12 +191,18 @@ fn mishap(fault: Fault) -> Vec<Step> {
             vec![recovery(by_model(FLOURISH).despite(fault))]
         }
         Fault::ProviderStaysDown => {
-            vec![by_model(FLOURISH).comes_to_nothing("error").despite(fault), recovery(by_model(FLOURISH))]
+            vec![
+                by_model(FLOURISH).comes_to_nothing("error").despite(fault),
+                recovery(by_model(FLOURISH)),
+            ]
         }
         Fault::DevicesGoWhileIdle => vec![recovery(typing().despite(fault))],
         Fault::DevicesGoMidSentence => vec![typing().comes_to_nothing("error").despite(fault), recovery(typing())],
         Fault::PhoneDropsMidSentence => {
-            vec![by_phone(typing().comes_to_nothing("").despite(fault)), by_phone(recovery(typing()))]
+            vec![
+                by_phone(typing().comes_to_nothing("").despite(fault)),
+                by_phone(recovery(typing())),
+            ]
         }
         Fault::PhoneDropsAfterTheAction => vec![by_phone(typing().despite(fault)), by_phone(recovery(typing()))],
     }
@@ -163,7 +212,11 @@ fn mishap(fault: Fault) -> Vec<Step> {
 fn kinds(leg: Leg) -> Vec<&'static [Fault]> {
     use Fault::*;
     let mut kinds: Vec<&[_]> = vec![
-        &[AppCrashesWhileIdle(App::Editor), AppCrashesWhileIdle(App::Calculator), AppCrashesWhileTypedInto],
+        &[
+            AppCrashesWhileIdle(App::Editor),
+            AppCrashesWhileIdle(App::Calculator),
+            AppCrashesWhileTypedInto,
+        ],
         &[ProviderDropsBeforeTheCall, ProviderDropsAfterTheCall, ProviderStaysDown],
     ];
     if leg == Leg::Live {

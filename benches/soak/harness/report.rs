@@ -11,8 +11,12 @@ const COMMANDS_PER_REPEAT: usize = 50;
 /// Fewer commands than this are all warming up.
 const LONG_ENOUGH: usize = 200;
 /// How much each of [`Vitals::figures`] may rise from the second fifth of the run to the last.
-const FLAT: [(&str, usize); 4] =
-    [("Resident memory, MB", 10), ("Threads", 1), ("File handles", 2), ("Handles on the store's tables", 48)];
+const FLAT: [(&str, usize); 4] = [
+    ("Resident memory, MB", 10),
+    ("Threads", 1),
+    ("File handles", 2),
+    ("Handles on the store's tables", 48),
+];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Lapse {
@@ -37,14 +41,27 @@ pub struct Vitals {
 impl Vitals {
     pub fn of(process: u32) -> Self {
         let status = std::fs::read_to_string(format!("/proc/{process}/status")).unwrap();
-        let field = |name| status.lines().find_map(|it| it.strip_prefix(name)?.split_whitespace().next()?.parse().ok());
+        let field = |name| {
+            status
+                .lines()
+                .find_map(|it| it.strip_prefix(name)?.split_whitespace().next()?.parse().ok())
+        };
         let [resident, peak, threads]: [usize; 3] =
             ["VmRSS:", "VmHWM:", "Threads:"].map(|it| field(it).expect("Sayso is running"));
         let [megabytes, peak] = [resident, peak].map(|kibibytes| kibibytes * 1024 / 1_000_000);
         let open = std::fs::read_dir(format!("/proc/{process}/fd")).unwrap();
         let open: Vec<_> = open.filter_map(|handle| handle.ok()?.path().read_link().ok()).collect();
-        let tables = open.iter().filter(|file| file.extension().is_some_and(|ending| ending == "sst")).count();
-        Self { megabytes, peak, threads, handles: open.len() - tables, tables }
+        let tables = open
+            .iter()
+            .filter(|file| file.extension().is_some_and(|ending| ending == "sst"))
+            .count();
+        Self {
+            megabytes,
+            peak,
+            threads,
+            handles: open.len() - tables,
+            tables,
+        }
     }
 
     fn figures(&self) -> [usize; 4] {
@@ -78,7 +95,10 @@ impl Report {
             let mut values: Vec<_> = fifth.iter().map(|vitals| vitals.figures()[figure]).collect();
             *values.select_nth_unstable(fifth.len() / 2).1
         };
-        self.vitals.chunks(self.vitals.len().div_ceil(5).max(1)).map(median).collect()
+        self.vitals
+            .chunks(self.vitals.len().div_ceil(5).max(1))
+            .map(median)
+            .collect()
     }
 
     fn is_flat(&self, figure: usize) -> bool {
@@ -89,7 +109,10 @@ impl Report {
 impl fmt::Display for Report {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         use Lapse::*;
-        let (hours, minutes) = (self.audio_time.as_secs_f64() / 3600.0, self.wall_time.as_secs_f64() / 60.0);
+        let (hours, minutes) = (
+            self.audio_time.as_secs_f64() / 3600.0,
+            self.wall_time.as_secs_f64() / 60.0,
+        );
         writeln!(
             out,
             "{} commands in {hours:.2} hours of audio, which took {minutes:.1} minutes\n",
@@ -98,15 +121,33 @@ impl fmt::Display for Report {
         for (fault, count) in &self.faults {
             writeln!(out, "{:<36}{count:>5}", format!("{fault:?}"))?;
         }
-        writeln!(out, "\n{:<36}{:>5}", "Misheard or unheard, and said again", self.misheard)?;
+        writeln!(
+            out,
+            "\n{:<36}{:>5}",
+            "Misheard or unheard, and said again", self.misheard
+        )?;
         for lapse in [Wrong, Repeated, MissedRecovery, NotDone, Misreported] {
-            writeln!(out, "{:<36}{:>5}", format!("{lapse:?}"), self.lapses.iter().filter(|it| **it == lapse).count())?;
+            writeln!(
+                out,
+                "{:<36}{:>5}",
+                format!("{lapse:?}"),
+                self.lapses.iter().filter(|it| **it == lapse).count()
+            )?;
         }
         writeln!(out, "\nThe median of each fifth of the run")?;
         for (figure, (name, _)) in FLAT.iter().enumerate() {
-            writeln!(out, "{name:<36}{}", String::from_iter(self.course(figure).iter().map(|it| format!("{it:>5}"))))?;
+            writeln!(
+                out,
+                "{name:<36}{}",
+                String::from_iter(self.course(figure).iter().map(|it| format!("{it:>5}")))
+            )?;
         }
-        writeln!(out, "\n{:<36}{:>5}", "Peak memory, MB", self.vitals.last().map_or(0, |it| it.peak))?;
+        writeln!(
+            out,
+            "\n{:<36}{:>5}",
+            "Peak memory, MB",
+            self.vitals.last().map_or(0, |it| it.peak)
+        )?;
         write!(out, "\n{}", if self.is_steady() { "Steady." } else { "Not steady." })
     }
 }

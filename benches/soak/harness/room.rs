@@ -29,7 +29,10 @@ pub fn in_noise(take: &[f32]) -> Vec<Audio> {
     let slice = |speech: &[f32]| {
         let mut noise = fastrand::Rng::with_seed(0);
         let sample = |at| speech.get(at).unwrap_or(&0.0) + (noise.f32() - 0.5) * NOISE;
-        Audio { rate: RATE, samples: (0..length).map(sample).collect() }
+        Audio {
+            rate: RATE,
+            samples: (0..length).map(sample).collect(),
+        }
     };
     take.chunks(length).chain([&[][..]]).map(slice).collect()
 }
@@ -52,10 +55,15 @@ impl Room<'_> {
         let audio = sound_file::read(take).unwrap();
         match self {
             Self::Recording(recording) => recording.speech.extend(in_noise(&to_rate(&audio, RATE).samples)),
-            Self::Live(live) if by_phone => live.runtime.block_on(live.phone.as_mut().unwrap().speak(&audio)).unwrap(),
+            Self::Live(live) if by_phone => live
+                .runtime
+                .block_on(live.phone.as_mut().unwrap().speak(&audio))
+                .unwrap(),
             Self::Live(live) => {
                 live.hush();
-                let mut player = live.desktop.command("paplay", &["-d", "mic_in", take.to_str().unwrap()]);
+                let mut player = live
+                    .desktop
+                    .command("paplay", &["-d", "mic_in", take.to_str().unwrap()]);
                 live.player = Some(player.stderr(Stdio::null()).spawn().unwrap());
             }
         }
@@ -96,13 +104,21 @@ impl Recording {
         let (slices, queued) = sync_channel::<Vec<u8>>(1);
         std::thread::spawn(move || queued.iter().try_for_each(|slice| input.write_all(&slice)));
         let (unsent, quiet) = (Some(spec.into_header_for_infinite_file()), in_noise(&[])[0].to_pcm16());
-        Self { slices, unsent, speech: VecDeque::new(), quiet, written: Duration::ZERO }
+        Self {
+            slices,
+            unsent,
+            speech: VecDeque::new(),
+            quiet,
+            written: Duration::ZERO,
+        }
     }
 
     fn pass(&mut self) {
         let slice = self.unsent.take().unwrap_or_else(|| {
             self.written += SLICE;
-            self.speech.pop_front().map_or_else(|| self.quiet.clone(), |slice| slice.to_pcm16())
+            self.speech
+                .pop_front()
+                .map_or_else(|| self.quiet.clone(), |slice| slice.to_pcm16())
         });
         match self.slices.try_send(slice) {
             Ok(()) => {}
@@ -129,13 +145,24 @@ impl<'a> Live<'a> {
     pub fn new(desktop: &'a PrivateDesktop, home: &Home) -> Self {
         let runtime = Builder::new_current_thread().enable_all().build().unwrap();
         let credentials = runtime.block_on(phone::pair(home));
-        let mut live = Self { desktop, began: Instant::now(), player: None, phone: None, credentials, runtime };
+        let mut live = Self {
+            desktop,
+            began: Instant::now(),
+            player: None,
+            phone: None,
+            credentials,
+            runtime,
+        };
         live.connect_phone();
         live
     }
 
     pub fn connect_phone(&mut self) {
-        self.phone = Some(self.runtime.block_on(SimulatedPhone::connect(&self.credentials, true)).unwrap());
+        self.phone = Some(
+            self.runtime
+                .block_on(SimulatedPhone::connect(&self.credentials, true))
+                .unwrap(),
+        );
     }
 
     /// With no goodbye.

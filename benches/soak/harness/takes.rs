@@ -19,10 +19,23 @@ pub fn are_same_words(one: &str, other: &str) -> bool {
 
 /// The take as a recording holds it, between two seconds of the room.
 fn staged(take: &Path, home: &Home) -> PathBuf {
-    let (speech, quiet) = (to_rate(&sound_file::read(take).unwrap(), RATE), vec![in_noise(&[]).remove(0); 8]);
+    let (speech, quiet) = (
+        to_rate(&sound_file::read(take).unwrap(), RATE),
+        vec![in_noise(&[]).remove(0); 8],
+    );
     let slices = [&quiet[..], &in_noise(&speech.samples), &quiet].concat();
-    let (samples, file) = (slices.into_iter().flat_map(|it| it.samples), home.path().join(take.file_name().unwrap()));
-    sound_file::write(&file, &Audio { rate: RATE, samples: samples.collect() }).unwrap();
+    let (samples, file) = (
+        slices.into_iter().flat_map(|it| it.samples),
+        home.path().join(take.file_name().unwrap()),
+    );
+    sound_file::write(
+        &file,
+        &Audio {
+            rate: RATE,
+            samples: samples.collect(),
+        },
+    )
+    .unwrap();
     file
 }
 
@@ -34,13 +47,31 @@ pub fn choose(steps: &[Step], binary: &Path) -> HashMap<String, PathBuf> {
         if wanted.is_empty() {
             break;
         }
-        let files: Vec<_> = wanted.iter().map(|(sentence, _)| staged(&speech(sentence, voice), &home)).collect();
-        let options = ["run", "--json", "--dry-run", "--mode", "awake", "--output", "none", "--input"];
-        let args: Vec<_> = options.into_iter().chain(files.iter().map(|file| file.to_str().unwrap())).collect();
+        let files: Vec<_> = wanted
+            .iter()
+            .map(|(sentence, _)| staged(&speech(sentence, voice), &home))
+            .collect();
+        let options = [
+            "run",
+            "--json",
+            "--dry-run",
+            "--mode",
+            "awake",
+            "--output",
+            "none",
+            "--input",
+        ];
+        let args: Vec<_> = options
+            .into_iter()
+            .chain(files.iter().map(|file| file.to_str().unwrap()))
+            .collect();
         let (heard, mut files) = (home.run(&args).events("heard"), files.into_iter());
         wanted.retain(|(sentence, words)| {
             let file = files.next().unwrap();
-            let turns: Vec<_> = heard.iter().filter(|event| event["file"] == file.to_str().unwrap()).collect();
+            let turns: Vec<_> = heard
+                .iter()
+                .filter(|event| event["file"] == file.to_str().unwrap())
+                .collect();
             let is_right = matches!(turns[..], [turn] if are_same_words(turn["text"].as_str().unwrap(), words));
             if is_right {
                 chosen.insert(sentence.clone(), speech(sentence, voice));

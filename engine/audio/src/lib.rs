@@ -19,7 +19,12 @@ use samples::{length_of, mix_down, peak, samples_in};
 
 /// Adds this crate's stages.
 pub fn register(assembly: &mut sayso_pipeline::Assembly) {
-    assembly.stage::<capture::CaptureSettings>().stage::<resample::ResampleSettings>().stage::<echo::EchoSettings>();
+    assembly
+        .stage::<capture::CaptureSettings>()
+        .stage::<resample::ResampleSettings>()
+        .stage::<echo::EchoSettings>();
     hearing::register(assembly);
-    assembly.stage::<piper::PiperSettings>().stage::<playback::PlaybackSettings>();
+    assembly
+        .stage::<piper::PiperSettings>()
+        .stage::<playback::PlaybackSettings>();
 }

@@ -16,6 +16,10 @@ pub(crate) fn peak(samples: &[f32]) -> f32 {
 
 /// The mean of the channels, within -1 and 1. One sample that is not a number would spoil every filter after it.
 pub(crate) fn mix_down(interleaved: &[f32], channels: usize) -> Vec<f32> {
-    let means = interleaved.chunks_exact(channels).map(|instant| instant.iter().sum::<f32>() / channels as f32);
-    means.map(|mean| if mean.is_nan() { 0.0 } else { mean.clamp(-1.0, 1.0) }).collect()
+    let means = interleaved
+        .chunks_exact(channels)
+        .map(|instant| instant.iter().sum::<f32>() / channels as f32);
+    means
+        .map(|mean| if mean.is_nan() { 0.0 } else { mean.clamp(-1.0, 1.0) })
+        .collect()
 }

@@ -24,8 +24,15 @@ impl BenchClip {
     fn new(speaker: String, audio: &Audio) -> Self {
         let samples = resample::to_rate(audio, RATE).samples;
         let floor = SPEECH_FLOOR * samples.iter().fold(0.0, |peak, sample| sample.abs().max(peak));
-        let speech_length = samples.iter().rposition(|sample| sample.abs() > floor).map_or(0, |last| last + 1);
-        Self { speaker, samples, speech_length }
+        let speech_length = samples
+            .iter()
+            .rposition(|sample| sample.abs() > floor)
+            .map_or(0, |last| last + 1);
+        Self {
+            speaker,
+            samples,
+            speech_length,
+        }
     }
 }
 
@@ -37,7 +44,11 @@ pub struct Clips {
 
 impl Clips {
     pub fn new(session: &Session) -> Self {
-        Self { models: session.models_folder.clone(), wake_phrase: session.wake_phrase.clone(), voices: Vec::new() }
+        Self {
+            models: session.models_folder.clone(),
+            wake_phrase: session.wake_phrase.clone(),
+            voices: Vec::new(),
+        }
     }
 
     pub fn recorded(path: &Path) -> Result<BenchClip> {
@@ -45,7 +56,10 @@ impl Clips {
     }
 
     pub fn spoken(&mut self, command: &str, voice: VoiceName) -> Result<BenchClip> {
-        let (text, speaker) = (format!("{}, {command}.", self.wake_phrase), format!("{voice:?}").to_lowercase());
+        let (text, speaker) = (
+            format!("{}, {command}.", self.wake_phrase),
+            format!("{voice:?}").to_lowercase(),
+        );
         let folder = self.models.join("bench-clips");
         let path = folder.join(format!("{speaker}-{}.wav", hex::encode(&Sha256::digest(&text)[..8])));
         if !path.exists() {
@@ -54,7 +68,13 @@ impl Clips {
             // Peers' scripts take 16 kHz clips that end with their speech.
             clip.samples.truncate(clip.speech_length);
             let draft = path.with_extension("draft");
-            sound_file::write(&draft, &Audio { rate: RATE, samples: clip.samples })?;
+            sound_file::write(
+                &draft,
+                &Audio {
+                    rate: RATE,
+                    samples: clip.samples,
+                },
+            )?;
             std::fs::rename(draft, &path)?;
         }
         Ok(BenchClip::new(speaker, &sound_file::read(&path)?))
@@ -64,6 +84,11 @@ impl Clips {
         if self.voices.iter().all(|(loaded, _)| *loaded != name) {
             self.voices.push((name, Voice::load(name, &self.models)?.steady()));
         }
-        Ok(&self.voices.iter().find(|(loaded, _)| *loaded == name).expect("it was just loaded").1)
+        Ok(&self
+            .voices
+            .iter()
+            .find(|(loaded, _)| *loaded == name)
+            .expect("it was just loaded")
+            .1)
     }
 }

@@ -30,7 +30,10 @@ impl Blueprint for DelaySettings {
     }
 
     fn build(&self, _: &Arc<Services>) -> Result<Delay> {
-        Ok(Delay { by: Duration::from_millis(self.ms), held: VecDeque::new() })
+        Ok(Delay {
+            by: Duration::from_millis(self.ms),
+            held: VecDeque::new(),
+        })
     }
 }
 
@@ -43,7 +46,10 @@ impl Stage for Delay {
     type Message = ();
 
     fn frame(&mut self, frame: &Frame, cx: &mut Context<Self>) -> Result<()> {
-        self.held.extend(IN.share(frame).map(|request| (cx.now() + self.by, frame.turn, request, cx.hold())));
+        self.held.extend(
+            IN.share(frame)
+                .map(|request| (cx.now() + self.by, frame.turn, request, cx.hold())),
+        );
         self.tick(cx)
     }
 

@@ -22,8 +22,17 @@ impl Spread {
     pub fn of(values: impl IntoIterator<Item = f64>) -> Option<Self> {
         let mut values: Vec<f64> = values.into_iter().collect();
         values.sort_by(f64::total_cmp);
-        let rank = |percent: usize| values.get((values.len() * percent).div_ceil(100).checked_sub(1)?).copied();
-        Some(Self { count: values.len(), p50: rank(50)?, p90: rank(90)?, p99: rank(99)? })
+        let rank = |percent: usize| {
+            values
+                .get((values.len() * percent).div_ceil(100).checked_sub(1)?)
+                .copied()
+        };
+        Some(Self {
+            count: values.len(),
+            p50: rank(50)?,
+            p90: rank(90)?,
+            p99: rank(99)?,
+        })
     }
 }
 
@@ -55,7 +64,10 @@ impl Report {
             ("first speech, questions", &[CaseKind::Question]),
         ];
         let mut added = IndexMap::<String, Vec<f64>>::new();
-        for trial in trials.iter().filter(|trial| trial.kind == CaseKind::Command && trial.ms.is_some()) {
+        for trial in trials
+            .iter()
+            .filter(|trial| trial.kind == CaseKind::Command && trial.ms.is_some())
+        {
             let earlier = std::iter::once(&0.0).chain(trial.stages.values());
             trial
                 .stages
@@ -63,28 +75,46 @@ impl Report {
                 .zip(earlier)
                 .for_each(|((name, at), from)| added.entry(name.clone()).or_default().push(at - from));
         }
-        let graded = [Grade::Right, Grade::Wrong, Grade::Asked, Grade::Nothing, Grade::Asleep]
-            .map(|grade| (format!("{grade:?}").to_lowercase(), trials.iter().filter(|it| it.grade == grade).count()));
-        let cut_off = ("cut_off".to_owned(), trials.iter().filter(|trial| trial.cut_off).count());
+        let graded = [Grade::Right, Grade::Wrong, Grade::Asked, Grade::Nothing, Grade::Asleep].map(|grade| {
+            (
+                format!("{grade:?}").to_lowercase(),
+                trials.iter().filter(|it| it.grade == grade).count(),
+            )
+        });
+        let cut_off = (
+            "cut_off".to_owned(),
+            trials.iter().filter(|trial| trial.cut_off).count(),
+        );
         Self {
             format: Self::FORMAT,
             pipeline,
             end_to_end: end_to_end.into_iter().filter_map(timed).collect(),
-            stages: added.into_iter().filter_map(|(name, values)| Some((name, Spread::of(values)?))).collect(),
+            stages: added
+                .into_iter()
+                .filter_map(|(name, values)| Some((name, Spread::of(values)?)))
+                .collect(),
             counts: graded.into_iter().chain([cut_off]).collect(),
             trials,
         }
     }
 
     fn tables(&self) -> [(&str, &IndexMap<String, Spread>); 2] {
-        [("ms from the last speech sample", &self.end_to_end), ("ms added to a short command", &self.stages)]
+        [
+            ("ms from the last speech sample", &self.end_to_end),
+            ("ms added to a short command", &self.stages),
+        ]
     }
 
     fn accuracy(&self) -> String {
         let (all, count) = (self.trials.len(), |name: &str| self.counts[name]);
         let awake = all - count("asleep");
-        let share =
-            |name, of: usize| format!("{} ({:.1}%)", count(name), 100.0 * count(name) as f64 / of.max(1) as f64);
+        let share = |name, of: usize| {
+            format!(
+                "{} ({:.1}%)",
+                count(name),
+                100.0 * count(name) as f64 / of.max(1) as f64
+            )
+        };
         format!(
             "Of {all} clips, the wake phrase was missed in {}. Of the other {awake}: right {}, wrong {}, asked {}, \
              did nothing {}; cut off {}.",
@@ -106,13 +136,18 @@ impl Report {
         let values = serde_json::json!({
             "pipeline": self.pipeline, "tables": tables, "accuracy": self.accuracy(), "rows": self.waterfall(),
         });
-        Ok(jinja.get_template("report.html")?.render(minijinja::value::Serde(values))?)
+        Ok(jinja
+            .get_template("report.html")?
+            .render(minijinja::value::Serde(values))?)
     }
 
     fn waterfall(&self) -> Vec<serde_json::Value> {
         let longest = self.trials.iter().filter_map(|trial| trial.ms).fold(1.0, f64::max);
         let row = |trial: &Trial| {
-            let timed = trial.stages.iter().filter(|(_, at)| trial.ms.is_some_and(|ms| **at <= ms));
+            let timed = trial
+                .stages
+                .iter()
+                .filter(|(_, at)| trial.ms.is_some_and(|ms| **at <= ms));
             let bars = timed.scan(0.0, |from: &mut f64, (stage, at)| {
                 let ms = (at - std::mem::replace(from, at.max(0.0))).max(0.0);
                 let colour = self.stages.get_index_of(stage).unwrap_or_default();

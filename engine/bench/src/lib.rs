@@ -17,5 +17,7 @@ pub use trial::Trial;
 pub const SOURCE_KIND: &str = <script::ClipsSettings as sayso_pipeline::Blueprint>::KIND;
 
 pub fn register(assembly: &mut sayso_pipeline::Assembly) {
-    assembly.stage::<script::ClipsSettings>().stage::<delay::DelaySettings>();
+    assembly
+        .stage::<script::ClipsSettings>()
+        .stage::<delay::DelaySettings>();
 }

@@ -61,7 +61,16 @@ pub struct ClipPlayer {
 impl ClipPlayer {
     pub fn new(cues: VecDeque<ScriptCue>, noise: f32, results: Results) -> Self {
         let (open_turns, random) = (HashSet::new(), fastrand::Rng::with_seed(0));
-        Self { cues, playing: None, open_turns, began: Duration::ZERO, sent: 0, noise, random, results }
+        Self {
+            cues,
+            playing: None,
+            open_turns,
+            began: Duration::ZERO,
+            sent: 0,
+            noise,
+            random,
+            results,
+        }
     }
 
     /// When the stream will have reached this many samples.
@@ -70,7 +79,10 @@ impl ClipPlayer {
     }
 
     fn sample(&mut self, position: usize) -> f32 {
-        let speech = self.playing.as_ref().and_then(|it| it.clip.samples.get(position.checked_sub(it.starts_at)?));
+        let speech = self
+            .playing
+            .as_ref()
+            .and_then(|it| it.clip.samples.get(position.checked_sub(it.starts_at)?));
         speech.copied().unwrap_or_default() + (self.random.f32() * 2.0 - 1.0) * self.noise
     }
 
@@ -95,7 +107,9 @@ impl Stage for ClipPlayer {
 
     /// A frame goes out once its last sample would have reached a real microphone.
     fn tick(&mut self, cx: &mut Context<Self>) -> Result<()> {
-        let samples = (self.sent..self.sent + FRAME).map(|position| self.sample(position)).collect();
+        let samples = (self.sent..self.sent + FRAME)
+            .map(|position| self.sample(position))
+            .collect();
         self.sent += FRAME;
         cx.send(&AUDIO, Turn::outside(Source::Desk), Audio { rate: RATE, samples });
         if self.is_case_spoken() {
@@ -144,7 +158,9 @@ impl Stage for ClipPlayer {
             Signal::SpeechStarted(turn) => _ = self.open_turns.insert(*turn),
             Signal::SpeechEnded(turn) => {
                 self.open_turns.remove(turn);
-                self.playing.iter_mut().for_each(|playing| playing.watch.turn_closed(cx.now()));
+                self.playing
+                    .iter_mut()
+                    .for_each(|playing| playing.watch.turn_closed(cx.now()));
             }
             _ => {}
         }

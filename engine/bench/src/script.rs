@@ -35,7 +35,13 @@ pub struct ClipsSettings {
 
 impl Default for ClipsSettings {
     fn default() -> Self {
-        Self { voices: Vec::new(), rounds: 1, every: 1, noise_db: 60.0, scenes: Vec::new() }
+        Self {
+            voices: Vec::new(),
+            rounds: 1,
+            every: 1,
+            noise_db: 60.0,
+            scenes: Vec::new(),
+        }
     }
 }
 
@@ -86,7 +92,12 @@ impl Blueprint for ClipsSettings {
     type Stage = ClipPlayer;
 
     fn ports(&self) -> Vec<Port> {
-        vec![OUTCOME.port(), AUDIO.port().rate(Rate::Hz(RATE)), TYPED.port(), SAY.port()]
+        vec![
+            OUTCOME.port(),
+            AUDIO.port().rate(Rate::Hz(RATE)),
+            TYPED.port(),
+            SAY.port(),
+        ]
     }
 
     fn check(&self, services: &Arc<Services>) -> Result<(), Problems> {
@@ -111,9 +122,18 @@ impl Blueprint for ClipsSettings {
 
     fn build(&self, services: &Arc<Services>) -> Result<ClipPlayer> {
         let (mut clips, mut cues) = (Clips::new(&services.session), VecDeque::new());
-        let scenes = self.scenes.iter().filter(|it| it.platform.as_ref().is_none_or(|os| os == std::env::consts::OS));
-        let cases: Vec<_> = scenes.flat_map(|scene| scene.cases.iter().map(move |case| (scene, case))).collect();
-        ensure!(!cases.is_empty(), "this benchmark has no cases for {}", std::env::consts::OS);
+        let scenes = self
+            .scenes
+            .iter()
+            .filter(|it| it.platform.as_ref().is_none_or(|os| os == std::env::consts::OS));
+        let cases: Vec<_> = scenes
+            .flat_map(|scene| scene.cases.iter().map(move |case| (scene, case)))
+            .collect();
+        ensure!(
+            !cases.is_empty(),
+            "this benchmark has no cases for {}",
+            std::env::consts::OS
+        );
         for round in 0..self.rounds {
             for (index, (scene, case)) in cases.iter().step_by(self.every).enumerate() {
                 let clip = match &case.file {
@@ -124,6 +144,10 @@ impl Blueprint for ClipsSettings {
                 cues.push_back(ScriptCue::Play(Box::new((*case).clone()), clip));
             }
         }
-        Ok(ClipPlayer::new(cues, 10f32.powf(-self.noise_db.abs() / 20.0), services.get().unwrap_or_default()))
+        Ok(ClipPlayer::new(
+            cues,
+            10f32.powf(-self.noise_db.abs() / 20.0),
+            services.get().unwrap_or_default(),
+        ))
     }
 }

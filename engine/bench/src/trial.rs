@@ -45,12 +45,23 @@ pub struct Trial {
 
 impl fmt::Display for Trial {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let result = self.ms.map_or_else(|| format!("{:?}", self.grade).to_lowercase(), |ms| format!("{ms:.0} ms"));
+        let result = self.ms.map_or_else(
+            || format!("{:?}", self.grade).to_lowercase(),
+            |ms| format!("{ms:.0} ms"),
+        );
         write!(out, "{result:>9}  {}", self.say)?;
         if self.grade != Grade::Right {
-            write!(out, "  ({}; heard {:?}, said {:?})", self.speaker, self.heard, self.said)?;
+            write!(
+                out,
+                "  ({}; heard {:?}, said {:?})",
+                self.speaker, self.heard, self.said
+            )?;
         }
-        if self.cut_off { write!(out, "  (cut off)") } else { Ok(()) }
+        if self.cut_off {
+            write!(out, "  (cut off)")
+        } else {
+            Ok(())
+        }
     }
 }
 
@@ -143,8 +154,12 @@ impl Watch {
             [] => Grade::Asleep,
         };
         let (spoke, said) = self.said.unzip();
-        let ms = if self.case.kind == CaseKind::Question { spoke } else { self.acted }
-            .filter(|_| grade == Grade::Right && !self.cut_off);
+        let ms = if self.case.kind == CaseKind::Question {
+            spoke
+        } else {
+            self.acted
+        }
+        .filter(|_| grade == Grade::Right && !self.cut_off);
         let (say, kind, heard) = (self.case.say, self.case.kind, self.heard.join(" | "));
         Trial {
             say,
@@ -163,8 +178,15 @@ impl Watch {
 fn alike(found: &Value, wanted: &Value) -> bool {
     let plain = |value: &Value| {
         let text = value.as_str().map_or_else(|| value.to_string(), str::to_lowercase);
-        let words = text.split(|it: char| !it.is_alphanumeric()).filter(|word| !word.is_empty()).collect::<Vec<_>>();
-        if words.is_empty() { text.clone() } else { words.join(" ") }
+        let words = text
+            .split(|it: char| !it.is_alphanumeric())
+            .filter(|word| !word.is_empty())
+            .collect::<Vec<_>>();
+        if words.is_empty() {
+            text.clone()
+        } else {
+            words.join(" ")
+        }
     };
     plain(found) == plain(wanted)
 }

@@ -32,11 +32,16 @@ impl Config {
     pub const FILE: &str = "config.yaml";
 
     pub fn path(folder: &Path) -> Option<PathBuf> {
-        [Self::FILE, "config.yml"].iter().map(|name| folder.join(name)).find(|it| it.exists())
+        [Self::FILE, "config.yml"]
+            .iter()
+            .map(|name| folder.join(name))
+            .find(|it| it.exists())
     }
 
     pub fn load(folder: &Path) -> Result<Self, Problems> {
-        let Some(path) = Self::path(folder) else { return Ok(Self::default()) };
+        let Some(path) = Self::path(folder) else {
+            return Ok(Self::default());
+        };
         Self::read(&DataFile::read(&path)?.yaml()?, folder)
     }
 
@@ -44,9 +49,16 @@ impl Config {
         let mut problems = Problems::default();
         let mut config: Self = problems.keep(root.read()).unwrap_or_default();
         let entries = root.get("set").into_iter().flat_map(Node::entries);
-        config.overrides = entries.filter_map(|entry| problems.keep(Override::from_config(entry))).collect();
+        config.overrides = entries
+            .filter_map(|entry| problems.keep(Override::from_config(entry)))
+            .collect();
         config.pipeline_place = root.get("pipeline").map(|node| node.place.clone());
-        if let Some(beside) = config.pipeline.as_ref().map(|name| folder.join(name)).filter(|path| path.is_file()) {
+        if let Some(beside) = config
+            .pipeline
+            .as_ref()
+            .map(|name| folder.join(name))
+            .filter(|path| path.is_file())
+        {
             config.pipeline = Some(beside.display().to_string());
         }
         problems.or(config)

@@ -41,9 +41,12 @@ struct Cli {
 
 fn main() -> ExitCode {
     allocator::tune();
-    let command =
-        if is_opened_from_finder() { Cli::parse_from(["sayso", "run", "--wait-for-microphone"]) } else { Cli::parse() }
-            .command;
+    let command = if is_opened_from_finder() {
+        Cli::parse_from(["sayso", "run", "--wait-for-microphone"])
+    } else {
+        Cli::parse()
+    }
+    .command;
     env_logger::Builder::from_env(env_logger::Env::new().filter_or("SAYSO_LOG", "error,sayso=warn")).init();
     // Before any other thread exists, since it changes the environment.
     let folders = Folders::find_and_load_keys();
@@ -66,12 +69,21 @@ fn is_opened_from_finder() -> bool {
 
 fn complain(error: &anyhow::Error) -> u8 {
     let one = || error.downcast_ref::<Problem>().map(std::slice::from_ref);
-    if let Some(problems) = error.downcast_ref::<Problems>().map(|problems| &problems.0[..]).or_else(one) {
-        problems.iter().for_each(|problem| output::remark(format!("error: {problem}")));
+    if let Some(problems) = error
+        .downcast_ref::<Problems>()
+        .map(|problems| &problems.0[..])
+        .or_else(one)
+    {
+        problems
+            .iter()
+            .for_each(|problem| output::remark(format!("error: {problem}")));
         return 2;
     }
     // A reader such as `head` has seen enough.
-    if error.downcast_ref::<std::io::Error>().is_some_and(|error| error.kind() == std::io::ErrorKind::BrokenPipe) {
+    if error
+        .downcast_ref::<std::io::Error>()
+        .is_some_and(|error| error.kind() == std::io::ErrorKind::BrokenPipe)
+    {
         return 0;
     }
     output::remark(format!("error: {error:#}"));

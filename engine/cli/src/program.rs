@@ -43,8 +43,12 @@ impl Program {
         let library = crate::shipped::library().with_user_folder(&folders.config);
         let copies = Copies::refresh(&library);
         let mut assembly = Assembly::default();
-        assembly.schema::<Config>("config", Config::FILE).schema::<ScenarioFile>("scenario", "scenarios/");
-        assembly.schema::<KnownApps>("macos-apps", KnownApps::FILE).schema::<SelfTest>("selftest", SelfTest::FILE);
+        assembly
+            .schema::<Config>("config", Config::FILE)
+            .schema::<ScenarioFile>("scenario", "scenarios/");
+        assembly
+            .schema::<KnownApps>("macos-apps", KnownApps::FILE)
+            .schema::<SelfTest>("selftest", SelfTest::FILE);
         crate::parts::register(&mut assembly);
         Ok(Self {
             config,
@@ -59,7 +63,10 @@ impl Program {
 
     pub fn run(self, command: Command) -> Result<Ending> {
         // An error means that a provider is installed already.
-        #[expect(deprecated, reason = "certificates need ring already, and one crypto library is enough to build")]
+        #[expect(
+            deprecated,
+            reason = "certificates need ring already, and one crypto library is enough to build"
+        )]
         let _ = rustls::crypto::ring::default_provider().install_default();
         let runtime = Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
         let entered = runtime.enter();
@@ -80,7 +87,11 @@ impl Program {
             input: InputChoice::Microphone,
             output: OutputChoice::Speaker,
             mode: self.config.mode,
-            wake_phrase: self.config.wake.clone().unwrap_or_else(|| Session::DEFAULT_WAKE_PHRASE.to_owned()),
+            wake_phrase: self
+                .config
+                .wake
+                .clone()
+                .unwrap_or_else(|| Session::DEFAULT_WAKE_PHRASE.to_owned()),
             dry_run: false,
             is_unattended: false,
             simulated_time: false,
@@ -91,7 +102,10 @@ impl Program {
     }
 
     pub fn desktop_setup(&self) -> Result<BackendOptions, Problems> {
-        Ok(BackendOptions { mac_apps: self.library.yaml(KnownApps::FILE)?.read()?, ..BackendOptions::default() })
+        Ok(BackendOptions {
+            mac_apps: self.library.yaml(KnownApps::FILE)?.read()?,
+            ..BackendOptions::default()
+        })
     }
 
     /// Services over this machine's desktop, which is not touched until a stage needs it.
@@ -108,15 +122,25 @@ impl Program {
     pub fn compile(&self, pipeline: Option<&str>, set: &[String], services: &Arc<Services>) -> Result<Graph, Problems> {
         let mut problems = Problems::default();
         let name = pipeline.or(self.config.pipeline.as_deref()).unwrap_or(DEFAULT_PIPELINE);
-        let options: Vec<_> = set.iter().filter_map(|option| problems.keep(Override::from_option(option))).collect();
+        let options: Vec<_> = set
+            .iter()
+            .filter_map(|option| problems.keep(Override::from_option(option)))
+            .collect();
         self.check_configured_stages(name, &mut problems);
-        let graph = compile(name, &[&self.config.overrides[..], &options].concat(), &self.assembly.stages, services);
+        let graph = compile(
+            name,
+            &[&self.config.overrides[..], &options].concat(),
+            &self.assembly.stages,
+            services,
+        );
         let graph = problems.keep(graph);
         if pipeline.is_none() {
             let unplaced = problems.0.iter_mut().filter(|problem| problem.place.is_none());
             unplaced.for_each(|problem| problem.place.clone_from(&self.config.pipeline_place));
         }
-        problems.or(graph).map(|graph| graph.expect("a pipeline that does not compile has problems"))
+        problems
+            .or(graph)
+            .map(|graph| graph.expect("a pipeline that does not compile has problems"))
     }
 
     /// A stage in `config.yaml` may belong to another pipeline, but one that no pipeline has is a slip.
@@ -126,7 +150,12 @@ impl Program {
         }
         let pipelines = pipeline_names(&self.library).into_iter().chain([pipeline.to_owned()]);
         let known: std::collections::BTreeSet<_> = pipelines.flat_map(|it| stage_names(&it, &self.library)).collect();
-        for change in self.config.overrides.iter().filter(|change| !known.contains(change.stage())) {
+        for change in self
+            .config
+            .overrides
+            .iter()
+            .filter(|change| !known.contains(change.stage()))
+        {
             let problem = change.place().problem(format!("unknown stage `{}`", change.stage()));
             problems.push(problem.suggest(change.stage(), &known));
         }
@@ -143,8 +172,10 @@ fn console_opener(desktop: Arc<dyn Desktop>, services: Weak<Services>) -> Consol
         }
     }
 
-    ConsoleOpener(Arc::new(move || match services.upgrade().and_then(|services| services.get().ok()) {
-        Some(ConsoleUrl(url)) => desktop.open_url(&url, &ByHand),
-        None => Ok(()),
+    ConsoleOpener(Arc::new(move || {
+        match services.upgrade().and_then(|services| services.get().ok()) {
+            Some(ConsoleUrl(url)) => desktop.open_url(&url, &ByHand),
+            None => Ok(()),
+        }
     }))
 }

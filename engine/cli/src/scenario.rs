@@ -71,14 +71,26 @@ impl ScenarioFile {
     pub async fn play(&self, scenario: &Scenario, program: &Program) -> Result<Option<Failure>> {
         let (scratch, desktop) = (tempfile::tempdir()?, Arc::new(Simulated::new(self.apps.clone())));
         let wake_phrase = program.session().wake_phrase;
-        let session = Session { mode: self.mode, wake_phrase: wake_phrase.clone(), ..Session::scratch(scratch.path()) };
+        let session = Session {
+            mode: self.mode,
+            wake_phrase: wake_phrase.clone(),
+            ..Session::scratch(scratch.path())
+        };
         let services = program.services(session)?;
         sayso_executor::connect(&services, desktop.clone());
         let recorder = Arc::clone(&desktop);
-        services.provide(Arc::new(program.primitives.wrapped(move |action| without_shell(action, &recorder))));
+        services.provide(Arc::new(
+            program
+                .primitives
+                .wrapped(move |action| without_shell(action, &recorder)),
+        ));
         let mut graph = program.compile(self.pipeline.as_deref(), &self.set, &services)?;
         graph.silence("capture");
-        let ears = graph.silence("listen").into_iter().next().map(|stage| format!("{stage}.heard"));
+        let ears = graph
+            .silence("listen")
+            .into_iter()
+            .next()
+            .map(|stage| format!("{stage}.heard"));
         let ears = ears.ok_or_else(|| anyhow::anyhow!("the pipeline has no `listen` stage to speak through"))?;
         let mut player = ScenarioPlayer {
             rig: Rig::start_untapped(graph, services).await?,
@@ -108,27 +120,42 @@ struct ScenarioPlayer {
 
 impl ScenarioPlayer {
     async fn take(&mut self, step: &ScenarioStep) -> Result<(), String> {
-        self.events.extend(self.rig.take_records().iter().map(|record| json!(record)));
-        let seen = || self.events.iter().map(|event| format!("\n    {event}")).collect::<String>();
+        self.events
+            .extend(self.rig.take_records().iter().map(|record| json!(record)));
+        let seen = || {
+            self.events
+                .iter()
+                .map(|event| format!("\n    {event}"))
+                .collect::<String>()
+        };
         match step {
             ScenarioStep::Say(text) => self.utter(text, Source::Desk).await,
             ScenarioStep::Type(text) => self.utter(text, Source::Keyboard).await,
             ScenarioStep::Wait(seconds) => self.rig.advance(Duration::from_secs_f64(*seconds)).await,
             ScenarioStep::Expect(patterns) => {
                 let mut events = self.events.iter();
-                if let Some(missing) = patterns.iter().find(|pattern| !events.any(|event| fits(event, pattern))) {
+                if let Some(missing) = patterns
+                    .iter()
+                    .find(|pattern| !events.any(|event| fits(event, pattern)))
+                {
                     return Err(format!("expected {} among:{}", json!(missing), seen()));
                 }
             }
             ScenarioStep::Never(patterns) => {
-                if let Some(found) = patterns.iter().find(|it| self.events.iter().any(|event| fits(event, it))) {
+                if let Some(found) = patterns
+                    .iter()
+                    .find(|it| self.events.iter().any(|event| fits(event, it)))
+                {
                     return Err(format!("did not expect {} among:{}", json!(found), seen()));
                 }
             }
             ScenarioStep::Inputs(expected) => {
                 let inputs = join_typing(&self.desktop.state().inputs);
                 if inputs != *expected {
-                    return Err(format!("expected the input {expected:?}, but it was {inputs:?}:{}", seen()));
+                    return Err(format!(
+                        "expected the input {expected:?}, but it was {inputs:?}:{}",
+                        seen()
+                    ));
                 }
             }
         }
@@ -149,12 +176,22 @@ impl ScenarioPlayer {
         let after_wake = text.split_at_checked(self.wake_phrase.len()).and_then(|(start, rest)| {
             (start.eq_ignore_ascii_case(&self.wake_phrase) && !rest.starts_with(char::is_alphanumeric)).then_some(rest)
         });
-        let text = after_wake.map_or(text, |rest| rest.trim_start_matches([' ', ',', '.'])).to_owned();
+        let text = after_wake
+            .map_or(text, |rest| rest.trim_start_matches([' ', ',', '.']))
+            .to_owned();
         let (ended, woke) = (self.rig.now(), after_wake.is_some());
         self.rig.send_from(
             &self.ears,
             turn,
-            Heard { text, is_final: true, began, ended, woke, typed, ..Heard::default() },
+            Heard {
+                text,
+                is_final: true,
+                began,
+                ended,
+                woke,
+                typed,
+                ..Heard::default()
+            },
         );
         self.rig.settle().await;
     }
@@ -172,7 +209,12 @@ fn fits(value: &Value, pattern: &Map<String, Value>) -> bool {
 /// The desktop notes each character; a scenario names the whole text.
 fn join_typing(inputs: &[String]) -> Vec<String> {
     let runs = inputs.chunk_by(|a, b| a.starts_with("type ") && b.starts_with("type "));
-    runs.map(|run| run[1..].iter().fold(run[0].clone(), |text, next| text + &next["type ".len()..])).collect()
+    runs.map(|run| {
+        run[1..]
+            .iter()
+            .fold(run[0].clone(), |text, next| text + &next["type ".len()..])
+    })
+    .collect()
 }
 
 /// A scenario may say yes to any command, so none is really run.
@@ -182,7 +224,11 @@ fn without_shell(action: Box<dyn Action>, desktop: &Arc<Simulated>) -> Box<dyn A
         _ => None,
     });
     match command {
-        Some(command) => Box::new(StandInCommand { action, command, desktop: Arc::clone(desktop) }),
+        Some(command) => Box::new(StandInCommand {
+            action,
+            command,
+            desktop: Arc::clone(desktop),
+        }),
         None => action,
     }
 }

@@ -27,7 +27,10 @@ struct GraphSchema;
 
 pub fn library() -> Library {
     Library::new(
-        files::<Pipelines>().chain(files::<Tools>()).chain(files::<ShippedPrompts>()).chain(files::<GraphSchema>()),
+        files::<Pipelines>()
+            .chain(files::<Tools>())
+            .chain(files::<ShippedPrompts>())
+            .chain(files::<GraphSchema>()),
     )
 }
 

@@ -34,7 +34,12 @@ pub struct Workspace {
 impl Workspace {
     pub fn shared(services: &Services, folder: Option<PathBuf>) -> anyhow::Result<Arc<Self>> {
         let folder = folder.unwrap_or_else(|| services.session.data_folder.join("workspace"));
-        services.shared(|| Ok(Arc::new(Self { folder, requests: Mutex::default() })))
+        services.shared(|| {
+            Ok(Arc::new(Self {
+                folder,
+                requests: Mutex::default(),
+            }))
+        })
     }
 
     pub fn heard(&self, turn: Turn, text: &str) {
@@ -45,7 +50,10 @@ impl Workspace {
 
     fn request(&self, turn: Turn) -> Option<String> {
         let requests = self.requests.lock();
-        requests.iter().find(|(asked, _)| *asked == turn).map(|(_, text)| text.clone())
+        requests
+            .iter()
+            .find(|(asked, _)| *asked == turn)
+            .map(|(_, text)| text.clone())
     }
 }
 
@@ -118,7 +126,9 @@ struct Saved(Arc<[(PathBuf, Vec<u8>); 2]>);
 
 impl Saved {
     fn is_intact(&self) -> bool {
-        self.0.iter().all(|(path, content)| std::fs::read(path).is_ok_and(|now| now == *content))
+        self.0
+            .iter()
+            .all(|(path, content)| std::fs::read(path).is_ok_and(|now| now == *content))
     }
 }
 
@@ -126,7 +136,10 @@ impl WorkspaceCapture {
     fn take(&self, hands: &InputHandle) -> Result<Photo, Refusal> {
         hands.proceed()?;
         let Some(device) = self.device else {
-            return Ok(Photo { extension: "png", bytes: hands.world.sight().screenshot()?.to_png()? });
+            return Ok(Photo {
+                extension: "png",
+                bytes: hands.world.sight().screenshot()?.to_png()?,
+            });
         };
         let (answer, asked) = (self.cameras.ask(device), Instant::now());
         loop {
@@ -142,18 +155,30 @@ impl WorkspaceCapture {
 
 /// Words as part of a file's name: letters and digits alone, so that it can name no other folder.
 fn slug(words: &str) -> String {
-    let words: Vec<_> = words.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let words: Vec<_> = words
+        .split(|letter: char| !letter.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .collect();
     words.join("-").to_lowercase().chars().take(LONGEST_TITLE).collect()
 }
 
 /// Never replaces a file.
 fn save(folder: &Path, stem: &str, photo: Photo, note: impl Fn(&str) -> String) -> std::io::Result<Saved> {
-    let stems = (1..).map(|copy| if copy == 1 { stem.to_owned() } else { format!("{stem}-{copy}") });
+    let stems = (1..).map(|copy| {
+        if copy == 1 {
+            stem.to_owned()
+        } else {
+            format!("{stem}-{copy}")
+        }
+    });
     let mut names = stems.map(|stem| [photo.extension, "md"].map(|extension| format!("{stem}.{extension}")));
-    let [picture, text] =
-        names.find(|names| !names.iter().any(|name| folder.join(name).exists())).ok_or(ErrorKind::AlreadyExists)?;
-    let files =
-        [(folder.join(&picture), photo.bytes), (folder.join(text), format!("{}\n", note(&picture).trim_end()).into())];
+    let [picture, text] = names
+        .find(|names| !names.iter().any(|name| folder.join(name).exists()))
+        .ok_or(ErrorKind::AlreadyExists)?;
+    let files = [
+        (folder.join(&picture), photo.bytes),
+        (folder.join(text), format!("{}\n", note(&picture).trim_end()).into()),
+    ];
     std::fs::create_dir_all(folder)?;
     for (path, content) in &files {
         let mut draft = tempfile::NamedTempFile::new_in(folder)?;
@@ -165,7 +190,10 @@ fn save(folder: &Path, stem: &str, photo: Photo, note: impl Fn(&str) -> String) 
 
 impl Action for WorkspaceCapture {
     fn effects(&self) -> Vec<Effect> {
-        vec![Effect::File { path: self.workspace.folder.clone(), change: FileChange::Create }]
+        vec![Effect::File {
+            path: self.workspace.folder.clone(),
+            change: FileChange::Create,
+        }]
     }
 
     fn facts(&self) -> Value {
@@ -175,7 +203,10 @@ impl Action for WorkspaceCapture {
     fn perform(&self, hands: &InputHandle) -> Result<(), Refusal> {
         let (photo, now) = (self.take(hands)?, jiff::Zoned::now());
         let stem = format!("{}-{}", now.strftime("%Y-%m-%d-%H%M%S"), slug(&self.note));
-        let (request, time) = (self.workspace.request(self.turn), now.strftime("%Y-%m-%d %H:%M %Z").to_string());
+        let (request, time) = (
+            self.workspace.request(self.turn),
+            now.strftime("%Y-%m-%d %H:%M %Z").to_string(),
+        );
         let note = |picture: &str| {
             let values = json!({ "picture": picture, "note": self.note, "request": request, "time": time, "device": self.device });
             self.prompts.render("console.note", values)
@@ -189,7 +220,10 @@ impl Action for WorkspaceCapture {
         match self.saved.get().filter(|saved| saved.is_intact()) {
             Some(saved) => {
                 let facts = json!({ "file": saved.0[0].0.to_string_lossy() });
-                Finding { undo: Some(Box::new(saved.clone())), ..Finding::new(Verdict::Done, facts) }
+                Finding {
+                    undo: Some(Box::new(saved.clone())),
+                    ..Finding::new(Verdict::Done, facts)
+                }
             }
             None => Finding::new(Verdict::Failed, json!({})),
         }
@@ -202,7 +236,13 @@ impl Action for WorkspaceCapture {
 
 impl Action for Saved {
     fn effects(&self) -> Vec<Effect> {
-        self.0.iter().map(|(path, _)| Effect::File { path: path.clone(), change: FileChange::TakeBack }).collect()
+        self.0
+            .iter()
+            .map(|(path, _)| Effect::File {
+                path: path.clone(),
+                change: FileChange::TakeBack,
+            })
+            .collect()
     }
 
     fn facts(&self) -> Value {
@@ -210,12 +250,19 @@ impl Action for Saved {
     }
 
     fn recheck(&self, _: &World) -> Result<(), Refusal> {
-        if self.is_intact() { Ok(()) } else { Err(refusal("capture_changed")) }
+        if self.is_intact() {
+            Ok(())
+        } else {
+            Err(refusal("capture_changed"))
+        }
     }
 
     fn perform(&self, hands: &InputHandle) -> Result<(), Refusal> {
         hands.proceed()?;
-        self.0.iter().try_for_each(|(path, _)| std::fs::remove_file(path)).map_err(cannot_save)
+        self.0
+            .iter()
+            .try_for_each(|(path, _)| std::fs::remove_file(path))
+            .map_err(cannot_save)
     }
 
     fn verify(&self, _: &World) -> Finding {
@@ -231,10 +278,22 @@ mod tests {
     #[test]
     fn a_name_stays_in_the_workspace_and_replaces_nothing() {
         let folder = tempfile::tempdir().unwrap();
-        for words in ["../../etc/passwd", "/etc/passwd", "..\\etc\0passwd\n", "Fuite d'eau", &"é/".repeat(900)] {
-            let photo = Photo { extension: "png", bytes: vec![1] };
+        for words in [
+            "../../etc/passwd",
+            "/etc/passwd",
+            "..\\etc\0passwd\n",
+            "Fuite d'eau",
+            &"é/".repeat(900),
+        ] {
+            let photo = Photo {
+                extension: "png",
+                bytes: vec![1],
+            };
             let saved = save(folder.path(), &slug(words), photo, str::to_owned).unwrap();
-            assert!(saved.0.iter().all(|(path, _)| path.parent() == Some(folder.path())), "{words}");
+            assert!(
+                saved.0.iter().all(|(path, _)| path.parent() == Some(folder.path())),
+                "{words}"
+            );
         }
         assert_eq!(folder.path().read_dir().unwrap().count(), 10);
         assert!(folder.path().join("etc-passwd-3.png").exists());

@@ -11,6 +11,8 @@ use sayso_tools::action::Primitives;
 
 /// Adds this crate's stages and its primitive.
 pub fn register(assembly: &mut Assembly) {
-    assembly.stage::<console::ConsoleSettings>().stage::<phone::PhoneSettings>();
+    assembly
+        .stage::<console::ConsoleSettings>()
+        .stage::<phone::PhoneSettings>();
     assembly.part::<Primitives>().add(capture::CaptureToWorkspace);
 }

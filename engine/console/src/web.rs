@@ -67,16 +67,32 @@ const FRAMED: [(&str, &str, &str); 3] = [
 
 /// The console's pages, each inside the frame that they share.
 pub fn framed_pages<S: Clone + Send + Sync + 'static>() -> Router<S> {
-    let text = |name| Pages::get(name).map(|file| String::from_utf8_lossy(&file.data).into_owned()).unwrap_or_default();
-    FRAMED.into_iter().fold(Router::new(), |router, (path, title, content)| {
-        let links = FRAMED
-            .map(|(to, name, _)| {
-                format!(r#"<a href="{to}"{}>{name}</a>"#, if to == path { r#" aria-current="page""# } else { "" })
-            })
-            .concat();
-        let whole = move || text("console/frame.html").replace("{title}", title).replace("{links}", &links);
-        router.route(path, get(async move || Html(whole().replace("{content}", &text(content)))))
-    })
+    let text = |name| {
+        Pages::get(name)
+            .map(|file| String::from_utf8_lossy(&file.data).into_owned())
+            .unwrap_or_default()
+    };
+    FRAMED
+        .into_iter()
+        .fold(Router::new(), |router, (path, title, content)| {
+            let links = FRAMED
+                .map(|(to, name, _)| {
+                    format!(
+                        r#"<a href="{to}"{}>{name}</a>"#,
+                        if to == path { r#" aria-current="page""# } else { "" }
+                    )
+                })
+                .concat();
+            let whole = move || {
+                text("console/frame.html")
+                    .replace("{title}", title)
+                    .replace("{links}", &links)
+            };
+            router.route(
+                path,
+                get(async move || Html(whole().replace("{content}", &text(content)))),
+            )
+        })
 }
 
 fn file(name: &str) -> Response {
@@ -105,19 +121,27 @@ pub fn site(router: Router, scheme: &'static str, hosts: Vec<String>) -> Router 
             }
         }
     };
-    router.route("/assets/{*name}", get(async |Path(name): Path<String>| file(&name))).layer(from_fn(guard))
+    router
+        .route("/assets/{*name}", get(async |Path(name): Path<String>| file(&name)))
+        .layer(from_fn(guard))
 }
 
 /// The Host check stops DNS rebinding, and the Origin check stops other pages in the same browser.
 fn check_names(headers: &HeaderMap, scheme: &str, hosts: &[String]) -> Result<String, HttpRefusal> {
-    let host = header_text(headers, header::HOST).unwrap_or_default().to_ascii_lowercase();
+    let host = header_text(headers, header::HOST)
+        .unwrap_or_default()
+        .to_ascii_lowercase();
     if !hosts.contains(&host) {
-        return Err(HttpRefusal::new(StatusCode::FORBIDDEN, format!("Sayso answers only at {scheme}://{}.", hosts[0])));
+        return Err(HttpRefusal::new(
+            StatusCode::FORBIDDEN,
+            format!("Sayso answers only at {scheme}://{}.", hosts[0]),
+        ));
     }
     match header_text(headers, header::ORIGIN) {
-        Some(origin) if origin != format!("{scheme}://{host}") => {
-            Err(HttpRefusal::new(StatusCode::FORBIDDEN, "Sayso takes no requests from other sites."))
-        }
+        Some(origin) if origin != format!("{scheme}://{host}") => Err(HttpRefusal::new(
+            StatusCode::FORBIDDEN,
+            "Sayso takes no requests from other sites.",
+        )),
         _ => Ok(host),
     }
 }

@@ -45,6 +45,8 @@ pub enum Error {
 
 impl Error {
     pub fn failed(cause: impl ToString) -> Self {
-        Self::Failed { cause: cause.to_string() }
+        Self::Failed {
+            cause: cause.to_string(),
+        }
     }
 }

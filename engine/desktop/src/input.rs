@@ -88,7 +88,12 @@ impl FromStr for Modifiers {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let mut modifiers = Self::default();
-        for name in text.to_lowercase().split('+').map(str::trim).filter(|name| !name.is_empty()) {
+        for name in text
+            .to_lowercase()
+            .split('+')
+            .map(str::trim)
+            .filter(|name| !name.is_empty())
+        {
             *match name {
                 "primary" if cfg!(target_os = "macos") => &mut modifiers.command,
                 "control" | "ctrl" | "primary" => &mut modifiers.control,
@@ -108,12 +113,22 @@ impl FromStr for Key {
     fn from_str(text: &str) -> Result<Self, String> {
         let name = text.trim().to_lowercase();
         if let [only] = name.chars().collect::<Vec<_>>()[..] {
-            return if only.is_control() { Err(format!("{only:?} is not a key")) } else { Ok(Self::Character(only)) };
+            return if only.is_control() {
+                Err(format!("{only:?} is not a key"))
+            } else {
+                Ok(Self::Character(only))
+            };
         }
         let name = name.replace([' ', '_', '-'], "");
-        let function = name.strip_prefix('f').and_then(|number| number.parse().ok()).filter(|n| (1..=20).contains(n));
+        let function = name
+            .strip_prefix('f')
+            .and_then(|number| number.parse().ok())
+            .filter(|n| (1..=20).contains(n));
         let named = || KEY_NAMES.iter().find(|(known, _)| *known == name).map(|(_, key)| *key);
-        function.map(Self::Function).or_else(named).ok_or_else(|| format!("`{text}` is not a key"))
+        function
+            .map(Self::Function)
+            .or_else(named)
+            .ok_or_else(|| format!("`{text}` is not a key"))
     }
 }
 
@@ -125,15 +140,30 @@ impl FromStr for Chord {
             Some(modifiers) if modifiers.is_empty() || modifiers.ends_with('+') => (modifiers, "+"),
             _ => text.rsplit_once('+').unwrap_or(("", text)),
         };
-        Ok(Self { modifiers: modifiers.parse()?, key: key.parse()? })
+        Ok(Self {
+            modifiers: modifiers.parse()?,
+            key: key.parse()?,
+        })
     }
 }
 
 impl fmt::Display for Chord {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Modifiers { control, alt, shift, command } = self.modifiers;
-        let held = [(control, "control"), (alt, "alt"), (shift, "shift"), (command, "command")];
-        held.iter().filter(|(is_held, _)| *is_held).try_for_each(|(_, name)| write!(out, "{name}+"))?;
+        let Modifiers {
+            control,
+            alt,
+            shift,
+            command,
+        } = self.modifiers;
+        let held = [
+            (control, "control"),
+            (alt, "alt"),
+            (shift, "shift"),
+            (command, "command"),
+        ];
+        held.iter()
+            .filter(|(is_held, _)| *is_held)
+            .try_for_each(|(_, name)| write!(out, "{name}+"))?;
         match (KEY_NAMES.iter().find(|(_, key)| *key == self.key), self.key) {
             (Some((name, _)), _) => out.write_str(name),
             (None, Key::Character(character)) => write!(out, "{character}"),
@@ -171,7 +201,10 @@ pub enum Expected {
 
 impl Spot {
     pub fn on(control: &Control, point: Point) -> Self {
-        Self { point, expected: Expected::Control(Box::new(control.clone())) }
+        Self {
+            point,
+            expected: Expected::Control(Box::new(control.clone())),
+        }
     }
 }
 

@@ -161,13 +161,20 @@ pub struct ReadLimits {
 impl ReadLimits {
     /// All that is in sight, and as much else as can be had quickly.
     pub fn glance() -> Self {
-        Self { out_of_sight: 1000, ..Self::default() }
+        Self {
+            out_of_sight: 1000,
+            ..Self::default()
+        }
     }
 }
 
 impl Default for ReadLimits {
     fn default() -> Self {
-        Self { nodes: 12_000, time: Duration::from_secs(3), out_of_sight: usize::MAX }
+        Self {
+            nodes: 12_000,
+            time: Duration::from_secs(3),
+            out_of_sight: usize::MAX,
+        }
     }
 }
 
@@ -195,7 +202,10 @@ pub struct Rect {
 
 impl Rect {
     pub fn centre(self) -> Point {
-        Point { x: self.x + self.width / 2, y: self.y + self.height / 2 }
+        Point {
+            x: self.x + self.width / 2,
+            y: self.y + self.height / 2,
+        }
     }
 
     pub fn is_empty(self) -> bool {
@@ -205,10 +215,21 @@ impl Rect {
     /// What the two have in common, if anything.
     pub fn intersection(self, other: Self) -> Option<Self> {
         let (x, y) = (self.x.max(other.x), self.y.max(other.y));
-        let right = self.x.saturating_add(self.width).min(other.x.saturating_add(other.width));
-        let bottom = self.y.saturating_add(self.height).min(other.y.saturating_add(other.height));
-        Some(Self { x, y, width: right.saturating_sub(x), height: bottom.saturating_sub(y) })
-            .filter(|it| !it.is_empty())
+        let right = self
+            .x
+            .saturating_add(self.width)
+            .min(other.x.saturating_add(other.width));
+        let bottom = self
+            .y
+            .saturating_add(self.height)
+            .min(other.y.saturating_add(other.height));
+        Some(Self {
+            x,
+            y,
+            width: right.saturating_sub(x),
+            height: bottom.saturating_sub(y),
+        })
+        .filter(|it| !it.is_empty())
     }
 
     pub fn contains(self, point: Point) -> bool {

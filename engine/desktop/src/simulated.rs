@@ -11,7 +11,12 @@ use crate::{
     Pointer, ReadLimits, Rect, Result, Role, Screen, Text, ValueRange, Window, WindowId,
 };
 
-const BOUNDS: Rect = Rect { x: 0, y: 0, width: 1280, height: 800 };
+const BOUNDS: Rect = Rect {
+    x: 0,
+    y: 0,
+    width: 1280,
+    height: 800,
+};
 /// The controls of window `n` are numbered from `n` times this.
 const IDS_PER_WINDOW: u64 = 100_000;
 
@@ -66,15 +71,29 @@ pub struct Simulated {
 impl SimulatedApp {
     fn app(&self) -> App {
         let (name, aliases, categories) = (self.name.clone(), self.aliases.clone(), self.categories.clone());
-        App { id: name.to_lowercase(), name, aliases, categories }
+        App {
+            id: name.to_lowercase(),
+            name,
+            aliases,
+            categories,
+        }
     }
 
     fn screen(&self, number: u64) -> Screen {
-        let button = |name: &String| SimulatedControl { role: Role::Button, name: name.clone(), ..Default::default() };
+        let button = |name: &String| SimulatedControl {
+            role: Role::Button,
+            name: name.clone(),
+            ..Default::default()
+        };
         let described = self.buttons.iter().map(button).chain(self.controls.iter().cloned());
         let controls = (0..).zip(described).map(|(index, it): (i32, _)| Control {
             id: ControlId(number * IDS_PER_WINDOW + index as u64),
-            bounds: Some(Rect { x: index % 32 * 40, y: index / 32 * 20, width: 40, height: 20 }),
+            bounds: Some(Rect {
+                x: index % 32 * 40,
+                y: index / 32 * 20,
+                width: 40,
+                height: 20,
+            }),
             showing: true,
             pressable: !matches!(
                 it.role,
@@ -94,8 +113,19 @@ impl SimulatedApp {
             ..Control::default()
         });
         let (title, app) = (self.title.clone().unwrap_or_else(|| self.name.clone()), self.app());
-        let window = Window { id: WindowId(number), title, app, pid: 0, bounds: BOUNDS, is_dialog: self.dialog };
-        Screen { window, controls: controls.collect(), ..Screen::default() }
+        let window = Window {
+            id: WindowId(number),
+            title,
+            app,
+            pid: 0,
+            bounds: BOUNDS,
+            is_dialog: self.dialog,
+        };
+        Screen {
+            window,
+            controls: controls.collect(),
+            ..Screen::default()
+        }
     }
 }
 
@@ -107,7 +137,11 @@ impl SimulatedState {
     }
 
     fn control(&mut self, id: ControlId) -> Result<&mut Control> {
-        self.screens.iter_mut().flat_map(|screen| &mut screen.controls).find(|it| it.id == id).ok_or(Error::Gone)
+        self.screens
+            .iter_mut()
+            .flat_map(|screen| &mut screen.controls)
+            .find(|it| it.id == id)
+            .ok_or(Error::Gone)
     }
 
     fn focus(&mut self, id: ControlId) {
@@ -119,10 +153,16 @@ impl SimulatedState {
     /// Replaces the selection, or else `erase` characters before the caret.
     fn edit(&mut self, text: &str, erase: usize) {
         let mut controls = self.screens.iter_mut().take(1).flat_map(|screen| &mut screen.controls);
-        let Some(field) = controls.find(|it| it.focused && !it.secure && !it.pressable) else { return };
+        let Some(field) = controls.find(|it| it.focused && !it.secure && !it.pressable) else {
+            return;
+        };
         let mut content: Vec<char> = field.value.iter().flat_map(|value| value.chars()).collect();
         let Range { start, end } = self.selection.take().unwrap_or(content.len()..content.len());
-        let start = if start == end { start.saturating_sub(erase) } else { start };
+        let start = if start == end {
+            start.saturating_sub(erase)
+        } else {
+            start
+        };
         content.splice(start..end, text.chars());
         let caret = start + text.chars().count();
         (field.value, self.selection) = (Some(content.into_iter().collect()), Some(caret..caret));
@@ -133,7 +173,10 @@ impl Simulated {
     pub fn new(apps: Vec<SimulatedApp>) -> Self {
         let mut state = SimulatedState::default();
         apps.iter().rev().filter(|app| app.open).for_each(|app| state.open(app));
-        Self { apps, state: Mutex::new(state) }
+        Self {
+            apps,
+            state: Mutex::new(state),
+        }
     }
 
     /// For a test to inspect or disturb.
@@ -167,7 +210,12 @@ impl DesktopReader for Simulated {
     }
 
     fn windows(&self) -> Result<Vec<Window>> {
-        Ok(self.state().screens.iter().map(|screen| screen.window.clone()).collect())
+        Ok(self
+            .state()
+            .screens
+            .iter()
+            .map(|screen| screen.window.clone())
+            .collect())
     }
 
     fn front_window(&self) -> Result<Option<Window>> {
@@ -175,7 +223,12 @@ impl DesktopReader for Simulated {
     }
 
     fn read(&self, window: &Window, _: ReadLimits) -> Result<Screen> {
-        self.state().screens.iter().find(|screen| screen.window.id == window.id).cloned().ok_or(Error::Gone)
+        self.state()
+            .screens
+            .iter()
+            .find(|screen| screen.window.id == window.id)
+            .cloned()
+            .ok_or(Error::Gone)
     }
 
     fn control(&self, id: ControlId) -> Result<Control> {
@@ -186,7 +239,15 @@ impl DesktopReader for Simulated {
         let control = self.control(id)?;
         let content = control.value.unwrap_or_default();
         let end = content.chars().count();
-        Ok(Text { content, selection: self.state().selection.clone().filter(|_| control.focused).unwrap_or(end..end) })
+        Ok(Text {
+            content,
+            selection: self
+                .state()
+                .selection
+                .clone()
+                .filter(|_| control.focused)
+                .unwrap_or(end..end),
+        })
     }
 
     fn is_locked(&self) -> Result<bool> {
@@ -199,7 +260,11 @@ impl DesktopReader for Simulated {
 
     fn screenshot(&self) -> Result<Image> {
         let (width, height) = (BOUNDS.width as u32, BOUNDS.height as u32);
-        Ok(Image { width, height, rgb: vec![u8::MAX; (width * height * 3) as usize] })
+        Ok(Image {
+            width,
+            height,
+            rgb: vec![u8::MAX; (width * height * 3) as usize],
+        })
     }
 
     fn watch_chord(&self, _: Modifiers, _: Box<dyn Fn() + Send + Sync>) -> Result<()> {
@@ -209,14 +274,22 @@ impl DesktopReader for Simulated {
 
 impl Desktop for Simulated {
     fn launch(&self, app: &App, clearance: &dyn InputGuard) -> Result<()> {
-        let described = self.apps.iter().find(|described| described.name == app.name).ok_or(Error::Gone)?;
+        let described = self
+            .apps
+            .iter()
+            .find(|described| described.name == app.name)
+            .ok_or(Error::Gone)?;
         self.send(format!("launch {}", app.name), clearance)?.open(described);
         Ok(())
     }
 
     fn open_url(&self, url: &str, clearance: &dyn InputGuard) -> Result<()> {
         let mut state = self.send(format!("open {url}"), clearance)?;
-        if let Some(browser) = self.apps.iter().find(|app| app.categories.iter().any(|it| it == "WebBrowser")) {
+        if let Some(browser) = self
+            .apps
+            .iter()
+            .find(|app| app.categories.iter().any(|it| it == "WebBrowser"))
+        {
             state.open(browser);
             state.screens[0].address = Some(url.to_owned());
         }
@@ -224,8 +297,13 @@ impl Desktop for Simulated {
     }
 
     fn arrange(&self, window: &Window, how: Arrangement, clearance: &dyn InputGuard) -> Result<()> {
-        let screens = &mut self.send(format!("{how:?} {}", window.title).to_lowercase(), clearance)?.screens;
-        let index = screens.iter().position(|screen| screen.window.id == window.id).ok_or(Error::Gone)?;
+        let screens = &mut self
+            .send(format!("{how:?} {}", window.title).to_lowercase(), clearance)?
+            .screens;
+        let index = screens
+            .iter()
+            .position(|screen| screen.window.id == window.id)
+            .ok_or(Error::Gone)?;
         match how {
             Arrangement::Activate => screens[..=index].rotate_right(1),
             Arrangement::Minimize => screens[index..].rotate_left(1),
@@ -249,13 +327,15 @@ impl Desktop for Simulated {
     }
 
     fn focus(&self, control: &Control, clearance: &dyn InputGuard) -> Result<()> {
-        self.send(format!("focus {}", control.name), clearance)?.focus(control.id);
+        self.send(format!("focus {}", control.name), clearance)?
+            .focus(control.id);
         Ok(())
     }
 
     fn type_text(&self, window: &Window, text: &str, clearance: &dyn InputGuard) -> Result<()> {
         for character in text.chars() {
-            self.send_to(window, format!("type {character}"), clearance)?.edit(&character.to_string(), 0);
+            self.send_to(window, format!("type {character}"), clearance)?
+                .edit(&character.to_string(), 0);
         }
         Ok(())
     }
@@ -272,7 +352,12 @@ impl Desktop for Simulated {
 
     fn set_number(&self, control: &Control, value: f64, clearance: &dyn InputGuard) -> Result<()> {
         let mut state = self.send(format!("set {} {value}", control.name), clearance)?;
-        state.control(control.id)?.range.as_mut().ok_or(Error::Unsupported)?.current = value;
+        state
+            .control(control.id)?
+            .range
+            .as_mut()
+            .ok_or(Error::Unsupported)?
+            .current = value;
         Ok(())
     }
 

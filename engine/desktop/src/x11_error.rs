@@ -7,7 +7,9 @@ use crate::Error;
 
 impl From<ConnectionError> for Error {
     fn from(error: ConnectionError) -> Self {
-        Self::NoDisplay { cause: error.to_string() }
+        Self::NoDisplay {
+            cause: error.to_string(),
+        }
     }
 }
 

@@ -56,14 +56,19 @@ impl Lexicon {
             }
         };
         let by_label = |said: &[String]| {
-            let (said, labels) =
-                (thesaurus.name_of(said), labels.iter().map(|label| thesaurus.name(label)).collect::<Vec<_>>());
+            let (said, labels) = (
+                thesaurus.name_of(said),
+                labels.iter().map(|label| thesaurus.name(label)).collect::<Vec<_>>(),
+            );
             let only = |fits: &dyn Fn(usize) -> bool| {
                 let mut fitting = (0..labels.len()).filter(|index| fits(*index));
                 fitting.next().filter(|_| fitting.next().is_none())
             };
             only(&|index| {
-                thesaurus.fit(&said, &labels[index]).or_else(|| thesaurus.fit_by_sound(&said, &labels[index])).is_some()
+                thesaurus
+                    .fit(&said, &labels[index])
+                    .or_else(|| thesaurus.fit_by_sound(&said, &labels[index]))
+                    .is_some()
             })
             .or_else(|| only(&|index| thesaurus.share(&said, &labels[index]).is_some()))
         };
@@ -82,8 +87,9 @@ impl Lexicon {
             .filter(|it| **it <= all.len())
             .flat_map(|end| std::iter::successors(Some(*end), ends))
             .collect();
-        let mut spans =
-            starts.iter().flat_map(|start| ends.iter().filter(move |end| *end > start).map(move |end| *start..*end));
+        let mut spans = starts
+            .iter()
+            .flat_map(|start| ends.iter().filter(move |end| *end > start).map(move |end| *start..*end));
         spans.find_map(|span| {
             by_number(&all[span.clone()])
                 .and_then(|nth| nth.checked_sub(1))

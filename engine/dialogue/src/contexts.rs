@@ -40,12 +40,17 @@ impl ContextStack {
     pub fn note(&mut self, signal: &Signal) {
         match signal {
             Signal::Expecting { turn, what, grammar } => {
-                self.open.push(OpenContext { turn: *turn, what: *what, grammar: grammar.clone() });
+                self.open.push(OpenContext {
+                    turn: *turn,
+                    what: *what,
+                    grammar: grammar.clone(),
+                });
             }
             Signal::Settled { turn, what } => {
                 // Several stages may each await an answer, and none ends another's wait.
                 let is_its_own = |open: &OpenContext| *what != Expectation::Answer || open.turn == *turn;
-                self.open.retain(|open| !(open.what == *what && open.turn.source == turn.source && is_its_own(open)));
+                self.open
+                    .retain(|open| !(open.what == *what && open.turn.source == turn.source && is_its_own(open)));
             }
             Signal::Steerable(grammar) => self.steering.clone_from(grammar),
             Signal::NewScene => self.open.clear(),
@@ -60,7 +65,8 @@ impl ContextStack {
     }
 
     fn questions(&self, source: Source) -> impl Iterator<Item = &OpenContext> {
-        self.of(source).filter(|open| !matches!(open.what, Expectation::Consent | Expectation::Dictation))
+        self.of(source)
+            .filter(|open| !matches!(open.what, Expectation::Consent | Expectation::Dictation))
     }
 
     pub fn awaited_from(&self, source: Source) -> Awaited {
@@ -74,7 +80,11 @@ impl ContextStack {
 
     /// The grammars of the open questions, unless there is none or one of them lets any words in.
     pub fn closed_grammars(&self, source: Source) -> Option<Grammars> {
-        let closed = |open: &OpenContext| open.grammar.clone().filter(|_| open.what != Expectation::WorkflowAnswer);
+        let closed = |open: &OpenContext| {
+            open.grammar
+                .clone()
+                .filter(|_| open.what != Expectation::WorkflowAnswer)
+        };
         let grammars: Grammars = self.questions(source).map(closed).collect::<Option<_>>()?;
         (!grammars.is_empty()).then_some(grammars)
     }

@@ -21,12 +21,20 @@ pub(crate) const UNSETTLED: Output<Request> = Output::new("unsettled");
 
 /// The ports of a planner on this machine.
 pub fn ports() -> Vec<Port> {
-    vec![REQUEST.port(), OUTCOME.port(), CALL.port().must_be_read(), SAY.port().must_be_read()]
+    vec![
+        REQUEST.port(),
+        OUTCOME.port(),
+        CALL.port().must_be_read(),
+        SAY.port().must_be_read(),
+    ]
 }
 
 /// The same for one that sends requests to a provider.
 pub fn remote_ports() -> Vec<Port> {
-    [REQUEST.port().leaves_machine()].into_iter().chain(ports().into_iter().skip(1)).collect()
+    [REQUEST.port().leaves_machine()]
+        .into_iter()
+        .chain(ports().into_iter().skip(1))
+        .collect()
 }
 
 /// Takes requests to calls, a step at a time. No method may block.
@@ -93,7 +101,15 @@ impl<'run, P: Planner> Host<'_, 'run, P> {
         let graph = self.graph();
         graph.emit(turn, Event::Unclear { why: text.clone() });
         let reply = graph.new_reply();
-        graph.send(&SAY, turn, Say { reply, text, tone: Some(Tone::Refused) });
+        graph.send(
+            &SAY,
+            turn,
+            Say {
+                reply,
+                text,
+                tone: Some(Tone::Refused),
+            },
+        );
         self.turns.resume(turn);
     }
 
@@ -104,8 +120,14 @@ impl<'run, P: Planner> Host<'_, 'run, P> {
     /// Tells endpointing how finished the words so far sound, and the voice what it will probably say.
     pub fn assess(&mut self, turn: Turn, request: &Request, readiness: Readiness, likely_reply: Option<String>) {
         let graph = self.graph();
-        graph.signal(Signal::Assessed { turn, revision: request.revision, readiness });
-        likely_reply.into_iter().for_each(|text| graph.signal(Signal::MaySay(text)));
+        graph.signal(Signal::Assessed {
+            turn,
+            revision: request.revision,
+            readiness,
+        });
+        likely_reply
+            .into_iter()
+            .for_each(|text| graph.signal(Signal::MaySay(text)));
     }
 }
 
@@ -116,11 +138,17 @@ pub struct Hosted<P> {
 
 impl<P: Planner> Hosted<P> {
     pub fn new(planner: P, services: &Services) -> Result<Self, Problems> {
-        Ok(Self { planner, turns: TurnTracker::new(services)? })
+        Ok(Self {
+            planner,
+            turns: TurnTracker::new(services)?,
+        })
     }
 
     fn step(&mut self, cx: &mut Context<Self>, input: impl FnOnce(&mut P, &mut Host<P>)) -> Result<()> {
-        let mut host = Host { turns: &mut self.turns, cx };
+        let mut host = Host {
+            turns: &mut self.turns,
+            cx,
+        };
         input(&mut self.planner, &mut host);
         self.planner.advance(&mut host);
         let deadline = host.turns.deadline().into_iter().chain(self.planner.deadline()).min();
@@ -129,7 +157,9 @@ impl<P: Planner> Hosted<P> {
     }
 
     fn tell(&mut self, notice: Option<TurnNotice>, cx: &mut Context<Self>) -> Result<()> {
-        notice.map_or(Ok(()), |notice| self.step(cx, |planner, host| planner.notice(&notice, host)))
+        notice.map_or(Ok(()), |notice| {
+            self.step(cx, |planner, host| planner.notice(&notice, host))
+        })
     }
 }
 
@@ -153,7 +183,10 @@ impl<P: Planner> Stage for Hosted<P> {
 
     fn frame(&mut self, frame: &Frame, cx: &mut Context<Self>) -> Result<()> {
         let turn = frame.turn;
-        if let Some(request) = REQUEST.share(frame).filter(|_| P::TAKES_VOID_TURNS || !self.turns.is_void(turn)) {
+        if let Some(request) = REQUEST
+            .share(frame)
+            .filter(|_| P::TAKES_VOID_TURNS || !self.turns.is_void(turn))
+        {
             self.step(cx, |planner, host| planner.request(turn, request, host))?;
         } else if let Some(outcome) = OUTCOME.read(frame) {
             self.turns.ended(outcome.call.id);
@@ -177,7 +210,9 @@ impl<P: Planner> Stage for Hosted<P> {
 
     fn tick(&mut self, cx: &mut Context<Self>) -> Result<()> {
         let notice = self.turns.tick(cx.now());
-        self.step(cx, |planner, host| notice.iter().for_each(|notice| planner.notice(notice, host)))
+        self.step(cx, |planner, host| {
+            notice.iter().for_each(|notice| planner.notice(notice, host))
+        })
     }
 
     fn stop(&mut self, _: &mut Context<Self>) -> Result<()> {

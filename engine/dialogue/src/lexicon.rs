@@ -28,12 +28,23 @@ impl Lexicon {
                 // The grammar reports a phrase that does not parse.
                 for pattern in tool.phrases.iter().filter_map(|phrase| pattern_of(phrase, wording)) {
                     first_words.extend(words_of(pattern.first_leaves()));
-                    verbs.extend(tool.only_while.is_none().then(|| leading_verbs(&pattern)).into_iter().flatten());
+                    verbs.extend(
+                        tool.only_while
+                            .is_none()
+                            .then(|| leading_verbs(&pattern))
+                            .into_iter()
+                            .flatten(),
+                    );
                 }
             }
             verbs.retain(|word| !is_function_word(word, wording));
             let (wake_phrase, verbs) = (services.session.wake_phrase.clone(), CommandVerbs(Arc::new(verbs)));
-            Ok(Arc::new(Self { resolver, wake_phrase, verbs, first_words }))
+            Ok(Arc::new(Self {
+                resolver,
+                wake_phrase,
+                verbs,
+                first_words,
+            }))
         })
     }
 
@@ -44,7 +55,11 @@ impl Lexicon {
 
 fn pattern_of(phrase: &Phrase, wording: &Wording) -> Option<Pattern> {
     let list = |name: &str| {
-        let entries = wording.lists.get(name)?.iter().filter_map(|entry| template::parse(entry).ok());
+        let entries = wording
+            .lists
+            .get(name)?
+            .iter()
+            .filter_map(|entry| template::parse(entry).ok());
         Some(Pattern::Either(entries.collect()))
     };
     let (Phrase::Plain(source) | Phrase::Preset { say: source, .. }) = phrase;
@@ -54,7 +69,13 @@ fn pattern_of(phrase: &Phrase, wording: &Wording) -> Option<Pattern> {
 fn words_of(leaves: Vec<&Pattern>) -> Vec<String> {
     leaves
         .into_iter()
-        .filter_map(|leaf| if let Pattern::Word(word) = leaf { Some(word.clone()) } else { None })
+        .filter_map(|leaf| {
+            if let Pattern::Word(word) = leaf {
+                Some(word.clone())
+            } else {
+                None
+            }
+        })
         .collect()
 }
 
@@ -70,5 +91,7 @@ fn leading_verbs(pattern: &Pattern) -> Vec<String> {
 
 fn is_function_word(word: &str, wording: &Wording) -> bool {
     let (names, speech) = (&wording.names, &wording.speech);
-    [&names.small, &speech.openings, &speech.negations, &speech.not_verbs].iter().any(|set| set.has(word))
+    [&names.small, &speech.openings, &speech.negations, &speech.not_verbs]
+        .iter()
+        .any(|set| set.has(word))
 }

@@ -61,9 +61,18 @@ impl TurnNotice {
 
     pub fn of_event(Record { event, turn, .. }: &Record) -> Option<Self> {
         match event {
-            Event::Proposed { tool, .. } => Some(Self::Proposed { turn: *turn, tool: tool.clone() }),
-            Event::Verified { outcome, .. } => Some(Self::Verified { turn: *turn, verdict: *outcome }),
-            Event::Mode { mode } => Some(Self::ModeChanged { turn: *turn, mode: mode.clone() }),
+            Event::Proposed { tool, .. } => Some(Self::Proposed {
+                turn: *turn,
+                tool: tool.clone(),
+            }),
+            Event::Verified { outcome, .. } => Some(Self::Verified {
+                turn: *turn,
+                verdict: *outcome,
+            }),
+            Event::Mode { mode } => Some(Self::ModeChanged {
+                turn: *turn,
+                mode: mode.clone(),
+            }),
             _ => None,
         }
     }
@@ -115,19 +124,35 @@ impl TurnTracker {
             }
             Signal::Stop(turn) => TurnNotice::Stopped(turn),
             Signal::NewScene => TurnNotice::NewScene,
-            Signal::Expecting { turn, what: Expectation::Consent, .. } => {
+            Signal::Expecting {
+                turn,
+                what: Expectation::Consent,
+                ..
+            } => {
                 self.gate_is_asking = true;
                 TurnNotice::GateAsks(turn)
             }
-            Signal::Settled { turn, what: Expectation::Consent } => {
+            Signal::Settled {
+                turn,
+                what: Expectation::Consent,
+            } => {
                 self.gate_is_asking = false;
                 TurnNotice::GateSettled(turn)
             }
-            Signal::Expecting { what: Expectation::Answer, .. } | Signal::Settled { what: Expectation::Answer, .. } => {
+            Signal::Expecting {
+                what: Expectation::Answer,
+                ..
+            }
+            | Signal::Settled {
+                what: Expectation::Answer,
+                ..
+            } => {
                 self.another_is_asking = matches!(signal, Signal::Expecting { .. });
                 return None;
             }
-            Signal::Delivered { reply, whole: false, .. } => TurnNotice::ReplyCutOff(reply),
+            Signal::Delivered {
+                reply, whole: false, ..
+            } => TurnNotice::ReplyCutOff(reply),
             _ => return None,
         };
         if notice.ends_work() {
@@ -188,26 +213,44 @@ impl TurnTracker {
 
     /// An earlier request's call that the gate is asking about does not hold up the turn.
     pub fn awaits_outcomes(&self, turn: Option<Turn>) -> bool {
-        self.calls.iter().any(|(_, of)| !self.gate_is_asking || Some(*of) == turn)
+        self.calls
+            .iter()
+            .any(|(_, of)| !self.gate_is_asking || Some(*of) == turn)
     }
 
     /// Listens for one of `labels` or, with none, for any words. The question itself has been put already.
     pub fn await_answer(&mut self, turn: Turn, labels: Option<Vec<String>>, now: Duration) {
         self.close_question();
         self.question = Some((turn, now + self.answer_within));
-        let grammar = labels.map(|labels| Arc::new(ChoiceGrammar { lexicon: Arc::clone(&self.lexicon), labels }) as _);
-        self.signal(Signal::Expecting { turn, what: Expectation::Answer, grammar });
+        let grammar = labels.map(|labels| {
+            Arc::new(ChoiceGrammar {
+                lexicon: Arc::clone(&self.lexicon),
+                labels,
+            }) as _
+        });
+        self.signal(Signal::Expecting {
+            turn,
+            what: Expectation::Answer,
+            grammar,
+        });
     }
 
     pub fn close_question(&mut self) {
         if let Some((turn, _)) = self.question.take() {
-            self.signal(Signal::Settled { turn, what: Expectation::Answer });
+            self.signal(Signal::Settled {
+                turn,
+                what: Expectation::Answer,
+            });
         }
     }
 
     pub fn set_dictating(&mut self, turn: Turn, is_dictating: bool) {
         let what = Expectation::Dictation;
-        self.signal(if is_dictating { Signal::expecting(turn, what) } else { Signal::Settled { turn, what } });
+        self.signal(if is_dictating {
+            Signal::expecting(turn, what)
+        } else {
+            Signal::Settled { turn, what }
+        });
     }
 
     pub fn deadline(&self) -> Option<Duration> {

@@ -42,7 +42,12 @@ impl Blueprint for VerifierSettings {
     type Stage = Verifier;
 
     fn ports(&self) -> Vec<Port> {
-        vec![PERFORMED.port(), REFUSED.port(), OUTCOME.port(), SAY.port().must_be_read()]
+        vec![
+            PERFORMED.port(),
+            REFUSED.port(),
+            OUTCOME.port(),
+            SAY.port().must_be_read(),
+        ]
     }
 
     fn build(&self, services: &Arc<Services>) -> Result<Verifier> {
@@ -70,7 +75,10 @@ fn read_back(performed: &Performed, world: &World) -> Finding {
         return finding;
     };
     let Ok(wanted) = text.render(&proposal.facts.clone().into()) else {
-        return Finding { verdict: Verdict::Unknown, ..finding };
+        return Finding {
+            verdict: Verdict::Unknown,
+            ..finding
+        };
     };
     let has = |text: &str| text.to_lowercase().contains(&wanted.to_lowercase());
     let shows = || match expected {
@@ -78,10 +86,15 @@ fn read_back(performed: &Performed, world: &World) -> Finding {
         ExpectedReading::ScreenHas(_) => {
             let screen = world.fresh_screen().ok()?;
             let mut showing = screen.controls.iter().filter(|control| control.showing);
-            showing.any(|control| has(&control.name) || control.value.as_deref().is_some_and(has)).then_some(())
+            showing
+                .any(|control| has(&control.name) || control.value.as_deref().is_some_and(has))
+                .then_some(())
         }
     };
-    Finding { verdict: watch(EXPECTED_WITHIN, shows).map_or(Verdict::Failed, |()| Verdict::Done), ..finding }
+    Finding {
+        verdict: watch(EXPECTED_WITHIN, shows).map_or(Verdict::Failed, |()| Verdict::Done),
+        ..finding
+    }
 }
 
 impl Verifier {
@@ -92,16 +105,41 @@ impl Verifier {
         let mut facts = Map::new();
         why.into_iter().for_each(|why| add_facts(&mut facts, why.values));
         match status {
-            Status::Tie => cx.emit(turn, Event::Asked { tool: call.tool.clone(), text: text.clone() }),
+            Status::Tie => cx.emit(
+                turn,
+                Event::Asked {
+                    tool: call.tool.clone(),
+                    text: text.clone(),
+                },
+            ),
             // The `error` event is spoken like any other, so it needs no reply of its own.
             Status::Refused => cx.fail(turn, text.clone()),
             _ => {}
         }
         if status != Status::Refused && !text.is_empty() {
             let (reply, tone) = (cx.new_reply(), (status == Status::Denied).then_some(Tone::Refused));
-            cx.send(&SAY, turn, Say { reply, text: text.clone(), tone });
+            cx.send(
+                &SAY,
+                turn,
+                Say {
+                    reply,
+                    text: text.clone(),
+                    tone,
+                },
+            );
         }
-        cx.send(&OUTCOME, turn, Outcome { call, status, text, facts, detail, approved });
+        cx.send(
+            &OUTCOME,
+            turn,
+            Outcome {
+                call,
+                status,
+                text,
+                facts,
+                detail,
+                approved,
+            },
+        );
     }
 
     fn sentence(&self, performed: &Performed, verdict: Verdict, facts: &Map<String, Value>) -> String {
@@ -109,14 +147,19 @@ impl Verifier {
         let (own, general) = match (&performed.result, verdict) {
             (_, Verdict::Done) => (&say.done, "verifier.done"),
             (Err(why), _) => {
-                return self.prompts.render("verifier.cut_short", json!({ "why": why.sentence(&self.prompts) }));
+                return self
+                    .prompts
+                    .render("verifier.cut_short", json!({ "why": why.sentence(&self.prompts) }));
             }
             (_, Verdict::Failed) => (&say.failed, "verifier.failed"),
             (_, Verdict::Unknown) => (&say.unknown, "verifier.unknown"),
         };
         let rendered = own.as_ref().map(|template| template.render(&facts.clone().into()));
         let rendered = rendered.and_then(|text| text.inspect_err(|error| log::error!("{error}")).ok());
-        rendered.map_or_else(|| self.prompts.render(general, json!({})), |text| text.trim().to_owned())
+        rendered.map_or_else(
+            || self.prompts.render(general, json!({})),
+            |text| text.trim().to_owned(),
+        )
     }
 }
 
@@ -130,14 +173,20 @@ impl Stage for Verifier {
             self.refused(turn, refused.clone(), false, cx);
         } else if let Some(performed) = PERFORMED.share(frame) {
             if let (Err(why), false) = (&performed.result, performed.acted) {
-                let refused =
-                    Refused { call: performed.proposal.call.clone(), status: why.status, why: Some(why.clone()) };
+                let refused = Refused {
+                    call: performed.proposal.call.clone(),
+                    status: why.status,
+                    why: Some(why.clone()),
+                };
                 self.refused(turn, refused, performed.approved, cx);
             } else {
                 let world = Arc::clone(&self.world);
                 cx.spawn_blocking(move || {
                     let finding = read_back(&performed, &world);
-                    let left = performed.acted.then(|| world.sight().front_window().ok().flatten()).flatten();
+                    let left = performed
+                        .acted
+                        .then(|| world.sight().front_window().ok().flatten())
+                        .flatten();
                     (turn, performed, finding, left)
                 });
             }
@@ -146,7 +195,11 @@ impl Stage for Verifier {
     }
 
     fn signal(&mut self, signal: &Signal, _: &mut Context<Self>) -> Result<()> {
-        if let Signal::Adjust { name, value: Value::Bool(brief), .. } = signal
+        if let Signal::Adjust {
+            name,
+            value: Value::Bool(brief),
+            ..
+        } = signal
             && name == "brief"
         {
             self.brief = *brief;
@@ -164,12 +217,25 @@ impl Stage for Verifier {
             (_, Verdict::Failed) => Status::Failed,
             (_, Verdict::Unknown) => Status::Unknown,
         };
-        cx.emit(turn, Event::Verified { tool: call.tool.clone(), outcome: finding.verdict });
+        cx.emit(
+            turn,
+            Event::Verified {
+                tool: call.tool.clone(),
+                outcome: finding.verdict,
+            },
+        );
         let proposal = &performed.proposal;
         let has_undo = finding.undo.is_some();
         if has_undo || (performed.acted && status != Status::Failed && proposal.action.is_a_deed()) {
             let (call, tool, facts, text) = (call.clone(), Arc::clone(&proposal.tool), facts.clone(), text.clone());
-            self.journal.add(JournalEntry { call, tool, facts, text, left, undo: finding.undo });
+            self.journal.add(JournalEntry {
+                call,
+                tool,
+                facts,
+                text,
+                left,
+                undo: finding.undo,
+            });
         }
         let is_an_answer = proposal
             .effects
@@ -179,14 +245,37 @@ impl Stage for Verifier {
         match status {
             Status::Done | Status::Unknown if call.narration == Narration::OnlyFailures => {}
             Status::Done if text.is_empty() || (self.brief && !is_an_answer) => {
-                cx.send(&SAY, turn, Say { reply, text: String::new(), tone: Some(Tone::Done) });
+                cx.send(
+                    &SAY,
+                    turn,
+                    Say {
+                        reply,
+                        text: String::new(),
+                        tone: Some(Tone::Done),
+                    },
+                );
             }
-            _ => cx.send(&SAY, turn, Say { reply, text: text.clone(), tone: None }),
+            _ => cx.send(
+                &SAY,
+                turn,
+                Say {
+                    reply,
+                    text: text.clone(),
+                    tone: None,
+                },
+            ),
         }
         cx.send(
             &OUTCOME,
             turn,
-            Outcome { call, status, text, facts, detail: finding.detail, approved: performed.approved },
+            Outcome {
+                call,
+                status,
+                text,
+                facts,
+                detail: finding.detail,
+                approved: performed.approved,
+            },
         );
         Ok(())
     }

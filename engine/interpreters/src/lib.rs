@@ -7,5 +7,7 @@ use std::sync::Arc;
 use sayso_dialogue::interpreting::Interpreters;
 
 pub fn register(assembly: &mut sayso_pipeline::Assembly) {
-    assembly.part::<Interpreters>().add("templates", |services| Ok(Arc::new(templates::Decider::new(services)?)));
+    assembly
+        .part::<Interpreters>()
+        .add("templates", |services| Ok(Arc::new(templates::Decider::new(services)?)));
 }

@@ -58,33 +58,62 @@ static LONG_RUN: LazyLock<Regex> = LazyLock::new(|| Regex::new("[A-Za-z0-9+=]{20
 
 /// The keys in Sayso's own environment, whatever they look like.
 static OWN_KEYS: LazyLock<Vec<String>> = LazyLock::new(|| {
-    let is_secret = |name: &str| ["_KEY", "_TOKEN", "_SECRET", "PASSWORD"].iter().any(|end| name.ends_with(end));
+    let is_secret = |name: &str| {
+        ["_KEY", "_TOKEN", "_SECRET", "PASSWORD"]
+            .iter()
+            .any(|end| name.ends_with(end))
+    };
     let secrets = std::env::vars_os().filter(|(name, _)| is_secret(&name.to_string_lossy()));
-    secrets.map(|(_, value)| value.to_string_lossy().trim().to_owned()).filter(|value| value.len() >= 8).collect()
+    secrets
+        .map(|(_, value)| value.to_string_lossy().trim().to_owned())
+        .filter(|value| value.len() >= 8)
+        .collect()
 });
 
 /// Words and names seldom go back and forth between letters and digits.
 fn looks_random(run: &str) -> bool {
-    run.as_bytes().windows(2).filter(|pair| pair[0].is_ascii_digit() != pair[1].is_ascii_digit()).count() >= 4
+    run.as_bytes()
+        .windows(2)
+        .filter(|pair| pair[0].is_ascii_digit() != pair[1].is_ascii_digit())
+        .count()
+        >= 4
 }
 
 /// The Luhn check, which every card number passes.
 fn has_check_digit(number: &str) -> bool {
     let digits = number.chars().rev().filter_map(|character| character.to_digit(10));
-    let weighted =
-        digits.enumerate().map(|(place, digit)| if place % 2 == 0 { digit } else { digit * 2 % 10 + digit / 5 });
+    let weighted = digits.enumerate().map(|(place, digit)| {
+        if place % 2 == 0 {
+            digit
+        } else {
+            digit * 2 % 10 + digit / 5
+        }
+    });
     weighted.sum::<u32>() % 10 == 0
 }
 
 fn captured<'a>(patterns: &'a [Regex], text: &'a str) -> impl Iterator<Item = Range<usize>> + 'a {
-    patterns.iter().flat_map(|pattern| pattern.captures_iter(text)).filter_map(|found| Some(found.get(1)?.range()))
+    patterns
+        .iter()
+        .flat_map(|pattern| pattern.captures_iter(text))
+        .filter_map(|found| Some(found.get(1)?.range()))
 }
 
 fn keys_in(text: &str) -> Vec<Range<usize>> {
-    let cards = GROUPED_DIGITS.find_iter(text).filter(|number| has_check_digit(number.as_str()));
+    let cards = GROUPED_DIGITS
+        .find_iter(text)
+        .filter(|number| has_check_digit(number.as_str()));
     let random = LONG_RUN.find_iter(text).filter(|run| looks_random(run.as_str()));
-    let own = OWN_KEYS.iter().flat_map(|key| text.match_indices(key.as_str())).map(|(at, key)| at..at + key.len());
-    cards.chain(random).map(|found| found.range()).chain(own).chain(captured(&*KEYS, text)).collect()
+    let own = OWN_KEYS
+        .iter()
+        .flat_map(|key| text.match_indices(key.as_str()))
+        .map(|(at, key)| at..at + key.len());
+    cards
+        .chain(random)
+        .map(|found| found.range())
+        .chain(own)
+        .chain(captured(&*KEYS, text))
+        .collect()
 }
 
 /// The byte ranges of the secrets in `text`, in order and apart.
@@ -110,7 +139,10 @@ pub fn merged(mut ranges: Vec<Range<usize>>) -> Vec<Range<usize>> {
 
 fn hide(text: &str, secrets: Vec<Range<usize>>) -> String {
     let mut masked = text.to_owned();
-    secrets.into_iter().rev().for_each(|secret| masked.replace_range(secret, MASK));
+    secrets
+        .into_iter()
+        .rev()
+        .for_each(|secret| masked.replace_range(secret, MASK));
     masked
 }
 
@@ -133,7 +165,10 @@ pub fn map_strings(value: &Value, change: &dyn Fn(&str) -> String) -> Value {
     match value {
         Value::String(text) => change(text).into(),
         Value::Array(items) => items.iter().map(|item| map_strings(item, change)).collect(),
-        Value::Object(map) => map.iter().map(|(key, value)| (key.clone(), map_strings(value, change))).collect(),
+        Value::Object(map) => map
+            .iter()
+            .map(|(key, value)| (key.clone(), map_strings(value, change)))
+            .collect(),
         other => other.clone(),
     }
 }
@@ -153,7 +188,10 @@ mod tests {
             ("use sk-proj-abcdefghijklmnop now", "use [hidden] now"),
             ("DB_PASSWORD=tiger and more", "DB_PASSWORD=[hidden] and more"),
             (r#"{"api_key": "two words"}"#, r#"{"api_key": [hidden]}"#),
-            ("my password is blue horse nine, then press Return", "my password is [hidden], then press Return"),
+            (
+                "my password is blue horse nine, then press Return",
+                "my password is [hidden], then press Return",
+            ),
             ("type the password hunter2", "type the password [hidden]"),
             (
                 "https://ann:s3cret@example.com/?token=abc&page=2",
@@ -163,8 +201,14 @@ mod tests {
             ("card 4111 1111 1111 1111", "card [hidden]"),
             ("Amex 3782 822463 10005, thanks", "Amex [hidden], thanks"),
             ("Card. 4111. 1111. 1111. 1111. Expiry", "Card. [hidden]. Expiry"),
-            ("type four one one one, one one one one, one one one one, one one one one", "type [hidden]"),
-            ("a\n-----BEGIN RSA PRIVATE KEY-----\nMIIE\n-----END RSA PRIVATE KEY-----\nb", "a\n[hidden]\nb"),
+            (
+                "type four one one one, one one one one, one one one one, one one one one",
+                "type [hidden]",
+            ),
+            (
+                "a\n-----BEGIN RSA PRIVATE KEY-----\nMIIE\n-----END RSA PRIVATE KEY-----\nb",
+                "a\n[hidden]\nb",
+            ),
         ] {
             assert_eq!(mask(text), masked);
             assert_eq!(mask(masked), masked);

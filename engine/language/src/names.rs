@@ -97,7 +97,10 @@ pub struct Thesaurus {
 
 impl Thesaurus {
     pub fn new(words: NameWords) -> Self {
-        let mut thesaurus = Self { words, groups: HashMap::new() };
+        let mut thesaurus = Self {
+            words,
+            groups: HashMap::new(),
+        };
         for (group, entries) in thesaurus.words.synonyms.iter().enumerate() {
             for entry in entries {
                 let stems = thesaurus.stems(&numbers::in_digits(&words_or_marks(entry)));
@@ -123,7 +126,14 @@ impl Thesaurus {
             rest = &rest[length..];
         }
         let groups = self.groups.get(&stems).cloned().unwrap_or_default();
-        Name { joined: words.concat(), words, stems, meaning, groups, phones: OnceLock::new() }
+        Name {
+            joined: words.concat(),
+            words,
+            stems,
+            meaning,
+            groups,
+            phones: OnceLock::new(),
+        }
     }
 
     /// The other ways of saying the whole of `name`.
@@ -140,7 +150,11 @@ impl Thesaurus {
         } else if said.stems == name.stems {
             Some(cost::FORM)
         } else if said.meaning == name.meaning {
-            Some(if name.is_sign() || said.is_sign() { cost::SIGN } else { cost::SYNONYM })
+            Some(if name.is_sign() || said.is_sign() {
+                cost::SIGN
+            } else {
+                cost::SYNONYM
+            })
         } else if said.groups.iter().any(|group| name.groups.contains(group)) {
             Some(cost::SECOND_SENSE)
         } else {
@@ -157,7 +171,11 @@ impl Thesaurus {
             return None;
         }
         // A sign has no sound, so "C++" would pass for "C".
-        let is_all_spoken = |name: &Name| name.joined.chars().all(|it| it.is_ascii_alphanumeric() || "'.".contains(it));
+        let is_all_spoken = |name: &Name| {
+            name.joined
+                .chars()
+                .all(|it| it.is_ascii_alphanumeric() || "'.".contains(it))
+        };
         let limit = SOUND_LIMIT.min(0.1 * said.phones().len() as f32);
         let heard =
             || sounds::distance(said.phones(), name.phones(), limit).map(|distance| cost::SOUND + distance / 5.0);
@@ -171,7 +189,9 @@ impl Thesaurus {
                 && !said.words.iter().all(|word| sounds::is_known(word) || numbers::is_numeral(word))
         };
         let heard = (is_all_spoken(said) && is_all_spoken(name)).then(heard).flatten();
-        heard.or_else(|| is_slip().then_some(cost::SLIP)).filter(|_| !self.are_opposite(&said.words, &name.words))
+        heard
+            .or_else(|| is_slip().then_some(cost::SLIP))
+            .filter(|_| !self.are_opposite(&said.words, &name.words))
     }
 
     /// The share of `name` that `said` gives, if it gives some of its words in order and leaves out none that matter.
@@ -187,7 +207,10 @@ impl Thesaurus {
                 .words
                 .iter()
                 .any(|word| word.len() > 1 && !self.words.small.has(word) && !self.words.articles.has(word))
-            && name.words.iter().all(|word| said.words.contains(word) || !self.words.weighty.has(word));
+            && name
+                .words
+                .iter()
+                .all(|word| said.words.contains(word) || !self.words.weighty.has(word));
         fits.then(|| said.stems.len() as f32 / name.stems.len() as f32)
     }
 
@@ -209,8 +232,10 @@ impl Thesaurus {
             _ => word.replace('\'', ""),
         };
         // At the end, "a" is a letter.
-        let kept =
-            words.iter().enumerate().filter(|(index, word)| index + 1 == words.len() || !self.words.articles.has(word));
+        let kept = words
+            .iter()
+            .enumerate()
+            .filter(|(index, word)| index + 1 == words.len() || !self.words.articles.has(word));
         kept.map(|(_, word)| singular(word)).collect()
     }
 }
@@ -218,5 +243,9 @@ impl Thesaurus {
 /// A name such as `.` or `(` has no words, and stands for itself.
 fn words_or_marks(text: &str) -> Vec<String> {
     let words = words::plain(text);
-    if words.is_empty() { text.split_whitespace().map(str::to_owned).collect() } else { words }
+    if words.is_empty() {
+        text.split_whitespace().map(str::to_owned).collect()
+    } else {
+        words
+    }
 }

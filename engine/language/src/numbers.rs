@@ -20,8 +20,16 @@ pub fn parse(words: &[impl AsRef<str>]) -> Option<f64> {
 /// Like [`parse`] for a number with no sign, as it would be written.
 pub fn digits(words: &[impl AsRef<str>]) -> Option<String> {
     let words: Vec<&str> = words.iter().map(AsRef::as_ref).collect();
-    let Some(point) = words.iter().position(|word| *word == "point") else { return whole(&words) };
-    let decimal = |word: &&str| if matches!(*word, "oh" | "o") { Some("0".to_owned()) } else { whole(&[word]) };
+    let Some(point) = words.iter().position(|word| *word == "point") else {
+        return whole(&words);
+    };
+    let decimal = |word: &&str| {
+        if matches!(*word, "oh" | "o") {
+            Some("0".to_owned())
+        } else {
+            whole(&[word])
+        }
+    };
     let after = &words[point + 1..];
     let decimals = after.iter().map(decimal).collect::<Option<String>>();
     let decimals = whole(after).or(decimals).filter(|decimals| !decimals.is_empty())?;
@@ -34,14 +42,24 @@ pub fn leading(words: &[impl AsRef<str>]) -> Option<(String, usize)> {
     if first != "a" && whole(&[first]).is_none() {
         return None;
     }
-    (1..=words.len().min(LONGEST)).rev().find_map(|length| Some((digits(&words[..length])?, length)))
+    (1..=words.len().min(LONGEST))
+        .rev()
+        .find_map(|length| Some((digits(&words[..length])?, length)))
 }
 
 /// The position that all of `words` name, from 1: "second", "twenty first", "3rd".
 pub fn ordinal(words: &[impl AsRef<str>]) -> Option<usize> {
     let text = words::join(words);
-    let written = if text.starts_with(|first: char| first.is_ascii_digit()) { text } else { convert(&text)? };
-    ["st", "nd", "rd", "th"].iter().find_map(|ending| written.strip_suffix(ending))?.parse().ok()
+    let written = if text.starts_with(|first: char| first.is_ascii_digit()) {
+        text
+    } else {
+        convert(&text)?
+    };
+    ["st", "nd", "rd", "th"]
+        .iter()
+        .find_map(|ending| written.strip_suffix(ending))?
+        .parse()
+        .ok()
 }
 
 /// `words` with each spoken number in digits.
@@ -62,7 +80,9 @@ pub fn in_words(text: &str) -> String {
 
 /// Whether `word` is a number that a further word often extends, as "twenty" starts "twenty one".
 pub fn may_grow(word: &str) -> bool {
-    whole(&[word]).and_then(|digits| digits.parse().ok()).is_some_and(|value: u64| value >= 20)
+    whole(&[word])
+        .and_then(|digits| digits.parse().ok())
+        .is_some_and(|value: u64| value >= 20)
 }
 
 pub fn is_numeral(word: &str) -> bool {
@@ -103,14 +123,28 @@ mod tests {
         ] {
             assert_eq!(parse(&plain(text)), Some(value), "{text}");
         }
-        for text in ["", "and", "a", "oh", "point", "seven and", "four two", "second", "seven times", "inf"] {
+        for text in [
+            "",
+            "and",
+            "a",
+            "oh",
+            "point",
+            "seven and",
+            "four two",
+            "second",
+            "seven times",
+            "inf",
+        ] {
             assert_eq!(parse(&plain(text)), None, "{text}");
         }
     }
 
     #[test]
     fn finds_numbers_inside_a_sentence() {
-        assert_eq!(in_digits(&plain("twenty one plus four two and a bit")).join(" "), "21 plus 4 2 and a bit");
+        assert_eq!(
+            in_digits(&plain("twenty one plus four two and a bit")).join(" "),
+            "21 plus 4 2 and a bit"
+        );
     }
 
     #[test]

@@ -15,8 +15,11 @@ pub struct PhraseSet(Vec<Vec<String>>);
 
 impl From<Vec<String>> for PhraseSet {
     fn from(phrases: Vec<String>) -> Self {
-        let mut phrases: Vec<_> =
-            phrases.iter().map(|phrase| words::plain(phrase)).filter(|it| !it.is_empty()).collect();
+        let mut phrases: Vec<_> = phrases
+            .iter()
+            .map(|phrase| words::plain(phrase))
+            .filter(|it| !it.is_empty())
+            .collect();
         phrases.sort_by_key(|phrase| std::cmp::Reverse(phrase.len()));
         Self(phrases)
     }
@@ -25,7 +28,10 @@ impl From<Vec<String>> for PhraseSet {
 impl PhraseSet {
     /// The length of the longest phrase that `words` start with.
     pub fn at_start(&self, words: &[impl AsRef<str>]) -> Option<usize> {
-        self.0.iter().find(|phrase| words::starts_with(words, phrase)).map(Vec::len)
+        self.0
+            .iter()
+            .find(|phrase| words::starts_with(words, phrase))
+            .map(Vec::len)
     }
 
     pub fn at_end(&self, words: &[impl AsRef<str>]) -> Option<usize> {
@@ -67,13 +73,19 @@ pub struct Glossary(BTreeMap<String, PhraseSet>);
 impl Glossary {
     /// What the longest phrase at the start of `words` stands for, and its length.
     pub fn at_start(&self, words: &[impl AsRef<str>]) -> Option<(&str, usize)> {
-        let found = self.0.iter().filter_map(|(written, said)| Some((written.as_str(), said.at_start(words)?)));
+        let found = self
+            .0
+            .iter()
+            .filter_map(|(written, said)| Some((written.as_str(), said.at_start(words)?)));
         found.max_by_key(|(_, length)| *length)
     }
 
     /// What all of `words` stand for.
     pub fn get(&self, words: &[impl AsRef<str>]) -> Option<&str> {
-        self.0.iter().find(|(_, said)| said.is(words)).map(|(written, _)| written.as_str())
+        self.0
+            .iter()
+            .find(|(_, said)| said.is(words))
+            .map(|(written, _)| written.as_str())
     }
 
     pub fn phrases(&self) -> impl Iterator<Item = String> {

@@ -12,13 +12,20 @@ enum SpokenPiece<'a> {
 
 /// Cuts `text` at its spaces, turning the names of signs into signs and numbers into digits.
 fn pieces<'a>(text: &str, signs: &'a Glossary) -> Vec<SpokenPiece<'a>> {
-    let written: Vec<&str> = text.split_whitespace().map(|chunk| chunk.trim_end_matches(',')).collect();
+    let written: Vec<&str> = text
+        .split_whitespace()
+        .map(|chunk| chunk.trim_end_matches(','))
+        .collect();
     let lower: Vec<String> = written.iter().map(|chunk| chunk.to_lowercase()).collect();
     let (mut pieces, mut index) = (Vec::new(), 0);
     while index < written.len() {
-        let sign = signs.at_start(&lower[index..]).map(|(sign, length)| (SpokenPiece::Sign(sign), length));
+        let sign = signs
+            .at_start(&lower[index..])
+            .map(|(sign, length)| (SpokenPiece::Sign(sign), length));
         let number = || numbers::leading(&lower[index..]).map(|(digits, length)| (SpokenPiece::Text(digits), length));
-        let (piece, length) = sign.or_else(number).unwrap_or_else(|| (SpokenPiece::Text(written[index].to_owned()), 1));
+        let (piece, length) = sign
+            .or_else(number)
+            .unwrap_or_else(|| (SpokenPiece::Text(written[index].to_owned()), 1));
         pieces.push(piece);
         index += length;
     }
@@ -29,8 +36,17 @@ fn pieces<'a>(text: &str, signs: &'a Glossary) -> Vec<SpokenPiece<'a>> {
 pub fn address(text: &str, signs: &Glossary, small: &PhraseSet, file_endings: &[String]) -> Option<String> {
     let pieces = pieces(text.trim().trim_end_matches(['.', '?', '!']), signs);
     let runs_on = |run: &[SpokenPiece]| {
-        let texts = run.iter().filter_map(|piece| if let SpokenPiece::Text(text) = piece { Some(text) } else { None });
-        let long: Vec<String> = texts.filter(|text| text.len() > 1).map(|text| text.to_lowercase()).collect();
+        let texts = run.iter().filter_map(|piece| {
+            if let SpokenPiece::Text(text) = piece {
+                Some(text)
+            } else {
+                None
+            }
+        });
+        let long: Vec<String> = texts
+            .filter(|text| text.len() > 1)
+            .map(|text| text.to_lowercase())
+            .collect();
         long.len() > RUN_TOGETHER || (long.len() > 1 && long.iter().any(|text| small.has(text) || text.contains('.')))
     };
     if pieces.split(|piece| matches!(piece, SpokenPiece::Sign(_))).any(runs_on) {
@@ -77,7 +93,11 @@ pub fn command(text: &str, signs: &Glossary) -> String {
         }
         // A recogniser capitalises the first word, and whatever sounds spelt out.
         let text = piece.as_str();
-        line += &if index == 0 || !text.contains(char::is_lowercase) { text.to_lowercase() } else { text.to_owned() };
+        line += &if index == 0 || !text.contains(char::is_lowercase) {
+            text.to_lowercase()
+        } else {
+            text.to_owned()
+        };
     }
     line
 }

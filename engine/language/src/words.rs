@@ -51,7 +51,10 @@ pub fn split(text: &str) -> Vec<Word> {
             }
         }
         let span = offset(start)..offset(index);
-        words.push(Word { text: fold(&text[span.clone()]), span });
+        words.push(Word {
+            text: fold(&text[span.clone()]),
+            span,
+        });
     }
     words
 }
@@ -66,7 +69,11 @@ pub fn join(words: &[impl AsRef<str>]) -> String {
 }
 
 pub fn starts_with(words: &[impl AsRef<str>], phrase: &[impl AsRef<str>]) -> bool {
-    words.len() >= phrase.len() && words.iter().zip(phrase).all(|(word, wanted)| word.as_ref() == wanted.as_ref())
+    words.len() >= phrase.len()
+        && words
+            .iter()
+            .zip(phrase)
+            .all(|(word, wanted)| word.as_ref() == wanted.as_ref())
 }
 
 /// Includes the invisible marks that set the direction of text.
@@ -81,8 +88,12 @@ fn fold(word: &str) -> String {
         return word.to_ascii_lowercase().replace(',', "");
     }
     let is_accent = |character: &char| ('\u{300}'..='\u{36f}').contains(character);
-    let bare = word.nfd().filter(|character| !is_accent(character) && *character != ',');
-    bare.flat_map(char::to_lowercase).map(|character| if character == '’' { '\'' } else { character }).collect()
+    let bare = word
+        .nfd()
+        .filter(|character| !is_accent(character) && *character != ',');
+    bare.flat_map(char::to_lowercase)
+        .map(|character| if character == '’' { '\'' } else { character })
+        .collect()
 }
 
 #[cfg(test)]
@@ -97,7 +108,10 @@ mod tests {
 
     #[test]
     fn numbers_stay_whole_and_signs_stand_alone() {
-        assert_eq!(plain("1,000+3.5-2 = 4,2."), ["1000", "+", "3.5", "-", "2", "=", "4", "2"]);
+        assert_eq!(
+            plain("1,000+3.5-2 = 4,2."),
+            ["1000", "+", "3.5", "-", "2", "=", "4", "2"]
+        );
     }
 
     #[test]

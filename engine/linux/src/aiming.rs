@@ -24,7 +24,14 @@ impl Linux {
 
     /// For a caller that has just made a hit test.
     pub(super) fn click_on(&self, control: &Control, point: Point, clearance: &dyn InputGuard) -> Result<()> {
-        self.move_and_send(Pointer::Click { at: Spot::on(control, point), button: Button::Left, count: 1 }, clearance)
+        self.move_and_send(
+            Pointer::Click {
+                at: Spot::on(control, point),
+                button: Button::Left,
+                count: 1,
+            },
+            clearance,
+        )
     }
 
     fn move_and_send(&self, action: Pointer, clearance: &dyn InputGuard) -> Result<()> {
@@ -34,7 +41,9 @@ impl Linux {
         if let Some(start) = action.spots().first() {
             sleep(self.time_to_notice(start));
             wait_until(|| Ok(!self.is_under_tooltip(start)))?;
-            cleared(clearance, || action.spots().into_iter().try_for_each(|spot| self.require_spot(spot)))?;
+            cleared(clearance, || {
+                action.spots().into_iter().try_for_each(|spot| self.require_spot(spot))
+            })?;
         }
         display.point(action, clearance)
     }
@@ -49,7 +58,9 @@ impl Linux {
     }
 
     fn is_under_tooltip(&self, spot: &Spot) -> bool {
-        let Expected::Control(control) = &spot.expected else { return false };
+        let Expected::Control(control) = &spot.expected else {
+            return false;
+        };
         let surface = |known: Arc<Known>| self.display()?.surface_at(spot.point, known.window().id);
         self.accessibility.recall(control.id).and_then(surface) == Ok(PixelSource::Incidental)
     }
@@ -62,11 +73,15 @@ impl Linux {
                 if self.window_at(*point)?.map(|it| it.id) != *window {
                     return Err(Error::Covered);
                 }
-                let (Some(window), Some(innermost)) = (*window, controls.last()) else { return Ok(()) };
+                let (Some(window), Some(innermost)) = (*window, controls.last()) else {
+                    return Ok(());
+                };
                 let known = self.accessibility.recall(innermost.id)?;
                 // An app's hit test does not see into its popups, whose items the gate has judged by their places.
                 let is_other = self.display()?.surface_at(*point, window)? == PixelSource::Intended
-                    && self.accessibility.finds_other_than(&known, controls, self.placement(&known)?, *point)?;
+                    && self
+                        .accessibility
+                        .finds_other_than(&known, controls, self.placement(&known)?, *point)?;
                 if is_other { Err(Error::Changed) } else { Ok(()) }
             }
         }
@@ -78,7 +93,11 @@ impl Linux {
         if !now.bounds.is_some_and(|bounds| now.showing && bounds.contains(point)) {
             return Err(Error::Changed);
         }
-        if self.hit_test(&known, &now, point)? == AtspiHit::Target { Ok(()) } else { Err(Error::Covered) }
+        if self.hit_test(&known, &now, point)? == AtspiHit::Target {
+            Ok(())
+        } else {
+            Err(Error::Covered)
+        }
     }
 
     /// Asks the X server which window has the point, and then the app which control.
@@ -89,6 +108,7 @@ impl Linux {
             PixelSource::Popup if known.is_in_popup() => true,
             _ => return Ok(AtspiHit::Covered),
         };
-        self.accessibility.hit_test(known, now.role, self.placement(known)?, point, is_in_popup)
+        self.accessibility
+            .hit_test(known, now.role, self.placement(known)?, point, is_in_popup)
     }
 }

@@ -27,8 +27,18 @@ enum PressMethod {
 impl Linux {
     pub(super) fn read_window(&self, window: &Window, limits: ReadLimits) -> Result<Screen> {
         let display = self.display()?;
-        let placement = Placement { outlines: display.outlines(window.id)?, popups: display.popups(window.id)? };
-        self.accessibility.read(Window { bounds: placement.outlines.framed, ..window.clone() }, placement, limits)
+        let placement = Placement {
+            outlines: display.outlines(window.id)?,
+            popups: display.popups(window.id)?,
+        };
+        self.accessibility.read(
+            Window {
+                bounds: placement.outlines.framed,
+                ..window.clone()
+            },
+            placement,
+            limits,
+        )
     }
 
     pub(super) fn reread(&self, known: &Arc<Known>) -> Result<Control> {
@@ -38,8 +48,15 @@ impl Linux {
     /// Only a popover is placed by the popups, so they are not listed for other controls.
     pub(super) fn placement(&self, known: &Known) -> Result<Placement> {
         let (display, window) = (self.display()?, known.window().id);
-        let popups = if known.is_in_popover() { display.popups(window)? } else { Vec::new() };
-        Ok(Placement { outlines: display.outlines(window)?, popups })
+        let popups = if known.is_in_popover() {
+            display.popups(window)?
+        } else {
+            Vec::new()
+        };
+        Ok(Placement {
+            outlines: display.outlines(window)?,
+            popups,
+        })
     }
 
     pub(super) fn press_control(&self, control: &Control, clearance: &dyn InputGuard) -> Result<()> {
@@ -52,7 +69,9 @@ impl Linux {
             if self.accessibility.request(&known, AtspiRequest::ScrollIntoView).is_ok() {
                 // A page that scrolls smoothly reports the control before it comes to rest.
                 let mut last = None;
-                self.wait_for(&known, |now| now.showing && std::mem::replace(&mut last, now.bounds) == now.bounds)?;
+                self.wait_for(&known, |now| {
+                    now.showing && std::mem::replace(&mut last, now.bounds) == now.bounds
+                })?;
             }
         }
         self.press_once(control, clearance)
@@ -60,7 +79,10 @@ impl Linux {
 
     /// Opens the menu that holds `item`, and those around it. Returns the item as it then is.
     fn open_menus_to(&self, known: &Arc<Known>, item: &Control, clearance: &dyn InputGuard) -> Result<Control> {
-        let menu = known.parent().map(|menu| self.reread(&self.accessibility.recall(menu)?)).transpose()?;
+        let menu = known
+            .parent()
+            .map(|menu| self.reread(&self.accessibility.recall(menu)?))
+            .transpose()?;
         let Some(menu) = menu.filter(|menu| matches!(menu.role, Role::Menu | Role::ComboBox)) else {
             return Ok(item.clone());
         };
@@ -71,21 +93,27 @@ impl Linux {
         wait_until(|| {
             shown = match self.reread(known) {
                 // Some menus are built anew each time they open.
-                Err(Error::Gone) => {
-                    self.read_window(known.window(), ReadLimits::default())?.controls.into_iter().find(is_same)
-                }
+                Err(Error::Gone) => self
+                    .read_window(known.window(), ReadLimits::default())?
+                    .controls
+                    .into_iter()
+                    .find(is_same),
                 now => Some(now?).filter(|now| now.showing),
             };
             let surface = |bounds: Rect| self.display()?.surface_at(bounds.centre(), known.window().id);
             Ok(shown.as_ref().and_then(|it| it.bounds).map(surface) == Some(Ok(PixelSource::Popup)))
         })?;
-        Ok(Control { name: item.name.clone(), ..shown.unwrap_or_else(|| item.clone()) })
+        Ok(Control {
+            name: item.name.clone(),
+            ..shown.unwrap_or_else(|| item.clone())
+        })
     }
 
     fn press_once(&self, control: &Control, clearance: &dyn InputGuard) -> Result<()> {
         let (known, display) = (self.accessibility.recall(control.id)?, self.display()?);
-        if let Some(bounds) =
-            control.bounds.filter(|_| matches!(control.role, Role::Row | Role::Cell | Role::Tab | Role::TextField))
+        if let Some(bounds) = control
+            .bounds
+            .filter(|_| matches!(control.role, Role::Row | Role::Cell | Role::Tab | Role::TextField))
         {
             display.outwait_double_click(bounds);
         }
@@ -100,12 +128,23 @@ impl Linux {
 
     fn way_to_press(&self, known: &Arc<Known>, now: &Control) -> Result<PressMethod> {
         let (display, window) = (self.display()?, known.window().id);
-        let Some(bounds) = now.bounds.filter(|_| now.showing) else { return Ok(PressMethod::Ask(None)) };
+        let Some(bounds) = now.bounds.filter(|_| now.showing) else {
+            return Ok(PressMethod::Ask(None));
+        };
         // An open row of a tree reaches down over its children.
-        let bounds =
-            if now.role == Role::Row { Rect { height: bounds.height.min(ONE_LINE), ..bounds } } else { bounds };
+        let bounds = if now.role == Role::Row {
+            Rect {
+                height: bounds.height.min(ONE_LINE),
+                ..bounds
+            }
+        } else {
+            bounds
+        };
         // The last click may have left a tooltip over the middle.
-        let spots = [4, 1, 7].map(|eighths| Point { x: bounds.x + bounds.width * eighths / 8, ..bounds.centre() });
+        let spots = [4, 1, 7].map(|eighths| Point {
+            x: bounds.x + bounds.width * eighths / 8,
+            ..bounds.centre()
+        });
         let is_clear = |spot: &Point| display.surface_at(*spot, window) != Ok(PixelSource::Incidental);
         let point = spots.into_iter().find(is_clear).unwrap_or(bounds.centre());
         match display.surface_at(point, window)? {
@@ -149,9 +188,10 @@ impl Linux {
         self.wait_for(&known, |now| now.focused)?;
         // Taking the focus selects all of a one-line field, and the next key would wipe it.
         match self.accessibility.text(&known) {
-            Ok(text) if !control.multiline && !text.selection.is_empty() => {
-                self.accessibility.select(&known, text.selection.end..text.selection.end).map(drop)
-            }
+            Ok(text) if !control.multiline && !text.selection.is_empty() => self
+                .accessibility
+                .select(&known, text.selection.end..text.selection.end)
+                .map(drop),
             _ => Ok(()),
         }
     }
@@ -159,9 +199,16 @@ impl Linux {
     pub(super) fn set_control_number(&self, control: &Control, value: f64, clearance: &dyn InputGuard) -> Result<()> {
         let known = self.accessibility.recall(control.id)?;
         let range = cleared(clearance, || {
-            self.confirm(&known, control)?.range.filter(|_| value.is_finite()).ok_or(Error::Unsupported)
+            self.confirm(&known, control)?
+                .range
+                .filter(|_| value.is_finite())
+                .ok_or(Error::Unsupported)
         })?;
-        let value = if range.min < range.max { value.clamp(range.min, range.max) } else { value };
+        let value = if range.min < range.max {
+            value.clamp(range.min, range.max)
+        } else {
+            value
+        };
         self.accessibility.request(&known, AtspiRequest::SetNumber(value))
     }
 
@@ -180,8 +227,16 @@ impl Linux {
         if remaining == 0 {
             return Ok(());
         }
-        let extend = Chord { modifiers: Modifiers { shift: true, ..Modifiers::default() }, key: Key::Right };
-        self.with_keyboard(known.window(), clearance, |keyboard| keyboard.press_chord(&extend, remaining))
+        let extend = Chord {
+            modifiers: Modifiers {
+                shift: true,
+                ..Modifiers::default()
+            },
+            key: Key::Right,
+        };
+        self.with_keyboard(known.window(), clearance, |keyboard| {
+            keyboard.press_chord(&extend, remaining)
+        })
     }
 
     /// The control as it is now, if it is still the one that was chosen and nothing stands in front of its window.

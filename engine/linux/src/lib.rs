@@ -31,7 +31,10 @@ const PATIENCE: Duration = Duration::from_secs(2);
 const CHECK_STAYS_FRESH: Duration = Duration::from_millis(20);
 
 pub fn desktop(arguments: HashMap<String, Vec<String>>) -> Arc<dyn Desktop> {
-    Arc::new(Linux { apps: Arc::new(apps::Catalogue::new(arguments)), ..Linux::default() })
+    Arc::new(Linux {
+        apps: Arc::new(apps::Catalogue::new(arguments)),
+        ..Linux::default()
+    })
 }
 
 #[derive(Default)]
@@ -76,7 +79,9 @@ impl Linux {
         clearance: &dyn InputGuard,
         send: impl FnOnce(&mut Keyboard) -> Result<()>,
     ) -> Result<()> {
-        send(&mut Keyboard::take(&*self.display()?, window, clearance, &|| self.require_unlocked())?)
+        send(&mut Keyboard::take(&*self.display()?, window, clearance, &|| {
+            self.require_unlocked()
+        })?)
     }
 }
 
@@ -96,8 +101,12 @@ impl DesktopReader for Linux {
     fn window_at(&self, point: sayso_desktop::Point) -> Result<Option<Window>> {
         // The list also holds windows that are minimised or on another workspace.
         let display = self.display()?;
-        let is_hit =
-            |it: &Window| matches!(display.surface_at(point, it.id), Ok(PixelSource::Intended | PixelSource::Popup));
+        let is_hit = |it: &Window| {
+            matches!(
+                display.surface_at(point, it.id),
+                Ok(PixelSource::Intended | PixelSource::Popup)
+            )
+        };
         Ok(self.front_window()?.into_iter().chain(self.windows()?).find(is_hit))
     }
 
@@ -141,7 +150,9 @@ impl Desktop for Linux {
 
     fn arrange(&self, window: &Window, how: Arrangement, clearance: &dyn InputGuard) -> Result<()> {
         let display = self.display()?;
-        cleared(clearance, || self.require_unlocked().and_then(|()| display.bounds(window.id)))?;
+        cleared(clearance, || {
+            self.require_unlocked().and_then(|()| display.bounds(window.id))
+        })?;
         display.arrange(window.id, how)
     }
 

@@ -22,8 +22,10 @@ impl ScreenSaver {
     pub fn is_active(self: &Arc<Self>) -> bool {
         let this = Arc::clone(self);
         let asked = runtime::run(async move {
-            let answers =
-                tokio::join!(timeout(ANSWER_TIME, this.ask_desktop()), timeout(ANSWER_TIME, this.ask_logind()));
+            let answers = tokio::join!(
+                timeout(ANSWER_TIME, this.ask_desktop()),
+                timeout(ANSWER_TIME, this.ask_logind())
+            );
             Ok(matches!(answers, (Ok(Ok(true)), _) | (_, Ok(Ok(true)))))
         });
         asked == Ok(true)
@@ -33,9 +35,16 @@ impl ScreenSaver {
     async fn ask_desktop(&self) -> zbus::Result<bool> {
         let bus = connected(&self.session, Connection::session).await?;
         let daemon = Some("org.freedesktop.DBus");
-        let names: Vec<String> =
-            bus.call_method(daemon, "/org/freedesktop/DBus", daemon, "ListNames", &()).await?.body().deserialize()?;
-        for name in names.iter().map(String::as_str).filter(|name| name.ends_with(".ScreenSaver")) {
+        let names: Vec<String> = bus
+            .call_method(daemon, "/org/freedesktop/DBus", daemon, "ListNames", &())
+            .await?
+            .body()
+            .deserialize()?;
+        for name in names
+            .iter()
+            .map(String::as_str)
+            .filter(|name| name.ends_with(".ScreenSaver"))
+        {
             let path = format!("/{}", name.replace('.', "/"));
             let answer = bus.call_method(Some(name), path, Some(name), "GetActive", &()).await;
             if answer.is_ok_and(|answer| answer.body().deserialize::<bool>().unwrap_or(false)) {
@@ -49,8 +58,15 @@ impl ScreenSaver {
         let bus = connected(&self.system, Connection::system).await?;
         let (service, session) = (Some("org.freedesktop.login1"), "/org/freedesktop/login1/session/auto");
         let property = ("org.freedesktop.login1.Session", "LockedHint");
-        let answer =
-            bus.call_method(service, session, Some("org.freedesktop.DBus.Properties"), "Get", &property).await?;
+        let answer = bus
+            .call_method(
+                service,
+                session,
+                Some("org.freedesktop.DBus.Properties"),
+                "Get",
+                &property,
+            )
+            .await?;
         Ok(answer.body().deserialize::<OwnedValue>()?.try_into()?)
     }
 }

@@ -16,15 +16,28 @@ const LOOK_INTERVAL: Duration = Duration::from_millis(50);
 impl Linux {
     pub(super) fn start(
         &self,
-        LaunchCommand { mut command, app, is_in_terminal }: LaunchCommand,
+        LaunchCommand {
+            mut command,
+            app,
+            is_in_terminal,
+        }: LaunchCommand,
         clearance: &dyn InputGuard,
     ) -> Result<()> {
         let (display, apps) = (self.display()?, Arc::clone(&self.apps));
         cleared(clearance, || self.require_unlocked())?;
-        let arrival = Arrival { app, is_in_terminal, before: display.windows(&apps)?, front: display.front_id()? };
+        let arrival = Arrival {
+            app,
+            is_in_terminal,
+            before: display.windows(&apps)?,
+            front: display.front_id()?,
+        };
         detach(&mut command)?;
         let usher = move || arrival.usher(&display, &apps);
-        std::thread::Builder::new().name("starting app".into()).spawn(usher).map(drop).map_err(Error::failed)
+        std::thread::Builder::new()
+            .name("starting app".into())
+            .spawn(usher)
+            .map(drop)
+            .map_err(Error::failed)
     }
 }
 
@@ -42,11 +55,18 @@ impl Arrival {
         let is_its_own =
             |window: &Window| window.app.id == self.app.id || self.is_in_terminal && is_terminal(&window.app);
         // A running browser opens a tab and no window.
-        let is_new = |window: &Window| self.before.iter().all(|old| old.id != window.id || old.title != window.title);
+        let is_new = |window: &Window| {
+            self.before
+                .iter()
+                .all(|old| old.id != window.id || old.title != window.title)
+        };
         let started = Instant::now();
         while started.elapsed() < LONGEST_START {
             std::thread::sleep(LOOK_INTERVAL);
-            let arrived = display.windows(apps)?.into_iter().find(|window| is_its_own(window) && is_new(window));
+            let arrived = display
+                .windows(apps)?
+                .into_iter()
+                .find(|window| is_its_own(window) && is_new(window));
             match arrived {
                 _ if display.front_id()? != self.front => break,
                 Some(window) => return display.arrange(window.id, Arrangement::Activate),

@@ -49,7 +49,9 @@ struct BundleKind {
 }
 
 fn expanded(folder: &Path) -> Option<PathBuf> {
-    folder.strip_prefix("~").map_or(Some(folder.into()), |rest| Some(std::env::home_dir()?.join(rest)))
+    folder
+        .strip_prefix("~")
+        .map_or(Some(folder.into()), |rest| Some(std::env::home_dir()?.join(rest)))
 }
 
 pub(super) fn is_in(app: &App, category: &str) -> bool {
@@ -64,20 +66,34 @@ pub(super) struct MacApps {
 
 impl MacApps {
     pub fn new(known: KnownApps) -> Self {
-        Self { known, read: Mutex::default() }
+        Self {
+            known,
+            read: Mutex::default(),
+        }
     }
 
     pub fn installed(&self, system: &impl System) -> Vec<App> {
         let folders = self.known.folders.iter().filter_map(|folder| expanded(folder));
         let bundles = folders.flat_map(|folder| bundles_under(&folder, FOLDER_DEPTH));
         let mut ids = HashSet::new();
-        bundles.filter_map(|path| self.at(system, &path)).filter(|app| ids.insert(app.id.clone())).collect()
+        bundles
+            .filter_map(|path| self.at(system, &path))
+            .filter(|app| ids.insert(app.id.clone()))
+            .collect()
     }
 
     pub fn of_process(&self, system: &impl System, pid: u32) -> App {
         let process = system.process(pid).unwrap_or_default();
-        let unbundled = || App { id: process.name.to_lowercase(), name: process.name.clone(), ..App::default() };
-        process.bundle.as_ref().and_then(|path| self.at(system, path)).unwrap_or_else(unbundled)
+        let unbundled = || App {
+            id: process.name.to_lowercase(),
+            name: process.name.clone(),
+            ..App::default()
+        };
+        process
+            .bundle
+            .as_ref()
+            .and_then(|path| self.at(system, path))
+            .unwrap_or_else(unbundled)
     }
 
     fn at(&self, system: &impl System, path: &Path) -> Option<App> {
@@ -95,7 +111,12 @@ fn bundles_under(path: &Path, depth: usize) -> Vec<PathBuf> {
     if path.extension().is_some_and(|extension| extension == "app") {
         return vec![path.to_owned()];
     }
-    let entries = (depth > 0).then(|| path.read_dir().ok()).flatten().into_iter().flatten().flatten();
+    let entries = (depth > 0)
+        .then(|| path.read_dir().ok())
+        .flatten()
+        .into_iter()
+        .flatten()
+        .flatten();
     let mut paths: Vec<PathBuf> = entries.map(|entry| entry.path()).collect();
     paths.sort();
     paths.iter().flat_map(|path| bundles_under(path, depth - 1)).collect()
@@ -105,15 +126,25 @@ fn describe<E>(path: &Path, Bundle { shown_as, info }: &Bundle<E>, kinds: &[Bund
     let id = info.get("CFBundleIdentifier").words()?;
     let name = shown_as.strip_suffix(".app").unwrap_or(shown_as);
     let declared = declarations(info);
-    let listed = kinds.iter().find(|kind| kind.ids.iter().any(|known| known.eq_ignore_ascii_case(id)));
-    let fits = |kind: &&BundleKind| kind.declares.iter().any(|set| set.iter().all(|fact| declared.contains(fact)));
+    let listed = kinds
+        .iter()
+        .find(|kind| kind.ids.iter().any(|known| known.eq_ignore_ascii_case(id)));
+    let fits = |kind: &&BundleKind| {
+        kind.declares
+            .iter()
+            .any(|set| set.iter().all(|fact| declared.contains(fact)))
+    };
     let kind = listed.or_else(|| kinds.iter().find(fits));
 
     let generic = kind.iter().flat_map(|kind| &kind.names).map(String::as_str);
-    let own = ["CFBundleDisplayName", "CFBundleName"].into_iter().filter_map(|key| info.get(key).words());
+    let own = ["CFBundleDisplayName", "CFBundleName"]
+        .into_iter()
+        .filter_map(|key| info.get(key).words());
     let mut seen = HashSet::from([name.to_lowercase()]);
-    let aliases =
-        generic.chain(own).chain(path.file_stem()?.to_str()).filter(|alias| seen.insert(alias.to_lowercase()));
+    let aliases = generic
+        .chain(own)
+        .chain(path.file_stem()?.to_str())
+        .filter(|alias| seen.insert(alias.to_lowercase()));
     Some(App {
         id: id.to_owned(),
         name: name.to_owned(),
@@ -126,7 +157,12 @@ fn describe<E>(path: &Path, Bundle { shown_as, info }: &Bundle<E>, kinds: &[Bund
 fn declarations<E>(info: &Value<E>) -> HashSet<String> {
     let mut facts = HashSet::new();
     let mut note = |sort: &str, value: &Value<E>| {
-        facts.extend(value.texts().chain(value.text()).map(|text| format!("{sort}:{}", text.to_lowercase())));
+        facts.extend(
+            value
+                .texts()
+                .chain(value.text())
+                .map(|text| format!("{sort}:{}", text.to_lowercase())),
+        );
     };
     note("category", info.get("LSApplicationCategoryType"));
     for link in info.get("CFBundleURLTypes").items() {

@@ -10,16 +10,28 @@ use crate::{Mac, System, Value};
 impl<S: System> Mac<S> {
     pub(super) fn arrange_window(&self, window: &Window, how: Arrangement, clearance: &dyn InputGuard) -> Result<()> {
         let (element, pid) = (self.window_element(window)?, window.pid);
-        let names = ["AXPosition", "AXSize", "AXMinimized", "AXFullScreen", "AXCloseButton", "AXCancelButton"];
+        let names = [
+            "AXPosition",
+            "AXSize",
+            "AXMinimized",
+            "AXFullScreen",
+            "AXCloseButton",
+            "AXCancelButton",
+        ];
         let read = || AxNode::read(&self.system, &element, &[&names]).map_err(|error| self.explain(error, pid));
         let switch = |name, on| {
-            clearance.proceed().and_then(|()| self.sent(self.system.set(&element, name, Value::Flag(on)), pid))
+            clearance
+                .proceed()
+                .and_then(|()| self.sent(self.system.set(&element, name, Value::Flag(on)), pid))
         };
         match how {
             Arrangement::Activate => self.activate(window, &element, clearance),
             Arrangement::Close => {
                 let node = read()?;
-                let button = node.get("AXCloseButton").element().or(node.get("AXCancelButton").element());
+                let button = node
+                    .get("AXCloseButton")
+                    .element()
+                    .or(node.get("AXCancelButton").element());
                 let button = button.ok_or(Error::Unsupported)?;
                 clearance.proceed()?;
                 self.sent(self.system.perform(button, "AXPress"), pid)
@@ -36,7 +48,10 @@ impl<S: System> Mac<S> {
             }
             Arrangement::Restore => {
                 let node = read()?;
-                if let Some(state) = ["AXMinimized", "AXFullScreen"].into_iter().find(|name| node.get(name).is_true()) {
+                if let Some(state) = ["AXMinimized", "AXFullScreen"]
+                    .into_iter()
+                    .find(|name| node.get(name).is_true())
+                {
                     return switch(state, false);
                 }
                 let former = self.former_frames.lock().get(&window.id).copied();
@@ -50,11 +65,18 @@ impl<S: System> Mac<S> {
 
     fn activate(&self, window: &Window, element: &S::Element, clearance: &dyn InputGuard) -> Result<()> {
         let app = self.system.application(window.pid);
-        if self.attribute(element, "AXRole").is_err_and(|error| self.explain(error, window.pid) == Error::Gone) {
+        if self
+            .attribute(element, "AXRole")
+            .is_err_and(|error| self.explain(error, window.pid) == Error::Gone)
+        {
             return Err(Error::Gone);
         }
         // Any of these may not apply; whether the app came forward is what counts.
-        let steps = [(&app, "AXHidden", false), (element, "AXMinimized", false), (element, "AXMain", true)];
+        let steps = [
+            (&app, "AXHidden", false),
+            (element, "AXMinimized", false),
+            (element, "AXMain", true),
+        ];
         for (holder, name, on) in steps.into_iter().chain([(&app, "AXFrontmost", true)]) {
             clearance.proceed()?;
             let _ = self.system.set(holder, name, Value::Flag(on));
@@ -69,15 +91,22 @@ impl<S: System> Mac<S> {
     }
 
     fn launch_services_activate(&self, window: &Window, clearance: &dyn InputGuard) -> Result<()> {
-        let bundle = self.system.process(window.pid).and_then(|process| process.bundle).ok_or(Error::Unsupported)?;
+        let bundle = self
+            .system
+            .process(window.pid)
+            .and_then(|process| process.bundle)
+            .ok_or(Error::Unsupported)?;
         clearance.proceed()?;
         self.system.open(&["-a", &bundle.to_string_lossy()])
     }
 
     fn place(&self, element: &S::Element, pid: u32, frame: Rect, clearance: &dyn InputGuard) -> Result<()> {
         let app = self.system.application(pid);
-        let set =
-            |name, value| clearance.proceed().and_then(|()| self.sent(self.system.set(element, name, value), pid));
+        let set = |name, value| {
+            clearance
+                .proceed()
+                .and_then(|()| self.sent(self.system.set(element, name, value), pid))
+        };
         // A window that cannot be resized can still be moved.
         let resize = || match set("AXSize", Value::Size(frame.width.into(), frame.height.into())) {
             Err(Error::Unsupported) => Ok(()),

@@ -54,11 +54,20 @@ impl<S: System> Mac<S> {
 
     /// One that sees no window and sends no input, as Linux does with no `DISPLAY`.
     pub fn cut_off(self) -> Self {
-        Self { is_cut_off: true, ..self }
+        Self {
+            is_cut_off: true,
+            ..self
+        }
     }
 
     pub(super) fn require_desktop(&self) -> Result<()> {
-        if self.is_cut_off { Err(Error::NoDisplay { cause: "SAYSO_DESKTOP is none".into() }) } else { Ok(()) }
+        if self.is_cut_off {
+            Err(Error::NoDisplay {
+                cause: "SAYSO_DESKTOP is none".into(),
+            })
+        } else {
+            Ok(())
+        }
     }
 
     /// Without a permission, macOS drops input and blanks screenshots and reports nothing. It is prompted for once.
@@ -177,7 +186,10 @@ impl<S: System> Desktop for Mac<S> {
     }
 
     fn open_url(&self, url: &str, clearance: &dyn InputGuard) -> Result<()> {
-        if !SCHEMES.iter().any(|scheme| url.to_ascii_lowercase().starts_with(scheme)) {
+        if !SCHEMES
+            .iter()
+            .any(|scheme| url.to_ascii_lowercase().starts_with(scheme))
+        {
             return Err(Error::failed("only web and mail addresses can be opened"));
         }
         self.unlocked(clearance).proceed()?;

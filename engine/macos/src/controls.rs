@@ -14,7 +14,12 @@ impl<S: System> Mac<S> {
         // Pressing a switch that someone else has just flipped would undo it.
         let recheck = || {
             let target = self.recheck(chosen)?;
-            let Control { value, checked, editable, .. } = &target.control;
+            let Control {
+                value,
+                checked,
+                editable,
+                ..
+            } = &target.control;
             if *editable || (value, checked) == (&chosen.value, &chosen.checked) {
                 Ok(target)
             } else {
@@ -37,7 +42,13 @@ impl<S: System> Mac<S> {
             return Err(Error::Unsupported);
         };
         // The action was on offer, so even "unsupported" may come after it was done.
-        self.sent(result, target.pid()).or_else(|error| if error == Error::Unsupported { Ok(()) } else { Err(error) })
+        self.sent(result, target.pid()).or_else(|error| {
+            if error == Error::Unsupported {
+                Ok(())
+            } else {
+                Err(error)
+            }
+        })
     }
 
     /// Whether a click was sent. None is unless a hit test finds the control under the pointer.
@@ -54,7 +65,9 @@ impl<S: System> Mac<S> {
             target = recheck()?;
         }
         // The menu bar slides away in full screen and under the notch, and its items always take their action.
-        let Some(bounds) = target.control.bounds.filter(|_| !target.seen.place.in_menu_bar) else { return Ok(false) };
+        let Some(bounds) = target.control.bounds.filter(|_| !target.seen.place.in_menu_bar) else {
+            return Ok(false);
+        };
         let (at, mut hit) = (bounds.centre(), AxHit::Unidentified);
         self.move_pointer(at, clearance)?;
         for wait in HIT_TEST_WAITS {
@@ -65,7 +78,11 @@ impl<S: System> Mac<S> {
                 return self.click(at, Button::Left, 1).map(|()| true);
             }
         }
-        if hit == AxHit::Cover { Err(Error::Covered) } else { Ok(false) }
+        if hit == AxHit::Cover {
+            Err(Error::Covered)
+        } else {
+            Ok(false)
+        }
     }
 
     pub(super) fn focus_control(&self, chosen: &Control, clearance: &dyn InputGuard) -> Result<()> {
@@ -79,7 +96,9 @@ impl<S: System> Mac<S> {
             return Ok(());
         }
         clearance.proceed()?;
-        let was_taken = self.sent(self.system.set(element, "AXFocused", Value::Flag(true)), target.pid()).is_ok();
+        let was_taken = self
+            .sent(self.system.set(element, "AXFocused", Value::Flag(true)), target.pid())
+            .is_ok();
         let is_focused = (was_taken && self.comes_true(SETTLING, has_focus))
             // A click on anything but a text field would press it.
             || (target.control.editable
@@ -90,30 +109,51 @@ impl<S: System> Mac<S> {
         }
         // A field may lose the placeholder that named it once it has the focus, so only its kind is compared.
         let now = self.target(chosen.id)?.control;
-        if (now.role, now.secure) == (chosen.role, chosen.secure) { Ok(()) } else { Err(Error::Changed) }
+        if (now.role, now.secure) == (chosen.role, chosen.secure) {
+            Ok(())
+        } else {
+            Err(Error::Changed)
+        }
     }
 
     pub(super) fn set_slider(&self, chosen: &Control, wanted: f64, clearance: &dyn InputGuard) -> Result<()> {
         let target = self.recheck(chosen)?;
         let (element, pid) = (&target.node.element, target.pid());
-        let start = target.node.get("AXValue").number().filter(|_| wanted.is_finite()).ok_or(Error::Unsupported)?;
+        let start = target
+            .node
+            .get("AXValue")
+            .number()
+            .filter(|_| wanted.is_finite())
+            .ok_or(Error::Unsupported)?;
         if target.control.range.is_none() && target.control.role != Role::Slider {
             return Err(Error::Unsupported);
         }
-        let wanted = target.control.range.map_or(wanted, |range| wanted.clamp(range.min, range.max));
-        let moved_from =
-            |from: f64| self.poll(SETTLING, || self.peek(element, "AXValue").number().filter(|now| *now != from));
+        let wanted = target
+            .control
+            .range
+            .map_or(wanted, |range| wanted.clamp(range.min, range.max));
+        let moved_from = |from: f64| {
+            self.poll(SETTLING, || {
+                self.peek(element, "AXValue").number().filter(|now| *now != from)
+            })
+        };
         if wanted == start {
             return Ok(());
         }
         clearance.proceed()?;
-        let was_taken = self.sent(self.system.set(element, "AXValue", Value::Number(wanted)), pid).is_ok();
+        let was_taken = self
+            .sent(self.system.set(element, "AXValue", Value::Number(wanted)), pid)
+            .is_ok();
         if was_taken && moved_from(start).is_some() {
             return Ok(());
         }
 
         // Some sliders accept the write and ignore it.
-        let (action, direction) = if wanted > start { ("AXIncrement", 1.0) } else { ("AXDecrement", -1.0) };
+        let (action, direction) = if wanted > start {
+            ("AXIncrement", 1.0)
+        } else {
+            ("AXDecrement", -1.0)
+        };
         let mut current = start;
         for _ in 0..MOST_STEPS {
             clearance.proceed()?;

@@ -23,7 +23,10 @@ impl<S: System> Mac<S> {
         for wait in [0].into_iter().chain(HIT_TEST_WAITS) {
             self.pause(wait);
             clearance.map_or(Ok(()), InputGuard::proceed)?;
-            if spots.iter().try_fold(true, |so_far, spot| Result::Ok(so_far && self.holds(spot)?))? {
+            if spots
+                .iter()
+                .try_fold(true, |so_far, spot| Result::Ok(so_far && self.holds(spot)?))?
+            {
                 return Ok(());
             }
         }
@@ -42,7 +45,10 @@ impl<S: System> Mac<S> {
 
     /// Whether a click would press something that is none of `seen`.
     fn finds_other_than(&self, seen: &[Control], at: Point) -> bool {
-        let lineage = self.element_under(at).map(|under| self.lineage(&under)).unwrap_or_default();
+        let lineage = self
+            .element_under(at)
+            .map(|under| self.lineage(&under))
+            .unwrap_or_default();
         let holder = lineage.iter().enumerate().find_map(|(depth, node)| {
             let id = self.controls.lock().find(&node.element)?;
             Some((depth, seen.iter().find(|it| it.id == id)?))
@@ -54,7 +60,9 @@ impl<S: System> Mac<S> {
     }
 
     pub(super) fn hit_test(&self, target: &AxTarget<S::Element>, at: Point) -> AxHit {
-        let Some(under) = self.element_under(at) else { return AxHit::Unidentified };
+        let Some(under) = self.element_under(at) else {
+            return AxHit::Unidentified;
+        };
         let lineage = self.lineage(&under);
         if let Some(depth) = lineage.iter().position(|node| node.element == target.node.element) {
             return if has_another_control(&lineage[..depth], &target.control) {
@@ -65,7 +73,10 @@ impl<S: System> Mac<S> {
         }
         let owner = self.system.pid(&under).ok();
         let is_covered = match lineage.iter().find(|node| node.is_surface()) {
-            Some(surface) => !self.lineage(&target.node.element).iter().any(|node| node.element == surface.element),
+            Some(surface) => !self
+                .lineage(&target.node.element)
+                .iter()
+                .any(|node| node.element == surface.element),
             None => owner.is_some_and(|owner| owner != target.pid()),
         };
         if is_covered { AxHit::Cover } else { AxHit::Unidentified }

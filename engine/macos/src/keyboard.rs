@@ -65,7 +65,9 @@ impl<S: System> Mac<S> {
                 let (code, needed) = found.or(text.as_ref().map(|_| (0, 0))).ok_or_else(absent)?;
                 (code, needed, text)
             }
-            key => keys::fixed(key).map(|(code, flags)| (code, flags, None)).ok_or(Error::Unsupported)?,
+            key => keys::fixed(key)
+                .map(|(code, flags)| (code, flags, None))
+                .ok_or(Error::Unsupported)?,
         };
         clearance.proceed()?;
         self.require_front(&element, window.pid).map_err(left_the_front)?;
@@ -89,14 +91,38 @@ impl<S: System> Mac<S> {
     fn stroke(&self, code: u16, flags: u64, text: Option<&str>) -> Result<()> {
         let (mut held, mut presses, mut releases) = (0, Vec::new(), Vec::new());
         for (flag, code) in MODIFIER_KEYS.into_iter().filter(|(flag, _)| flags & flag != 0) {
-            releases.push(MacInput::Key { code, flags: held, text: None, down: false });
+            releases.push(MacInput::Key {
+                code,
+                flags: held,
+                text: None,
+                down: false,
+            });
             held |= flag;
-            presses.push(MacInput::Key { code, flags: held, text: None, down: true });
+            presses.push(MacInput::Key {
+                code,
+                flags: held,
+                text: None,
+                down: true,
+            });
         }
-        presses.push(MacInput::Key { code, flags, text: text.map(str::to_owned), down: true });
-        releases.push(MacInput::Key { code, flags, text: text.map(str::to_owned), down: false });
+        presses.push(MacInput::Key {
+            code,
+            flags,
+            text: text.map(str::to_owned),
+            down: true,
+        });
+        releases.push(MacInput::Key {
+            code,
+            flags,
+            text: text.map(str::to_owned),
+            down: false,
+        });
         let pressed = presses.iter().try_for_each(|event| self.system.post(event));
-        let result = releases.iter().rev().map(|event| self.system.post(event)).fold(pressed, Result::and);
+        let result = releases
+            .iter()
+            .rev()
+            .map(|event| self.system.post(event))
+            .fold(pressed, Result::and);
         self.pause(KEY_GAP);
         result
     }
@@ -104,7 +130,11 @@ impl<S: System> Mac<S> {
     pub(super) fn watch_modifiers(&self, modifiers: Modifiers, on_tap: Box<dyn Fn() + Send + Sync>) -> Result<()> {
         // Without it a tap still opens, but misses the other keys of every shortcut.
         self.require(Permission::InputMonitoring)?;
-        let mut chord = ChordTap { wanted: keys::flags(modifiers), reached: false, spoilt: false };
+        let mut chord = ChordTap {
+            wanted: keys::flags(modifiers),
+            reached: false,
+            spoilt: false,
+        };
         self.system.observe(Box::new(move |observed| {
             if chord.is_completed_by(observed) {
                 on_tap();

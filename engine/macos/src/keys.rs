@@ -20,9 +20,17 @@ const FUNCTION_KEYS: [u16; 20] = [
 ];
 
 pub(super) fn flags(modifiers: Modifiers) -> u64 {
-    let Modifiers { control, alt, shift, command } = modifiers;
+    let Modifiers {
+        control,
+        alt,
+        shift,
+        command,
+    } = modifiers;
     let held = [(control, CONTROL), (alt, OPTION), (shift, SHIFT), (command, COMMAND)];
-    held.into_iter().filter(|(is_held, _)| *is_held).map(|(_, flag)| flag).sum()
+    held.into_iter()
+        .filter(|(is_held, _)| *is_held)
+        .map(|(_, flag)| flag)
+        .sum()
 }
 
 /// The keys whose meaning depends on the layout. The keypad is left out, since apps tell it from the main keys.
@@ -67,12 +75,19 @@ pub(super) fn media(key: Key) -> Option<u8> {
 }
 
 pub(super) fn menu_shortcut<E: Clone>(item: &AxNode<E>) -> Option<Chord> {
-    let by_glyph = item.get("AXMenuItemCmdGlyph").number().and_then(|number| glyph(number as u8));
+    let by_glyph = item
+        .get("AXMenuItemCmdGlyph")
+        .number()
+        .and_then(|number| glyph(number as u8));
     let key = by_glyph.or_else(|| key_equivalent(item.get("AXMenuItemCmdChar").text()?.chars().next()?))?;
     let bits = item.get("AXMenuItemCmdModifiers").number()? as u8;
     // Command is implied; the fourth bit says that it is not held.
-    let modifiers =
-        Modifiers { shift: bits & 1 != 0, alt: bits & 2 != 0, control: bits & 4 != 0, command: bits & 8 == 0 };
+    let modifiers = Modifiers {
+        shift: bits & 1 != 0,
+        alt: bits & 2 != 0,
+        control: bits & 4 != 0,
+        command: bits & 8 == 0,
+    };
     // The fifth is the Globe key, which a chord cannot express: without it the shortcut would read as a plain letter.
     (bits & 16 == 0).then_some(Chord { modifiers, key })
 }

@@ -6,8 +6,16 @@ use sayso_desktop::{Control, Rect, Role, ValueRange};
 use crate::value::rect;
 use crate::{AxResult, System, Value, keys};
 
-pub(super) const IDENTITY: &[&str] =
-    &["AXRole", "AXSubrole", "AXTitle", "AXDescription", "AXIdentifier", "AXParent", "AXPosition", "AXSize"];
+pub(super) const IDENTITY: &[&str] = &[
+    "AXRole",
+    "AXSubrole",
+    "AXTitle",
+    "AXDescription",
+    "AXIdentifier",
+    "AXParent",
+    "AXPosition",
+    "AXSize",
+];
 pub(super) const STATE: &[&str] = &["AXEnabled", "AXSelected", "AXHelp"];
 pub(super) const CONTENT: &[&str] = &[
     "AXValue",
@@ -21,8 +29,13 @@ pub(super) const CONTENT: &[&str] = &[
     "AXDOMClassList",
 ];
 /// Menus are short, so their children come in the same round trip.
-pub(super) const MENU: &[&str] =
-    &["AXChildren", "AXMenuItemCmdChar", "AXMenuItemCmdGlyph", "AXMenuItemCmdModifiers", "AXMenuItemMarkChar"];
+pub(super) const MENU: &[&str] = &[
+    "AXChildren",
+    "AXMenuItemCmdChar",
+    "AXMenuItemCmdGlyph",
+    "AXMenuItemCmdModifiers",
+    "AXMenuItemMarkChar",
+];
 
 pub(super) struct AxNode<E> {
     pub element: E,
@@ -34,7 +47,10 @@ impl<E: Clone> AxNode<E> {
         let names = names.concat();
         let slots = system.attributes(element, &names)?;
         let values = Value::Map(names.iter().map(|name| (*name).to_owned()).zip(slots).collect());
-        Ok(Self { element: element.clone(), values })
+        Ok(Self {
+            element: element.clone(),
+            values,
+        })
     }
 
     /// Enough to tell what and where it is.
@@ -66,7 +82,10 @@ impl<E: Clone> AxNode<E> {
     }
 
     pub fn is_title_bar_button(&self) -> bool {
-        matches!(self.subrole(), "AXCloseButton" | "AXMinimizeButton" | "AXZoomButton" | "AXFullScreenButton")
+        matches!(
+            self.subrole(),
+            "AXCloseButton" | "AXMinimizeButton" | "AXZoomButton" | "AXFullScreenButton"
+        )
     }
 
     /// Whether it is drawn over whatever holds it, and so is not clipped by that.
@@ -121,7 +140,10 @@ impl<E: Clone> AxNode<E> {
             .or(words("AXPlaceholderValue"))
             .or(words("AXRoleDescription").filter(|_| self.is_title_bar_button()))
             .unwrap_or_default();
-        let description = [words("AXHelp"), words("AXDescription")].into_iter().flatten().find(|text| *text != name);
+        let description = [words("AXHelp"), words("AXDescription")]
+            .into_iter()
+            .flatten()
+            .find(|text| *text != name);
         let is_on = value.number().map(|state| state == 1.0);
         Control {
             role,
@@ -153,11 +175,19 @@ impl<E: Clone> AxNode<E> {
             (Role::Slider | Role::Other, Some(ends)) => ends,
             _ => return None,
         };
-        Some(ValueRange { current: number("AXValue")?, min, max }).filter(|_| min < max)
+        Some(ValueRange {
+            current: number("AXValue")?,
+            min,
+            max,
+        })
+        .filter(|_| min < max)
     }
 }
 
 fn is_pressable(role: Role) -> bool {
     use Role::{Button, CheckBox, ComboBox, Link, Menu, MenuItem, RadioButton, Row, Tab};
-    matches!(role, Button | CheckBox | ComboBox | Link | Menu | MenuItem | RadioButton | Row | Tab)
+    matches!(
+        role,
+        Button | CheckBox | ComboBox | Link | Menu | MenuItem | RadioButton | Row | Tab
+    )
 }

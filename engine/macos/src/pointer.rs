@@ -32,7 +32,11 @@ impl<S: System> Mac<S> {
                     let lines =
                         |total: i32| -total.signum() * LINES_PER_NOTCH * i32::from(notch < total.unsigned_abs());
                     clearance.proceed()?;
-                    self.system.post(&MacInput::Wheel { at, up: lines(down), left: lines(right) })?;
+                    self.system.post(&MacInput::Wheel {
+                        at,
+                        up: lines(down),
+                        left: lines(right),
+                    })?;
                     self.pause(DWELL / 5);
                     Ok(())
                 })
@@ -57,7 +61,14 @@ impl<S: System> Mac<S> {
         let moved = (1..=DRAG_STEPS).try_for_each(|step| {
             let along = |from: i32, to: i32| from + (to - from) * step / DRAG_STEPS;
             self.pause(DWELL);
-            self.mouse(MouseAction::Drag, Point { x: along(from.x, to.x), y: along(from.y, to.y) }, 1)
+            self.mouse(
+                MouseAction::Drag,
+                Point {
+                    x: along(from.x, to.x),
+                    y: along(from.y, to.y),
+                },
+                1,
+            )
         });
         self.pause(DWELL);
         moved.and(self.mouse(MouseAction::Up(Button::Left), to, 1))

@@ -15,16 +15,28 @@ impl<S: System> Mac<S> {
     pub(super) fn read_window(&self, window: &Window, limits: ReadLimits) -> Result<Screen> {
         let (element, pid) = (self.window_element(window)?, window.pid);
         let start = self.system.now();
-        let window = self.describe_window(&element, pid).or_else(|_| self.describe_window(&element, pid));
+        let window = self
+            .describe_window(&element, pid)
+            .or_else(|_| self.describe_window(&element, pid));
         let window = window.map_err(|error| self.explain(error, pid))?;
         let origin = Arc::new(TargetOrigin::new(element, &window));
 
         // A quarter is kept back for the menus, so that an endless page cannot crowd them out.
-        let whole = WalkBudget { nodes: limits.nodes, depth: DEPTH_LIMIT, deadline: start + limits.time };
-        let share =
-            WalkBudget { nodes: limits.nodes - limits.nodes / 4, deadline: start + limits.time * 3 / 4, ..whole };
+        let whole = WalkBudget {
+            nodes: limits.nodes,
+            depth: DEPTH_LIMIT,
+            deadline: start + limits.time,
+        };
+        let share = WalkBudget {
+            nodes: limits.nodes - limits.nodes / 4,
+            deadline: start + limits.time * 3 / 4,
+            ..whole
+        };
         let (mut walk, waited) = self.walk_awake(&origin, &window, share)?;
-        let whole = WalkBudget { deadline: whole.deadline + waited, ..whole };
+        let whole = WalkBudget {
+            deadline: whole.deadline + waited,
+            ..whole
+        };
         let is_bare = is_bare(&walk.found);
         self.add_focus(&mut walk, &origin, whole);
         let before_menus = walk.found.len();
@@ -34,36 +46,59 @@ impl<S: System> Mac<S> {
         }
 
         let page = walk.found.iter().find(|found| found.node.native_role() == "AXWebArea");
-        let source = page.map_or((origin.window.clone(), "AXDocument"), |page| (page.node.element.clone(), "AXURL"));
+        let source = page.map_or((origin.window.clone(), "AXDocument"), |page| {
+            (page.node.element.clone(), "AXURL")
+        });
         let address = self.peek(&source.0, source.1).words().map(str::to_owned);
-        let origin =
-            Arc::new(TargetOrigin { document: Some((source, address.clone())), ..TargetOrigin::clone(&origin) });
+        let origin = Arc::new(TargetOrigin {
+            document: Some((source, address.clone())),
+            ..TargetOrigin::clone(&origin)
+        });
         let controls = outline(walk.found.iter().map(|found| found.control.clone()).collect());
         self.remember(&walk.found, &controls, &origin);
-        Ok(Screen { window, controls, address, truncated: walk.truncated, ..Screen::default() })
+        Ok(Screen {
+            window,
+            controls,
+            address,
+            truncated: walk.truncated,
+            ..Screen::default()
+        })
     }
 
     /// What has the focus decides what a key will do, so it is read even when the walk did not reach it.
     fn add_focus(&self, walk: &mut AxWalk<S>, origin: &TargetOrigin<S::Element>, budget: WalkBudget) {
         let position = |element: &S::Element| walk.found.iter().position(|found| found.node.element == *element);
-        let Some(focused) = walk.focused.clone().filter(|focused| position(focused).is_none()) else { return };
+        let Some(focused) = walk.focused.clone().filter(|focused| position(focused).is_none()) else {
+            return;
+        };
         let lineage = self.lineage(&focused);
         if lineage.iter().any(|node| node.element == origin.window) {
             let parent = lineage.iter().find_map(|node| position(&node.element));
-            let _ = walk.add(&focused, parent, TargetPosition::WINDOW, WalkBudget { depth: 0, ..budget });
+            let _ = walk.add(
+                &focused,
+                parent,
+                TargetPosition::WINDOW,
+                WalkBudget { depth: 0, ..budget },
+            );
         }
     }
 
     /// Neither the menu bar nor, in some apps, a context menu is under the window.
     fn add_menus(&self, walk: &mut AxWalk<S>, pid: u32, budget: WalkBudget) {
-        let Ok(slots) = self.system.attributes(&self.system.application(pid), &["AXChildren", "AXMenuBar"]) else {
+        let Ok(slots) = self
+            .system
+            .attributes(&self.system.application(pid), &["AXChildren", "AXMenuBar"])
+        else {
             walk.truncated = true;
             return;
         };
         let children = slots.first().into_iter().flat_map(|children| children.elements());
         let in_time = children.take_while(|_| self.system.now() < budget.deadline);
         let open = in_time.filter(|child| self.peek(child, "AXRole").text() == Some("AXMenu"));
-        let bar = slots.get(1).and_then(Value::element).map(|bar| (bar, TargetPosition::MENU_BAR));
+        let bar = slots
+            .get(1)
+            .and_then(Value::element)
+            .map(|bar| (bar, TargetPosition::MENU_BAR));
         for (menu, place) in open.map(|menu| (menu, TargetPosition::WINDOW)).chain(bar) {
             walk.truncated |= walk.add(menu, None, place, budget) == Err(AxError::NoReply);
         }
@@ -81,7 +116,12 @@ impl<S: System> Mac<S> {
             let (parent, is_default) = (control.parent, control.is_default);
             known.id(
                 node.element.clone(),
-                SeenElement { parent, is_default, row, ..SeenElement::new(node, *place, origin) },
+                SeenElement {
+                    parent,
+                    is_default,
+                    row,
+                    ..SeenElement::new(node, *place, origin)
+                },
             );
         }
     }

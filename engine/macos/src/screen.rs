@@ -5,13 +5,22 @@ use sayso_desktop::{Error, Image, InputGuard, Rect, Result};
 use crate::{Mac, Permission, System, Value};
 
 fn no_display(cause: &str) -> Error {
-    Error::NoDisplay { cause: cause.to_owned() }
+    Error::NoDisplay {
+        cause: cause.to_owned(),
+    }
 }
 
 /// The area that holds most of `frame`, or else the first.
 fn holding(areas: impl IntoIterator<Item = Rect>, frame: Option<Rect>) -> Result<Rect> {
-    let shared = |area: &Rect| frame?.intersection(*area).map(|it| i64::from(it.width) * i64::from(it.height));
-    areas.into_iter().min_by_key(|area| std::cmp::Reverse(shared(area))).ok_or_else(|| no_display("no display is on"))
+    let shared = |area: &Rect| {
+        frame?
+            .intersection(*area)
+            .map(|it| i64::from(it.width) * i64::from(it.height))
+    };
+    areas
+        .into_iter()
+        .min_by_key(|area| std::cmp::Reverse(shared(area)))
+        .ok_or_else(|| no_display("no display is on"))
 }
 
 /// A clearance that also fails while the screen is locked, where a key would go into the password field.
@@ -22,7 +31,13 @@ pub(super) struct Unlocked<'a, S: System> {
 
 impl<S: System> InputGuard for Unlocked<'_, S> {
     fn proceed(&self) -> Result<()> {
-        let check = || if self.mac.is_session_locked()? { Err(Error::Locked) } else { Ok(()) };
+        let check = || {
+            if self.mac.is_session_locked()? {
+                Err(Error::Locked)
+            } else {
+                Ok(())
+            }
+        };
         // Again afterwards, since the clearance may have blocked for long.
         check().and_then(|()| self.clearance.proceed()).and_then(|()| check())
     }
@@ -36,12 +51,18 @@ impl<S: System> Mac<S> {
     /// The display with the front window. Displays differ in scale and leave gaps, so they are not taken as one.
     pub(super) fn active_display(&self) -> Result<Rect> {
         self.require_desktop()?;
-        holding(self.system.displays(), self.stacking(true).first().map(|(_, frame)| *frame))
+        holding(
+            self.system.displays(),
+            self.stacking(true).first().map(|(_, frame)| *frame),
+        )
     }
 
     pub(super) fn usable_area_around(&self, frame: Rect) -> Result<Rect> {
         let main = holding(self.system.displays(), None)?;
-        let from_top = |area: Rect| Rect { y: main.height - area.y - area.height, ..area };
+        let from_top = |area: Rect| Rect {
+            y: main.height - area.y - area.height,
+            ..area
+        };
         holding(self.system.usable_areas()?.into_iter().map(from_top), Some(frame))
     }
 
@@ -58,7 +79,12 @@ impl<S: System> Mac<S> {
         if matches!(session, Value::Missing) {
             return Err(no_display("this process is outside any login session"));
         }
-        let is_saver = |pid| self.apps.known.screen_savers.contains(&self.apps.of_process(&self.system, pid).id);
+        let is_saver = |pid| {
+            self.apps
+                .known
+                .screen_savers
+                .contains(&self.apps.of_process(&self.system, pid).id)
+        };
         // The first key is there only while the screen is locked; the second is false while another user has it.
         Ok(session.get("CGSSessionScreenIsLocked").is_true()
             || session.get("kCGSSessionOnConsoleKey").flag() == Some(false)

@@ -59,7 +59,9 @@ impl Permission {
     }
 
     pub fn missing(self) -> Error {
-        Error::NotPermitted { permission: self.name().to_owned() }
+        Error::NotPermitted {
+            permission: self.name().to_owned(),
+        }
     }
 }
 

@@ -10,7 +10,12 @@ use crate::node::AxNode;
 use crate::walk::{AxWalk, DEPTH_LIMIT, WalkBudget};
 use crate::{Mac, Permission, System};
 
-const EVERYWHERE: Rect = Rect { x: -(1 << 28), y: -(1 << 28), width: 1 << 29, height: 1 << 29 };
+const EVERYWHERE: Rect = Rect {
+    x: -(1 << 28),
+    y: -(1 << 28),
+    width: 1 << 29,
+    height: 1 << 29,
+};
 /// Enough to find the words that name a row or button.
 const NAMING_DEPTH: usize = 4;
 const NAMING_NODES: usize = 400;
@@ -32,7 +37,13 @@ impl<E> TargetOrigin<E> {
     pub fn new(element: E, window: &Window) -> Self {
         let mut words = window.title.split(|it: char| it.is_whitespace() || it == '/');
         let holds_secrets = words.any(|word| word.ends_with(".env") || word.starts_with(".env."));
-        Self { window: element, pid: window.pid, app: window.app.clone(), holds_secrets, document: None }
+        Self {
+            window: element,
+            pid: window.pid,
+            app: window.app.clone(),
+            holds_secrets,
+            document: None,
+        }
     }
 }
 
@@ -46,8 +57,15 @@ pub(super) struct TargetPosition {
 }
 
 impl TargetPosition {
-    pub const WINDOW: Self = Self { clip: Some(EVERYWHERE), in_menu_bar: false, in_page: false };
-    pub const MENU_BAR: Self = Self { in_menu_bar: true, ..Self::WINDOW };
+    pub const WINDOW: Self = Self {
+        clip: Some(EVERYWHERE),
+        in_menu_bar: false,
+        in_page: false,
+    };
+    pub const MENU_BAR: Self = Self {
+        in_menu_bar: true,
+        ..Self::WINDOW
+    };
 }
 
 #[derive(Clone)]
@@ -104,7 +122,15 @@ impl<S: System> Mac<S> {
         if node.native_role().is_empty() {
             return Err(Error::Gone);
         }
-        Ok(AxTarget { control: Control { parent: seen.parent, is_default: seen.is_default, ..control }, node, seen })
+        Ok(AxTarget {
+            control: Control {
+                parent: seen.parent,
+                is_default: seen.is_default,
+                ..control
+            },
+            node,
+            seen,
+        })
     }
 
     pub(super) fn walk_below(
@@ -115,8 +141,13 @@ impl<S: System> Mac<S> {
         nodes: usize,
     ) -> Result<AxWalk<'_, S>> {
         let mut walk = AxWalk::new(self, Arc::clone(&seen.origin));
-        let budget = WalkBudget { nodes, depth, deadline: self.system.now() + LOOKING_TIME };
-        walk.add(element, None, seen.place, budget).map_err(|error| self.explain(error, seen.origin.pid))?;
+        let budget = WalkBudget {
+            nodes,
+            depth,
+            deadline: self.system.now() + LOOKING_TIME,
+        };
+        walk.add(element, None, seen.place, budget)
+            .map_err(|error| self.explain(error, seen.origin.pid))?;
         Ok(walk)
     }
 
@@ -137,7 +168,11 @@ impl<S: System> Mac<S> {
                 .is_none_or(|((holder, name), address)| self.peek(holder, name).words() == address.as_deref());
         match (is_same, control.disabled) {
             (false, _) => Err(Error::Changed),
-            (true, true) => Err(if chosen.disabled { Error::Unsupported } else { Error::Changed }),
+            (true, true) => Err(if chosen.disabled {
+                Error::Unsupported
+            } else {
+                Error::Changed
+            }),
             (true, false) => Ok(target),
         }
     }
@@ -145,15 +180,21 @@ impl<S: System> Mac<S> {
     /// The element, then each of its ancestors.
     pub(super) fn lineage(&self, element: &S::Element) -> Vec<AxNode<S::Element>> {
         let read = |element: &S::Element| AxNode::identify(&self.system, element).ok();
-        std::iter::successors(read(element), |node| read(node.get("AXParent").element()?)).take(DEPTH_LIMIT).collect()
+        std::iter::successors(read(element), |node| read(node.get("AXParent").element()?))
+            .take(DEPTH_LIMIT)
+            .collect()
     }
 
     /// The app's own word is trusted over each element's `AXFocused`.
     pub(super) fn focused_element(&self, pid: u32) -> Option<S::Element> {
-        self.peek(&self.system.application(pid), "AXFocusedUIElement").element().cloned()
+        self.peek(&self.system.application(pid), "AXFocusedUIElement")
+            .element()
+            .cloned()
     }
 
     pub(super) fn offers(&self, element: &S::Element, action: &str) -> bool {
-        self.system.actions(element).is_ok_and(|actions| actions.texts().any(|offered| offered == action))
+        self.system
+            .actions(element)
+            .is_ok_and(|actions| actions.texts().any(|offered| offered == action))
     }
 }

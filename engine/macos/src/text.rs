@@ -37,27 +37,51 @@ impl<S: System> Mac<S> {
         let content = match target.control.role {
             Role::Document if own.is_none_or(str::is_empty) => self.page_text(target)?,
             // An empty field may have no value at all.
-            _ => own.or(target.control.editable.then_some("")).ok_or(Error::Unsupported)?.to_owned(),
+            _ => own
+                .or(target.control.editable.then_some(""))
+                .ok_or(Error::Unsupported)?
+                .to_owned(),
         };
         let selection = match slots.get(1) {
             Some(Value::Range(units)) if own == Some(&content) => units.clone(),
             _ => usize::MAX..usize::MAX,
         };
         let selection = scalar_at(&content, selection.start)..scalar_at(&content, selection.end);
-        Ok(Text { content: if target.seen.place.in_page { with_plain_spaces(&content) } else { content }, selection })
+        Ok(Text {
+            content: if target.seen.place.in_page {
+                with_plain_spaces(&content)
+            } else {
+                content
+            },
+            selection,
+        })
     }
 
     /// A web page keeps its text in its leaves.
     fn page_text(&self, target: &AxTarget<S::Element>) -> Result<String> {
-        let walk = self.walk_below(&target.node.element, &target.seen, DEPTH_LIMIT, ReadLimits::default().nodes)?;
+        let walk = self.walk_below(
+            &target.node.element,
+            &target.seen,
+            DEPTH_LIMIT,
+            ReadLimits::default().nodes,
+        )?;
         let controls = outline(walk.found.into_iter().map(|found| found.control).collect());
-        let texts = controls.into_iter().filter(|it| matches!(it.role, Role::Label | Role::Heading | Role::Link));
-        Ok(texts.map(|text| text.value.unwrap_or(text.name)).collect::<Vec<_>>().join("\n"))
+        let texts = controls
+            .into_iter()
+            .filter(|it| matches!(it.role, Role::Label | Role::Heading | Role::Link));
+        Ok(texts
+            .map(|text| text.value.unwrap_or(text.name))
+            .collect::<Vec<_>>()
+            .join("\n"))
     }
 
     fn marked_text(&self, page: &S::Element) -> AxResult<Text> {
-        let slots = self.system.attributes(page, &[START_MARKER, "AXEndTextMarker", MARKED_SELECTION])?;
-        let [Value::Marker(start), Value::Marker(end), selected] = &slots[..] else { return Err(AxError::Unsupported) };
+        let slots = self
+            .system
+            .attributes(page, &[START_MARKER, "AXEndTextMarker", MARKED_SELECTION])?;
+        let [Value::Marker(start), Value::Marker(end), selected] = &slots[..] else {
+            return Err(AxError::Unsupported);
+        };
         let content = self.text_between(page, start, end)?;
         let length = content.chars().count();
         let position = |marker| Ok(self.text_between(page, start, marker)?.chars().count().min(length));
@@ -65,18 +89,28 @@ impl<S: System> Mac<S> {
             Value::Span(anchor, caret) => (position(anchor)?, position(caret)?),
             _ => (length, length),
         };
-        Ok(Text { content: with_plain_spaces(&content), selection: one.min(other)..one.max(other) })
+        Ok(Text {
+            content: with_plain_spaces(&content),
+            selection: one.min(other)..one.max(other),
+        })
     }
 
     /// The words that a page draws within one of its elements.
     pub(super) fn text_within(&self, element: &S::Element) -> Option<String> {
-        let span = self.system.ask(element, "AXTextMarkerRangeForUIElement", Value::Element(element.clone()));
+        let span = self.system.ask(
+            element,
+            "AXTextMarkerRangeForUIElement",
+            Value::Element(element.clone()),
+        );
         let Ok(Value::Span(from, to)) = span else { return None };
         self.text_between(element, &from, &to).ok()
     }
 
     fn text_between(&self, page: &S::Element, from: &[u8], to: &[u8]) -> AxResult<String> {
-        match self.system.ask(page, "AXStringForTextMarkerRange", Value::Span(from.into(), to.into())) {
+        match self
+            .system
+            .ask(page, "AXStringForTextMarkerRange", Value::Span(from.into(), to.into()))
+        {
             Ok(Value::Text(text)) => Ok(text),
             // Where there is no text, there may be no value.
             Ok(_) | Err(AxError::Unsupported) => Ok(String::new()),
@@ -86,13 +120,17 @@ impl<S: System> Mac<S> {
 
     /// The marker with this many UTF-16 units of text before it.
     fn marker_at(&self, page: &S::Element, units: usize) -> Option<Vec<u8>> {
-        let Value::Marker(start) = self.peek(page, START_MARKER) else { return None };
+        let Value::Marker(start) = self.peek(page, START_MARKER) else {
+            return None;
+        };
         if units == 0 {
             return Some(start);
         }
         let mut index = units;
         for _ in 0..MARKER_TRIES {
-            let found = self.system.ask(page, "AXTextMarkerForIndex", Value::Number(index as f64));
+            let found = self
+                .system
+                .ask(page, "AXTextMarkerForIndex", Value::Number(index as f64));
             let Ok(Value::Marker(marker)) = found else { return None };
             let before = self.text_between(page, &start, &marker).ok()?.encode_utf16().count();
             if before == units {
@@ -118,7 +156,9 @@ impl<S: System> Mac<S> {
             let wanted = Value::Span(marker(range.start)?, marker(range.end)?);
             self.sent(self.system.set(element, MARKED_SELECTION, wanted), target.pid())?;
             // Two markers can differ and stand for the same place.
-            self.comes_true(SETTLING, || self.marked_text(element).is_ok_and(|now| now.selection == range))
+            self.comes_true(SETTLING, || {
+                self.marked_text(element).is_ok_and(|now| now.selection == range)
+            })
         } else {
             let wanted = Value::Range(unit_at(range.start)..unit_at(range.end));
             self.sent(self.system.set(element, SELECTION, wanted.clone()), target.pid())?;

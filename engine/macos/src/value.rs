@@ -55,7 +55,11 @@ impl<E> Value<E> {
     }
 
     pub fn element(&self) -> Option<&E> {
-        if let Self::Element(element) = self { Some(element) } else { None }
+        if let Self::Element(element) = self {
+            Some(element)
+        } else {
+            None
+        }
     }
 
     pub fn items(&self) -> &[Self] {
@@ -71,18 +75,31 @@ impl<E> Value<E> {
     }
 
     pub fn get(&self, key: &str) -> &Self {
-        let entries = if let Self::Map(entries) = self { &entries[..] } else { &[] };
-        entries.iter().find(|(name, _)| name == key).map_or(&Self::Missing, |(_, value)| value)
+        let entries = if let Self::Map(entries) = self {
+            &entries[..]
+        } else {
+            &[]
+        };
+        entries
+            .iter()
+            .find(|(name, _)| name == key)
+            .map_or(&Self::Missing, |(_, value)| value)
     }
 }
 
 /// `None` for the infinite and absurd frames that some apps give to hidden views.
 pub(super) fn rect(x: f64, y: f64, width: f64, height: f64) -> Option<Rect> {
     let whole = |number: f64| (number.abs() < FARTHEST).then(|| number.round() as i32);
-    Some(Rect { x: whole(x)?, y: whole(y)?, width: whole(width)?, height: whole(height)? })
+    Some(Rect {
+        x: whole(x)?,
+        y: whole(y)?,
+        width: whole(width)?,
+        height: whole(height)?,
+    })
 }
 
 /// What two areas share, if it is large enough to see and click.
 pub(super) fn overlap(a: Rect, b: Rect) -> Option<Rect> {
-    a.intersection(b).filter(|shared| shared.width >= 2 && shared.height >= 2)
+    a.intersection(b)
+        .filter(|shared| shared.width >= 2 && shared.height >= 2)
 }

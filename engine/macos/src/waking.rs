@@ -41,8 +41,12 @@ impl<S: System> Mac<S> {
         }
         let walk_after = |waited: Duration| {
             let mut walk = AxWalk::new(self, Arc::clone(origin));
-            let budget = WalkBudget { deadline: budget.deadline + waited, ..budget };
-            walk.add(&origin.window, None, TargetPosition::WINDOW, budget).map_err(|error| self.explain(error, pid))?;
+            let budget = WalkBudget {
+                deadline: budget.deadline + waited,
+                ..budget
+            };
+            walk.add(&origin.window, None, TargetPosition::WINDOW, budget)
+                .map_err(|error| self.explain(error, pid))?;
             Result::Ok((walk, waited))
         };
         let hides_pages = apps::is_in(&window.app, "WebBrowser")

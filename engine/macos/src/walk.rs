@@ -57,7 +57,16 @@ impl<'a, S: System> AxWalk<'a, S> {
     pub fn new(mac: &'a Mac<S>, origin: Arc<TargetOrigin<S::Element>>) -> Self {
         let (visited, default_buttons, found) = Default::default();
         let focused = mac.focused_element(origin.pid);
-        Self { mac, origin, visited, default_buttons, silences: 0, focused, found, truncated: false }
+        Self {
+            mac,
+            origin,
+            visited,
+            default_buttons,
+            silences: 0,
+            focused,
+            found,
+            truncated: false,
+        }
     }
 
     /// Adds `root` and what is under it. Fails only if `root` itself cannot be read.
@@ -73,7 +82,12 @@ impl<'a, S: System> AxWalk<'a, S> {
         }
         // What lies under a node that is not in view is rarely visible, so it waits until all else is read.
         let (mut likely, mut unlikely) = (VecDeque::new(), VecDeque::new());
-        let root = PendingNode { element: root.clone(), parent, place, depth: 0 };
+        let root = PendingNode {
+            element: root.clone(),
+            parent,
+            place,
+            depth: 0,
+        };
         let first = match self.visit(&root, budget) {
             Err(AxError::NoReply) => self.visit(&root, budget),
             first => first,
@@ -117,7 +131,8 @@ impl<'a, S: System> AxWalk<'a, S> {
         let extra = if place.in_menu_bar { MENU } else { CONTENT };
         let node = AxNode::read(&self.mac.system, element, &[IDENTITY, STATE, extra])?;
         self.silences = 0;
-        self.default_buttons.extend(node.get("AXDefaultButton").element().cloned());
+        self.default_buttons
+            .extend(node.get("AXDefaultButton").element().cloned());
 
         let parent = pending.parent.map(|parent| &self.found[parent]);
         let is_shut = node.native_role() == "AXMenu"
@@ -131,7 +146,12 @@ impl<'a, S: System> AxWalk<'a, S> {
 
         let mut control = Control::default();
         if showing || focused || place.in_menu_bar || place.in_page {
-            control = Control { bounds, showing, focused, ..self.describe(&node, place) };
+            control = Control {
+                bounds,
+                showing,
+                focused,
+                ..self.describe(&node, place)
+            };
         }
         if !focused && is_clutter(&node, &control, place, parent.map(|parent| &parent.control)) {
             control = Control::default();
@@ -146,20 +166,45 @@ impl<'a, S: System> AxWalk<'a, S> {
             (false, false) => self.children(&node, budget),
         };
         let clips = node.is_surface() || matches!(node.native_role(), "AXScrollArea" | "AXWebArea");
-        let clip = if is_shut { None } else { bounds.filter(|_| clips).or(place.clip) };
-        let place = TargetPosition { clip, in_page: place.in_page || node.native_role() == "AXWebArea", ..*place };
+        let clip = if is_shut {
+            None
+        } else {
+            bounds.filter(|_| clips).or(place.clip)
+        };
+        let place = TargetPosition {
+            clip,
+            in_page: place.in_page || node.native_role() == "AXWebArea",
+            ..*place
+        };
         let (parent, depth) = (Some(self.found.len()), pending.depth + 1);
-        self.found.push(FoundNode { control, node, place: pending.place });
+        self.found.push(FoundNode {
+            control,
+            node,
+            place: pending.place,
+        });
 
         self.truncated |= depth > DEPTH_LIMIT && !children.is_empty();
         let children = children.into_iter().filter(|_| depth <= budget.depth);
-        Ok((showing, children.map(|element| PendingNode { element, parent, place, depth }).collect()))
+        Ok((
+            showing,
+            children
+                .map(|element| PendingNode {
+                    element,
+                    parent,
+                    place,
+                    depth,
+                })
+                .collect(),
+        ))
     }
 
     /// Adds what takes a further call to learn, for the few roles that need it.
     fn describe(&self, node: &AxNode<S::Element>, place: &TargetPosition) -> Control {
         let (mac, element) = (self.mac, &node.element);
-        let label = node.get("AXTitleUIElement").element().filter(|_| node.get("AXTitle").words().is_none());
+        let label = node
+            .get("AXTitleUIElement")
+            .element()
+            .filter(|_| node.get("AXTitle").words().is_none());
         let label = label.and_then(|label| mac.system.attributes(label, &["AXValue", "AXTitle"]).ok());
         let mut control = node.control(label.iter().flatten().find_map(|slot| slot.words()));
         control.is_default = self.default_buttons.contains(element);
@@ -167,11 +212,17 @@ impl<'a, S: System> AxWalk<'a, S> {
         let is_settable = || mac.system.is_settable(element, "AXValue");
         let terminal_classes = &mac.apps.known.terminal_classes;
         let is_terminal = (control.multiline && apps::is_in(&self.origin.app, "TerminalEmulator"))
-            || node.get("AXDOMClassList").texts().any(|class| terminal_classes.iter().any(|it| it == class));
+            || node
+                .get("AXDOMClassList")
+                .texts()
+                .any(|class| terminal_classes.iter().any(|it| it == class));
         match control.role {
             _ if is_terminal => {
                 (control.role, control.editable) = (Role::Terminal, true);
-                control.value = control.value.and(node.get("AXValue").text()).map(|text| end_of(text).to_owned());
+                control.value = control
+                    .value
+                    .and(node.get("AXValue").text())
+                    .map(|text| end_of(text).to_owned());
             }
             Role::TextField => control.editable = control.secure || is_settable() != Ok(false),
             Role::ComboBox => control.editable = node.native_role() == "AXComboBox" && is_settable() == Ok(true),
@@ -205,7 +256,11 @@ impl<'a, S: System> AxWalk<'a, S> {
             Role::List => &["AXVisibleChildren", "AXChildren"],
             _ => &["AXChildren"],
         };
-        let most = if budget.depth == 0 { return Vec::new() } else { budget.nodes.saturating_add(1) };
+        let most = if budget.depth == 0 {
+            return Vec::new();
+        } else {
+            budget.nodes.saturating_add(1)
+        };
         for list in lists {
             let reply = self.mac.system.list(&node.element, list, most);
             self.truncated |= matches!(reply, Err(AxError::NoReply));
@@ -213,7 +268,12 @@ impl<'a, S: System> AxWalk<'a, S> {
             if !children.is_empty() {
                 // The buttons that sort a table are not among its rows.
                 let header = (node.role() == Role::Table).then(|| self.mac.peek(&node.element, "AXHeader"));
-                return header.iter().filter_map(|header| header.element()).cloned().chain(children).collect();
+                return header
+                    .iter()
+                    .filter_map(|header| header.element())
+                    .cloned()
+                    .chain(children)
+                    .collect();
             }
         }
         Vec::new()

@@ -21,10 +21,18 @@ impl<S: System> Mac<S> {
     /// Not from `NSWorkspace`, whose answer lags behind the main run loop.
     pub(super) fn front_pid(&self) -> Option<u32> {
         let focused = self.peek(&self.system.system_wide(), "AXFocusedApplication");
-        focused.element().and_then(|app| self.system.pid(app).ok()).filter(is_another).or_else(|| {
-            let denies_it = |pid: &u32| self.peek(&self.system.application(*pid), "AXFrontmost").flag() == Some(false);
-            self.stacking(true).into_iter().map(|(pid, _)| pid).find(|pid| !denies_it(pid))
-        })
+        focused
+            .element()
+            .and_then(|app| self.system.pid(app).ok())
+            .filter(is_another)
+            .or_else(|| {
+                let denies_it =
+                    |pid: &u32| self.peek(&self.system.application(*pid), "AXFrontmost").flag() == Some(false);
+                self.stacking(true)
+                    .into_iter()
+                    .map(|(pid, _)| pid)
+                    .find(|pid| !denies_it(pid))
+            })
     }
 
     /// The window server's ordinary windows, each as its owner and frame. It answers even for a hung app.
@@ -44,7 +52,11 @@ impl<S: System> Mac<S> {
     pub(super) fn window_in_front(&self) -> Result<Option<Window>> {
         self.require(Permission::Accessibility)?;
         let Some(pid) = self.front_pid() else { return Ok(None) };
-        let waits = if self.last_front.lock().replace(pid) == Some(pid) { &[] } else { WINDOW_WAITS };
+        let waits = if self.last_front.lock().replace(pid) == Some(pid) {
+            &[]
+        } else {
+            WINDOW_WAITS
+        };
         let key = self.poll(waits, || self.key_window(pid).transpose());
         // An app that is hung or has no window stands for itself: it can be left, and its menu bar used.
         let window = key.and_then(|key| self.describe_window(&key.ok()?, pid).ok());
@@ -53,13 +65,19 @@ impl<S: System> Mac<S> {
 
     /// Never a part of Sayso's own strip or numbers.
     pub(super) fn element_under(&self, point: Point) -> Option<S::Element> {
-        self.system.element_at(point).ok().filter(|under| self.system.pid(under).is_ok_and(|pid| is_another(&pid)))
+        self.system
+            .element_at(point)
+            .ok()
+            .filter(|under| self.system.pid(under).is_ok_and(|pid| is_another(&pid)))
     }
 
     /// Frames alone do not tell: minimised and hidden windows keep theirs, and the Dock lies over the rest.
     pub(super) fn window_under(&self, point: Point) -> Result<Option<Window>> {
         self.require(Permission::Accessibility)?;
-        let lineage = self.element_under(point).map(|under| self.lineage(&under)).unwrap_or_default();
+        let lineage = self
+            .element_under(point)
+            .map(|under| self.lineage(&under))
+            .unwrap_or_default();
         let find = |roles: &[&str]| lineage.iter().find(|node| roles.contains(&node.native_role()));
         let owner = |node: &AxNode<S::Element>| self.system.pid(&node.element).ok();
         match (find(&["AXWindow", "AXSheet"]), find(&["AXApplication"])) {
@@ -79,21 +97,31 @@ impl<S: System> Mac<S> {
         let on_top = self.stacking(true).into_iter().find(|(_, frame)| frame.contains(point));
         Ok(on_top.map(|(pid, frame)| {
             let mut windows = self.windows_of(pid).into_iter().flatten().flatten();
-            windows.find(|window| window.bounds == frame).unwrap_or_else(|| self.bare_app(pid))
+            windows
+                .find(|window| window.bounds == frame)
+                .unwrap_or_else(|| self.bare_app(pid))
         }))
     }
 
     /// The window or sheet of this app that would receive a key.
     pub(super) fn key_window(&self, pid: u32) -> AxResult<Option<S::Element>> {
         let app = self.system.application(pid);
-        let slots = self.system.attributes(&app, &["AXFocusedWindow", "AXMainWindow", "AXWindows"])?;
+        let slots = self
+            .system
+            .attributes(&app, &["AXFocusedWindow", "AXMainWindow", "AXWindows"])?;
         let is_window = |window: &&S::Element| {
             let node = AxNode::read(&self.system, window, &[&["AXRole", "AXSubrole", "AXMinimized"]]);
             // Finder lists the desktop among its windows.
             node.map_or(true, |node| node.is_surface() && !node.get("AXMinimized").is_true())
         };
-        let listed = slots.last().into_iter().flat_map(|windows| windows.elements()).filter(is_window);
-        let Some(window) = slots.iter().filter_map(|slot| slot.element()).chain(listed).next() else { return Ok(None) };
+        let listed = slots
+            .last()
+            .into_iter()
+            .flat_map(|windows| windows.elements())
+            .filter(is_window);
+        let Some(window) = slots.iter().filter_map(|slot| slot.element()).chain(listed).next() else {
+            return Ok(None);
+        };
         Ok(self.with_sheets(window)?.pop())
     }
 
@@ -125,7 +153,9 @@ impl<S: System> Mac<S> {
             return Err(Error::Changed);
         }
         // A busy app misses a reply now and then, above all while it takes in what was just typed.
-        let answer = self.poll(&[50, 100, 200, 400], || Some(self.key_window(pid)).filter(|key| !is_silence(key)));
+        let answer = self.poll(&[50, 100, 200, 400], || {
+            Some(self.key_window(pid)).filter(|key| !is_silence(key))
+        });
         let key = match answer.unwrap_or(Err(AxError::NoReply)) {
             Err(AxError::NotImplemented | AxError::Unsupported) => None,
             key => key.map_err(|error| self.explain(error, pid))?,
@@ -145,14 +175,21 @@ impl<S: System> Mac<S> {
         // Hidden apps, and those with only minimised windows, are found among the windows that are off screen.
         let in_dock = |(pid, _): &(u32, Rect)| self.system.process(*pid).is_some_and(|process| process.is_regular);
         let mut owners = HashSet::new();
-        let stacked = on_screen.iter().copied().chain(self.stacking(false).into_iter().filter(in_dock));
+        let stacked = on_screen
+            .iter()
+            .copied()
+            .chain(self.stacking(false).into_iter().filter(in_dock));
         let mut ranked = Vec::new();
         for (pid, _) in stacked.filter(|(pid, _)| owners.insert(*pid)) {
             let depth_of = |frame: Option<Rect>| {
                 let is_it = |(owner, at): &(u32, Rect)| *owner == pid && frame.is_none_or(|frame| frame == *at);
                 on_screen.iter().position(is_it).unwrap_or(usize::MAX)
             };
-            let stacks = if self.system.now() < deadline { self.windows_of(pid) } else { Err(AxError::NoReply) };
+            let stacks = if self.system.now() < deadline {
+                self.windows_of(pid)
+            } else {
+                Err(AxError::NoReply)
+            };
             let Ok(stacks) = stacks else {
                 ranked.push((depth_of(None), self.bare_app(pid)));
                 continue;
@@ -177,7 +214,12 @@ impl<S: System> Mac<S> {
             }
             if role.is_ok_and(|role| role.text() == Some("AXWindow")) {
                 let stack = self.with_sheets(window)?;
-                stacks.push(stack.iter().filter_map(|element| self.describe_window(element, pid).ok()).collect());
+                stacks.push(
+                    stack
+                        .iter()
+                        .filter_map(|element| self.describe_window(element, pid).ok())
+                        .collect(),
+                );
             }
         }
         Ok(stacks)
@@ -185,28 +227,52 @@ impl<S: System> Mac<S> {
 
     pub(super) fn describe_window(&self, element: &S::Element, pid: u32) -> AxResult<Window> {
         let node = AxNode::read(&self.system, element, &[IDENTITY, &["AXModal", "AXMinimized"]])?;
-        let own_title = node.get("AXTitle").words().filter(|_| node.native_role() != "AXApplication");
-        let title = own_title.or(node.get("AXDescription").words()).unwrap_or_default().to_owned();
+        let own_title = node
+            .get("AXTitle")
+            .words()
+            .filter(|_| node.native_role() != "AXApplication");
+        let title = own_title
+            .or(node.get("AXDescription").words())
+            .unwrap_or_default()
+            .to_owned();
         // A minimised window reports itself as a dialog.
         let is_dialog =
             node.get("AXModal").is_true() || (node.role() == Role::Dialog && !node.get("AXMinimized").is_true());
-        Ok(Window { title, is_dialog, ..self.untitled(element, pid, node.frame()) })
+        Ok(Window {
+            title,
+            is_dialog,
+            ..self.untitled(element, pid, node.frame())
+        })
     }
 
     fn bare_app(&self, pid: u32) -> Window {
-        let frame = self.stacking(true).into_iter().find(|(owner, _)| *owner == pid).map(|(_, frame)| frame);
+        let frame = self
+            .stacking(true)
+            .into_iter()
+            .find(|(owner, _)| *owner == pid)
+            .map(|(_, frame)| frame);
         self.untitled(&self.system.application(pid), pid, frame)
     }
 
     fn untitled(&self, element: &S::Element, pid: u32, frame: Option<Rect>) -> Window {
         let id = WindowId(self.windows.lock().id(element.clone(), ()).0);
         let app = self.apps.of_process(&self.system, pid);
-        Window { id, app, pid, bounds: frame.unwrap_or_default(), ..Window::default() }
+        Window {
+            id,
+            app,
+            pid,
+            bounds: frame.unwrap_or_default(),
+            ..Window::default()
+        }
     }
 
     pub(super) fn window_element(&self, window: &Window) -> Result<S::Element> {
         self.require(Permission::Accessibility)?;
-        self.windows.lock().get(ControlId(window.id.0)).map(|(element, ())| element).ok_or(Error::Gone)
+        self.windows
+            .lock()
+            .get(ControlId(window.id.0))
+            .map(|(element, ())| element)
+            .ok_or(Error::Gone)
     }
 }
 

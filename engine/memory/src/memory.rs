@@ -94,7 +94,11 @@ impl Memory {
                 SparqlQuery::TEXT_LIMIT >> 10
             )));
         }
-        Ok(serde_json::from_value(self.call(&LinkRequest::Query(query.clone()), cancel, &mut |_| Ok(()))?)?)
+        Ok(serde_json::from_value(self.call(
+            &LinkRequest::Query(query.clone()),
+            cancel,
+            &mut |_| Ok(()),
+        )?)?)
     }
 
     /// Writes N-Quads. A failure of `out` is returned as itself.
@@ -114,7 +118,10 @@ impl Memory {
 
     /// Adds demo data, as `graph-schema/demo.yaml` describes it.
     pub fn seed(&self, observations: usize) -> Result<()> {
-        let demo: Demo = self.schema.demo().map_err(|problems| Error::BadRequest(problems.to_string()))?;
+        let demo: Demo = self
+            .schema
+            .demo()
+            .map_err(|problems| Error::BadRequest(problems.to_string()))?;
         self.ask(&LinkRequest::Seed(demo, observations))
     }
 
@@ -131,9 +138,19 @@ impl Memory {
     pub fn survey(&self, subject: &Subject) -> Result<Survey> {
         let survey = self.ask(&LinkRequest::Survey(subject.clone()));
         let survey = survey.or_else(|error| self.without_opening(subject, error, |_| Ok(())))?;
-        let (traces, log) = (Traces::new(subject, &survey), std::fs::read(&self.audit_file).unwrap_or_default());
-        let audit_lines = String::from_utf8_lossy(&log).lines().filter(|line| traces.is_in_audit_line(line)).count();
-        Ok(Survey { audit_lines, others: survey.others + self.files.with(&traces).len(), ..survey })
+        let (traces, log) = (
+            Traces::new(subject, &survey),
+            std::fs::read(&self.audit_file).unwrap_or_default(),
+        );
+        let audit_lines = String::from_utf8_lossy(&log)
+            .lines()
+            .filter(|line| traces.is_in_audit_line(line))
+            .count();
+        Ok(Survey {
+            audit_lines,
+            others: survey.others + self.files.with(&traces).len(),
+            ..survey
+        })
     }
 
     /// Removes it from the store's files, the audit log and the working files, for good.
@@ -141,13 +158,24 @@ impl Memory {
         let survey = self.ask(&LinkRequest::Forget(subject.clone()));
         let survey = survey.or_else(|error| self.without_opening(subject, error, Folder::erase))?;
         let traces = Traces::new(subject, &survey);
-        let audit_lines = self.audit.forget(|line| traces.is_in_audit_line(line)).map_err(|error| {
-            Error::Unavailable(format!("it is gone from the store, but the audit log could not be rewritten: {error}"))
-        })?;
+        let audit_lines = self
+            .audit
+            .forget(|line| traces.is_in_audit_line(line))
+            .map_err(|error| {
+                Error::Unavailable(format!(
+                    "it is gone from the store, but the audit log could not be rewritten: {error}"
+                ))
+            })?;
         let files = self.files.forget(subject, &traces).map_err(|error| {
-            Error::Unavailable(format!("it is gone from the store, but a file that holds it was not removed: {error}"))
+            Error::Unavailable(format!(
+                "it is gone from the store, but a file that holds it was not removed: {error}"
+            ))
         })?;
-        Ok(Survey { audit_lines, others: survey.others + files, ..survey })
+        Ok(Survey {
+            audit_lines,
+            others: survey.others + files,
+            ..survey
+        })
     }
 
     /// Forgetting everything needs no store that opens: a damaged one, or one on a full disk, is dealt with as files.
@@ -156,9 +184,14 @@ impl Memory {
             return Err(error);
         }
         self.close();
-        let Some(_lock) = self.folder.try_lock()? else { return Err(error) };
+        let Some(_lock) = self.folder.try_lock()? else {
+            return Err(error);
+        };
         let is_uncounted = !self.folder.is_empty()?;
-        work(&self.folder).map(|()| Survey { is_uncounted, ..Survey::default() })
+        work(&self.folder).map(|()| Survey {
+            is_uncounted,
+            ..Survey::default()
+        })
     }
 
     /// Flushes the store and lets another process have it.
@@ -167,7 +200,11 @@ impl Memory {
     }
 
     fn ask<T: DeserializeOwned>(&self, request: &LinkRequest) -> Result<T> {
-        Ok(serde_json::from_value(self.call(request, &Cancel::new(), &mut |_| Ok(()))?)?)
+        Ok(serde_json::from_value(self.call(
+            request,
+            &Cancel::new(),
+            &mut |_| Ok(()),
+        )?)?)
     }
 
     fn call(&self, request: &LinkRequest, cancel: &Cancel, sink: Sink) -> Result<Value> {
@@ -197,7 +234,10 @@ impl Memory {
         if held.is_none()
             && let Some(lock) = self.folder.try_lock()?
         {
-            *held = Some(Arc::new(Holder::new(MemoryGraph::open(&self.folder, lock, &self.schema)?, &self.folder)));
+            *held = Some(Arc::new(Holder::new(
+                MemoryGraph::open(&self.folder, lock, &self.schema)?,
+                &self.folder,
+            )));
         }
         Ok(held.clone())
     }

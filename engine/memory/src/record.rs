@@ -24,7 +24,11 @@ pub struct MemoryEntry {
 impl MemoryEntry {
     pub fn new(fact: impl Into<Fact>, at: &Zoned) -> Self {
         let id = format!("{:x}-{:08x}", at.timestamp().as_microsecond(), fastrand::u32(..));
-        Self { id, at: date_time(at), fact: fact.into() }
+        Self {
+            id,
+            at: date_time(at),
+            fact: fact.into(),
+        }
     }
 
     pub fn now(fact: impl Into<Fact>) -> Self {

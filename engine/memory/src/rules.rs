@@ -40,7 +40,10 @@ impl MemoryRules {
 
     pub(crate) fn topics_in(&self, text: &str) -> impl Iterator<Item = &String> {
         let is_in_text = move |word: &String| KeyPhrase::new(word).is_some_and(|word| word.is_in(text));
-        self.topics.iter().filter(move |(_, words)| words.iter().any(is_in_text)).map(|(topic, _)| topic)
+        self.topics
+            .iter()
+            .filter(move |(_, words)| words.iter().any(is_in_text))
+            .map(|(topic, _)| topic)
     }
 }
 
@@ -76,24 +79,46 @@ impl Autonomy {
     pub(crate) fn load(library: &Library) -> Result<Self, Problems> {
         let file = library.yaml("tools/rules/autonomy.yaml")?;
         let (autonomy, mut problems) = (file.read::<Self>()?, Problems::default());
-        let trusted = autonomy.trust.iter().map(|(person, tier)| (tier, file.place_of(&["trust", person])));
+        let trusted = autonomy
+            .trust
+            .iter()
+            .map(|(person, tier)| (tier, file.place_of(&["trust", person])));
         for (tier, place) in trusted.chain([(&autonomy.tier, file.place_of(&["tier"]))]) {
             if !autonomy.tiers.contains_key(tier) {
-                problems.push(place.problem(format!("unknown tier `{tier}`")).suggest(tier, autonomy.tiers.keys()));
+                problems.push(
+                    place
+                        .problem(format!("unknown tier `{tier}`"))
+                        .suggest(tier, autonomy.tiers.keys()),
+                );
             }
         }
         for (name, tier) in &autonomy.tiers {
-            if [tier.act_from, tier.offer_from].iter().flatten().any(|from| !(0.0..=1.0).contains(from)) {
-                problems.push(file.place_of(&["tiers", name]).problem("a confidence lies between 0 and 1"));
+            if [tier.act_from, tier.offer_from]
+                .iter()
+                .flatten()
+                .any(|from| !(0.0..=1.0).contains(from))
+            {
+                problems.push(
+                    file.place_of(&["tiers", name])
+                        .problem("a confidence lies between 0 and 1"),
+                );
             }
         }
         problems.or(autonomy)
     }
 
     pub(crate) fn stance(&self, confidence: f64, towards: &Contact) -> Stance {
-        let trusted =
-            |known: &String| self.trust.iter().find(|(it, _)| KeyPhrase::new(it).is_some_and(|it| it.is(known)));
-        let tier = towards.address.iter().chain([&towards.name]).find_map(trusted).map_or(&self.tier, |(_, tier)| tier);
+        let trusted = |known: &String| {
+            self.trust
+                .iter()
+                .find(|(it, _)| KeyPhrase::new(it).is_some_and(|it| it.is(known)))
+        };
+        let tier = towards
+            .address
+            .iter()
+            .chain([&towards.name])
+            .find_map(trusted)
+            .map_or(&self.tier, |(_, tier)| tier);
         let Tier { act_from, offer_from } = self.tiers[tier];
         match (act_from, offer_from) {
             (Some(from), _) if confidence >= from => Stance::Act,

@@ -36,7 +36,13 @@ impl Schema {
         let habits = read_folder(library, "graph-schema/habits", Some("observation"), &mut problems);
         let rules = problems.keep(MemoryRules::load(library));
         let rules = problems.or(rules)?.expect("rules that do not load have problems");
-        Ok(Self { traversals, habits, rules, prompts: Arc::clone(&services.prompts), library: library.clone() })
+        Ok(Self {
+            traversals,
+            habits,
+            rules,
+            prompts: Arc::clone(&services.prompts),
+            library: library.clone(),
+        })
     }
 
     pub fn demo(&self) -> Result<Demo, Problems> {
@@ -44,7 +50,9 @@ impl Schema {
     }
 
     pub fn traversal(&self, name: &str) -> Result<&Traversal> {
-        self.traversals.get(name).ok_or_else(|| Error::BadRequest(format!("there is no graph-schema/{name}.rq")))
+        self.traversals
+            .get(name)
+            .ok_or_else(|| Error::BadRequest(format!("there is no graph-schema/{name}.rq")))
     }
 }
 
@@ -59,10 +67,17 @@ fn read_folder(
         let place = Place::whole(file.shown_as);
         let traversal = Traversal(parse(&file.text).map_err(|error| place.problem(error.to_string()))?);
         let values = required.iter().map(|name| (name.to_string(), json!([]))).collect();
-        traversal.bound(&values).map(|_| traversal).map_err(|error| place.problem(error.to_string()))
+        traversal
+            .bound(&values)
+            .map(|_| traversal)
+            .map_err(|error| place.problem(error.to_string()))
     };
     let name = |path: &str| path[folder.len() + 1..].trim_end_matches(".rq").to_owned();
-    library.list(folder, ".rq").iter().filter_map(|path| Some((name(path), problems.keep(read(path))?))).collect()
+    library
+        .list(folder, ".rq")
+        .iter()
+        .filter_map(|path| Some((name(path), problems.keep(read(path))?)))
+        .collect()
 }
 
 /// Parses a query, with `s:` and the usual W3C prefixes declared.
@@ -75,17 +90,32 @@ pub fn parse(text: &str) -> Result<Query> {
         ("prov", "http://www.w3.org/ns/prov#"),
     ];
     let parser = SparqlParser::new().with_base_iri("sayso://memory/");
-    let parser = prefixes.iter().fold(parser, |parser, (name, iri)| parser?.with_prefix(*name, *iri));
-    let (parser, text) = (parser.expect("the prefixes are IRIs"), text.trim_start_matches('\u{feff}'));
-    parser.clone().parse_query(text).map_err(|error| match parser.parse_update(text) {
-        Ok(update) if !update.operations.is_empty() => Error::BadRequest(
-            "that is an update, and queries are read-only; use `sayso memory import` or `forget`".to_owned(),
-        ),
-        _ => {
-            let cause: String = error.to_string().lines().next().unwrap_or_default().chars().take(160).collect();
-            Error::BadRequest(format!("the query is not valid SPARQL: {cause}"))
-        }
-    })
+    let parser = prefixes
+        .iter()
+        .fold(parser, |parser, (name, iri)| parser?.with_prefix(*name, *iri));
+    let (parser, text) = (
+        parser.expect("the prefixes are IRIs"),
+        text.trim_start_matches('\u{feff}'),
+    );
+    parser
+        .clone()
+        .parse_query(text)
+        .map_err(|error| match parser.parse_update(text) {
+            Ok(update) if !update.operations.is_empty() => Error::BadRequest(
+                "that is an update, and queries are read-only; use `sayso memory import` or `forget`".to_owned(),
+            ),
+            _ => {
+                let cause: String = error
+                    .to_string()
+                    .lines()
+                    .next()
+                    .unwrap_or_default()
+                    .chars()
+                    .take(160)
+                    .collect();
+                Error::BadRequest(format!("the query is not valid SPARQL: {cause}"))
+            }
+        })
 }
 
 pub struct Traversal(Query);
@@ -98,16 +128,25 @@ impl Traversal {
         };
         for (name, value) in values {
             let values = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
-            let rows = values.iter().map(|value| Ok(vec![Some(term(value)?)])).collect::<Result<Vec<_>>>()?;
+            let rows = values
+                .iter()
+                .map(|value| Ok(vec![Some(term(value)?)]))
+                .collect::<Result<Vec<_>>>()?;
             if !fill(pattern, name, &rows) {
-                return Err(Error::BadRequest(format!("the query needs `VALUES ?{name} {{ UNDEF }}`")));
+                return Err(Error::BadRequest(format!(
+                    "the query needs `VALUES ?{name} {{ UNDEF }}`"
+                )));
             }
         }
         Ok(query)
     }
 
     pub fn solutions(&self, store: &Store, values: &Row) -> Result<Vec<QuerySolution>> {
-        match SparqlEvaluator::new().for_query(self.bound(values)?).on_store(store).execute()? {
+        match SparqlEvaluator::new()
+            .for_query(self.bound(values)?)
+            .on_store(store)
+            .execute()?
+        {
             QueryResults::Solutions(solutions) => Ok(solutions.collect::<Result<_, _>>()?),
             _ => unreachable!("only a SELECT can be bound"),
         }
@@ -115,7 +154,10 @@ impl Traversal {
 
     pub fn rows(&self, store: &Store, values: &Row) -> Result<Vec<Row>> {
         let row = |solution: &QuerySolution| {
-            solution.iter().map(|(variable, term)| (variable.as_str().to_owned(), plain(term))).collect()
+            solution
+                .iter()
+                .map(|(variable, term)| (variable.as_str().to_owned(), plain(term)))
+                .collect()
         };
         Ok(self.solutions(store, values)?.iter().map(row).collect())
     }
@@ -154,18 +196,27 @@ fn term(value: &Value) -> Result<GroundTerm> {
     let literal = match value {
         Value::String(text) => Some(Literal::from(text.as_str())),
         Value::Bool(truth) => Some(Literal::from(*truth)),
-        Value::Number(number) => number.as_i64().map(Literal::from).or(number.as_f64().map(Literal::from)),
+        Value::Number(number) => number
+            .as_i64()
+            .map(Literal::from)
+            .or(number.as_f64().map(Literal::from)),
         _ => None,
     };
     let node = || Some(NamedNode::new(value["iri"].as_str()?).ok()?.into());
-    literal.map(GroundTerm::from).or_else(node).ok_or_else(|| Error::BadRequest(format!("cannot bind {value}")))
+    literal
+        .map(GroundTerm::from)
+        .or_else(node)
+        .ok_or_else(|| Error::BadRequest(format!("cannot bind {value}")))
 }
 
 pub fn plain(term: &Term) -> Value {
     match term {
         Term::Literal(literal) => {
             let is_json = [xsd::INTEGER, xsd::DECIMAL, xsd::DOUBLE, xsd::BOOLEAN].contains(&literal.datatype());
-            is_json.then(|| literal.value().parse().ok()).flatten().unwrap_or_else(|| literal.value().into())
+            is_json
+                .then(|| literal.value().parse().ok())
+                .flatten()
+                .unwrap_or_else(|| literal.value().into())
         }
         Term::NamedNode(node) => node.as_str().into(),
         other => other.to_string().into(),
@@ -179,5 +230,8 @@ pub fn iri(node: &str) -> Value {
 
 /// Values to bind, by variable.
 pub fn values<const N: usize>(pairs: [(&str, Value); N]) -> Row {
-    pairs.into_iter().map(|(name, value)| (name.to_owned(), value)).collect()
+    pairs
+        .into_iter()
+        .map(|(name, value)| (name.to_owned(), value))
+        .collect()
 }

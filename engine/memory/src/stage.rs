@@ -89,7 +89,11 @@ fn write_when_rung(mind: &Arc<MemoryService>, bell: &Receiver<()>, propose_every
                 let mind = Arc::clone(mind);
                 std::thread::spawn(move || mind.propose());
             }
-            if has_passed(mind.rules().infer_every.get()) { mind.memory.digest() } else { Ok(()) }
+            if has_passed(mind.rules().infer_every.get()) {
+                mind.memory.digest()
+            } else {
+                Ok(())
+            }
         });
         written.unwrap_or_else(|error| _ = trouble.try_send(error));
     }
@@ -97,23 +101,42 @@ fn write_when_rung(mind: &Arc<MemoryService>, bell: &Receiver<()>, propose_every
 
 impl Remembering {
     fn occasion(&mut self, turn: Turn) -> &mut TurnContext {
-        let index = self.turns.iter().position(|(known, _)| *known == turn).unwrap_or_else(|| {
-            self.turns.truncate(TURNS_KEPT - 1);
-            self.turns.push_front((turn, TurnContext { asked_at: Some(Timestamp::now()), ..TurnContext::default() }));
-            0
-        });
+        let index = self
+            .turns
+            .iter()
+            .position(|(known, _)| *known == turn)
+            .unwrap_or_else(|| {
+                self.turns.truncate(TURNS_KEPT - 1);
+                self.turns.push_front((
+                    turn,
+                    TurnContext {
+                        asked_at: Some(Timestamp::now()),
+                        ..TurnContext::default()
+                    },
+                ));
+                0
+            });
         &mut self.turns[index].1
     }
 
     fn takes_free_text(&self, call: &Call) -> bool {
-        let Some(tool) = self.catalog.get(&call.tool) else { return true };
-        let is_text = |name: &String| tool.parameters.get(name).is_none_or(|it| it.kind == ParameterKind::Text);
+        let Some(tool) = self.catalog.get(&call.tool) else {
+            return true;
+        };
+        let is_text = |name: &String| {
+            tool.parameters
+                .get(name)
+                .is_none_or(|it| it.kind == ParameterKind::Text)
+        };
         call.args.iter().any(|(name, value)| value.is_string() && is_text(name))
     }
 
     fn complain(&mut self, error: &Error, cx: &mut Context<Self>) {
         if !std::mem::replace(&mut self.has_complained, true) {
-            cx.fail(Turn::default(), self.mind.say("unavailable", json!({ "cause": error.to_string() })));
+            cx.fail(
+                Turn::default(),
+                self.mind.say("unavailable", json!({ "cause": error.to_string() })),
+            );
         }
     }
 }
@@ -140,7 +163,10 @@ impl Stage for Remembering {
             let occasion = self.occasion(frame.turn);
             // That text is in the request, which the later calls of the turn share.
             occasion.request.take_if(|_| takes_free_text);
-            let occasion = TurnContext { is_declined: std::mem::take(&mut occasion.is_declined), ..occasion.clone() };
+            let occasion = TurnContext {
+                is_declined: std::mem::take(&mut occasion.is_declined),
+                ..occasion.clone()
+            };
             self.mind.observe(outcome, &occasion);
         }
         Ok(())
@@ -163,7 +189,10 @@ impl Stage for Remembering {
             // Saved settings are replayed at every start, under no turn.
             Signal::Adjust { turn, name, value } if turn.number > 0 && self.mind.rules().preferences.contains(name) => {
                 let value = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-                self.mind.note(MemoryNote::Preference { name: name.clone(), value });
+                self.mind.note(MemoryNote::Preference {
+                    name: name.clone(),
+                    value,
+                });
             }
             _ => {}
         }

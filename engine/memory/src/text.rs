@@ -29,8 +29,16 @@ impl Contact {
             None => (text, None),
         };
         let address = address.map(|it| it.trim().to_lowercase()).filter(|it| !it.is_empty());
-        let name = name.trim().trim_matches('"').split_whitespace().collect::<Vec<_>>().join(" ");
-        Self { name: address.clone().filter(|_| name.is_empty()).unwrap_or(name), address }
+        let name = name
+            .trim()
+            .trim_matches('"')
+            .split_whitespace()
+            .collect::<Vec<_>>()
+            .join(" ");
+        Self {
+            name: address.clone().filter(|_| name.is_empty()).unwrap_or(name),
+            address,
+        }
     }
 
     pub fn may_be(&self, other: &Self) -> bool {
@@ -70,7 +78,10 @@ impl KeyPhrase {
 
 fn spaced(text: &str) -> String {
     let words = plain(text);
-    let parts = words.iter().flat_map(|word| word.split(|it: char| !it.is_alphanumeric())).filter(|it| !it.is_empty());
+    let parts = words
+        .iter()
+        .flat_map(|word| word.split(|it: char| !it.is_alphanumeric()))
+        .filter(|it| !it.is_empty());
     parts.fold(" ".to_owned(), |joined, part| joined + part + " ")
 }
 
@@ -92,7 +103,10 @@ mod tests {
     #[test]
     fn a_contact_is_read_as_mail_apps_write_it() {
         let contact = Contact::parse(r#""Lee, Ann" <Ann@Example.com>"#);
-        assert_eq!((contact.first_name(), contact.address.as_deref()), (Some("Ann"), Some("ann@example.com")));
+        assert_eq!(
+            (contact.first_name(), contact.address.as_deref()),
+            (Some("Ann"), Some("ann@example.com"))
+        );
         assert_eq!(Contact::parse("ann@example.com").first_name(), None);
     }
 }

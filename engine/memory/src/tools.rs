@@ -24,7 +24,10 @@ pub fn register(primitives: &mut Primitives) {
 }
 
 fn mind(planning: &Planning) -> Result<Arc<MemoryService>, Refusal> {
-    planning.services.get().map_err(|_| Refusal::new("memory.absent", json!({})))
+    planning
+        .services
+        .get()
+        .map_err(|_| Refusal::new("memory.absent", json!({})))
 }
 
 impl From<Error> for Refusal {
@@ -35,7 +38,9 @@ impl From<Error> for Refusal {
 
 /// A model may send an empty string for a parameter that it means to leave out.
 fn given(text: &Option<String>) -> Option<&str> {
-    text.as_deref().map(|text| text.trim().trim_end_matches(['.', '?', '!'])).filter(|text| !text.is_empty())
+    text.as_deref()
+        .map(|text| text.trim().trim_end_matches(['.', '?', '!']))
+        .filter(|text| !text.is_empty())
 }
 
 struct Explain;
@@ -70,7 +75,9 @@ impl Primitive for Analyze {
     type Args = AnalyzeArgs;
 
     fn plan(&self, args: AnalyzeArgs, planning: &Planning) -> PlannedQuery {
-        Ok(Box::new(Answer(json!({ "text": mind(planning)?.analyze(given(&args.about))?.text }))))
+        Ok(Box::new(Answer(
+            json!({ "text": mind(planning)?.analyze(given(&args.about))?.text }),
+        )))
     }
 }
 
@@ -91,7 +98,11 @@ impl Primitive for DraftReply {
 
     fn plan(&self, args: DraftArgs, planning: &Planning) -> PlannedQuery {
         let [person, topic] = [&args.person, &args.topic].map(|text| given(text).unwrap_or_default());
-        Ok(Box::new(Answer(json!(mind(planning)?.draft(person, topic, &args.words)))))
+        Ok(Box::new(Answer(json!(mind(planning)?.draft(
+            person,
+            topic,
+            &args.words
+        )))))
     }
 }
 
@@ -128,8 +139,15 @@ impl Primitive for Forget {
             ForgetScope::Seeded => Subject::Seeded,
             ForgetScope::Everything => Subject::Everything,
         };
-        let survey = Some(memory.survey(&subject)?).filter(|survey| !survey.is_empty()).ok_or_else(nothing)?;
-        Ok(Box::new(Forgetting { mind, journal: Journal::shared(planning.services), subject, survey }))
+        let survey = Some(memory.survey(&subject)?)
+            .filter(|survey| !survey.is_empty())
+            .ok_or_else(nothing)?;
+        Ok(Box::new(Forgetting {
+            mind,
+            journal: Journal::shared(planning.services),
+            subject,
+            survey,
+        }))
     }
 }
 
@@ -143,11 +161,17 @@ struct Forgetting {
 impl Action for Forgetting {
     /// The gate asks about it as about a safety setting, whatever risk a tool that is bound to this claims.
     fn effects(&self) -> Vec<Effect> {
-        vec![Effect::Setting { name: "memory".to_owned() }]
+        vec![Effect::Setting {
+            name: "memory".to_owned(),
+        }]
     }
 
     fn facts(&self) -> Value {
-        let prompt = if self.survey.is_uncounted { "forget_uncounted" } else { "forget_counts" };
+        let prompt = if self.survey.is_uncounted {
+            "forget_uncounted"
+        } else {
+            "forget_counts"
+        };
         let counts = self.mind.say(prompt, json!(self.survey));
         json!({ "counts": counts, "people": self.survey.people, "tools": self.survey.tools })
     }

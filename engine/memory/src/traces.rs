@@ -15,7 +15,11 @@ pub struct Traces<'a> {
 
 impl<'a> Traces<'a> {
     pub fn new(subject: &'a Subject, survey: &'a Survey) -> Self {
-        Self { subject, survey, names: survey.names.iter().filter_map(|name| KeyPhrase::new(name)).collect() }
+        Self {
+            subject,
+            survey,
+            names: survey.names.iter().filter_map(|name| KeyPhrase::new(name)).collect(),
+        }
     }
 
     pub fn is_in_audit_line(&self, line: &str) -> bool {
@@ -27,8 +31,9 @@ impl<'a> Traces<'a> {
             Subject::About(_) => self.is_in(&entry["args"]) || self.is_in(&entry["app"]),
             Subject::Request(_) => {
                 let time = entry["time"].as_str().and_then(|time| time.parse::<Timestamp>().ok());
-                let is_within =
-                    time.zip(self.survey.span).is_some_and(|(time, (from, to))| (from..=to).contains(&time));
+                let is_within = time
+                    .zip(self.survey.span)
+                    .is_some_and(|(time, (from, to))| (from..=to).contains(&time));
                 is_within && self.survey.tools.iter().any(|tool| entry["tool"] == **tool)
             }
         }

@@ -63,9 +63,15 @@ mod tests {
     #[test]
     fn the_ontology_describes_every_term() {
         let ontology = include_str!("../../../graph-schema/ontology.ttl");
-        let quads: Vec<_> = RdfParser::from_format(RdfFormat::Turtle).for_slice(ontology).map(Result::unwrap).collect();
+        let quads: Vec<_> = RdfParser::from_format(RdfFormat::Turtle)
+            .for_slice(ontology)
+            .map(Result::unwrap)
+            .collect();
         for term in super::ALL {
-            assert!(quads.iter().any(|quad| quad.subject.as_ref() == (*term).into()), "{term}");
+            assert!(
+                quads.iter().any(|quad| quad.subject.as_ref() == (*term).into()),
+                "{term}"
+            );
         }
     }
 }

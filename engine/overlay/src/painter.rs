@@ -107,14 +107,19 @@ impl Easel {
             match marks {
                 Some(Some((picture, drawn))) => {
                     let scale = self.sized(self.surface.display()?.1);
-                    self.surface.show(Layer::Marks, draw::marks::draw(&picture, scale, &mut self.fonts), false)?;
+                    self.surface
+                        .show(Layer::Marks, draw::marks::draw(&picture, scale, &mut self.fonts), false)?;
                     let _ = drawn.try_send(());
                 }
                 Some(None) => self.surface.hide(Layer::Marks)?,
                 None => {}
             }
             let strip = held(wanted).strip.clone();
-            let pause = if strip.is_some() { LOOKS_AT_POINTER_EVERY } else { Duration::MAX };
+            let pause = if strip.is_some() {
+                LOOKS_AT_POINTER_EVERY
+            } else {
+                Duration::MAX
+            };
             strip.map(|view| self.tend_strip(view, on_press)).transpose()?;
             if nudges.recv_timeout(pause) == Err(RecvTimeoutError::Disconnected) {
                 return Ok(());
@@ -123,7 +128,10 @@ impl Easel {
     }
 
     fn sized(&self, scale: Scale) -> Scale {
-        Scale { zoom: scale.zoom * self.size, ..scale }
+        Scale {
+            zoom: scale.zoom * self.size,
+            ..scale
+        }
     }
 
     fn tend_strip(&mut self, view: StripView, on_press: &dyn Fn(StripButton)) -> Result<()> {
@@ -136,7 +144,10 @@ impl Easel {
             self.hovering_since.get_or_insert_with(Instant::now);
         }
         let is_open = self.hovering_since.is_some_and(|since| since.elapsed() >= HOVER_AFTER);
-        let pressed = self.buttons.iter().find(|(_, place)| is_open && was_clicked && place.contains(pointer));
+        let pressed = self
+            .buttons
+            .iter()
+            .find(|(_, place)| is_open && was_clicked && place.contains(pointer));
         pressed.into_iter().for_each(|(button, _)| on_press(*button));
         let wanted = (view, is_open);
         if self.shown.as_ref() != Some(&wanted) {

@@ -72,7 +72,10 @@ pub struct OverlayStage {
 impl OverlayStage {
     fn refresh(&mut self, cx: &mut Context<Self>) {
         let Some(strip) = &self.strip else { return };
-        let (prompts, values) = (&self.services.prompts, json!({ "wake_phrase": self.services.session.wake_phrase }));
+        let (prompts, values) = (
+            &self.services.prompts,
+            json!({ "wake_phrase": self.services.session.wake_phrase }),
+        );
         let view = self.status.view(|name| match format!("overlay.{name}") {
             key if prompts.contains(&key) => prompts.render(&key, values.clone()),
             _ => name.to_owned(),
@@ -106,7 +109,9 @@ impl Stage for OverlayStage {
             return Ok(());
         }
         let mailbox = cx.mailbox();
-        let painter = Arc::new(Painter::start(self.settings.size, move |button| _ = mailbox.try_send(button)));
+        let painter = Arc::new(Painter::start(self.settings.size, move |button| {
+            _ = mailbox.try_send(button)
+        }));
         MarkState::shared(&self.services).draw_with(painter.clone());
         let is_live = matches!(input, InputChoice::Microphone | InputChoice::Phone);
         self.strip = (is_live && self.settings.strip).then_some(painter);

@@ -63,7 +63,18 @@ impl StripStatus {
     pub fn new(first_mode: Mode) -> Self {
         let (mode, console, speaking, is_invited, expected, question, message, next_tint, is_working) =
             Default::default();
-        Self { mode, first_mode, console, speaking, is_invited, expected, question, message, next_tint, is_working }
+        Self {
+            mode,
+            first_mode,
+            console,
+            speaking,
+            is_invited,
+            expected,
+            question,
+            message,
+            next_tint,
+            is_working,
+        }
     }
 
     pub fn deadline(&self) -> Option<Duration> {
@@ -76,7 +87,12 @@ impl StripStatus {
 
     fn show(&mut self, text: &str, tint: Tint, is_transcript: bool, now: Duration) {
         let until = now + STAYS_FOR + PER_CHARACTER * text.len().min(400) as u32;
-        self.message = Some(StripMessage { text: text.to_owned(), tint, is_transcript, until });
+        self.message = Some(StripMessage {
+            text: text.to_owned(),
+            tint,
+            is_transcript,
+            until,
+        });
     }
 
     /// `done` is the word for a success that is marked only by a tone.
@@ -158,9 +174,15 @@ impl StripStatus {
         };
         // The question stays in sight while it waits, whatever else is heard.
         let message = self.message.as_ref().filter(|_| question.is_none());
-        let result = message.map(|it| it.tint).filter(|it| matches!(it, Tint::Done | Tint::Failed));
-        let buttons = [(StripButton::Listen, "listen"), (StripButton::Console, "console"), (StripButton::Quit, "quit")]
-            .into_iter();
+        let result = message
+            .map(|it| it.tint)
+            .filter(|it| matches!(it, Tint::Done | Tint::Failed));
+        let buttons = [
+            (StripButton::Listen, "listen"),
+            (StripButton::Console, "console"),
+            (StripButton::Quit, "quit"),
+        ]
+        .into_iter();
         let offered =
             buttons.filter(|(it, _)| !self.is_working && (*it != StripButton::Console || self.console.is_some()));
         StripView {
@@ -182,7 +204,13 @@ mod tests {
 
     #[test]
     fn it_follows_a_request_through_its_question_to_its_result() {
-        let (mut status, turn) = (StripStatus::new(Mode::HandsFree), Turn { number: 1, source: Source::Desk });
+        let (mut status, turn) = (
+            StripStatus::new(Mode::HandsFree),
+            Turn {
+                number: 1,
+                source: Source::Desk,
+            },
+        );
         let shown = |status: &StripStatus| {
             let view = status.view(str::to_owned);
             format!("{} {:?} {:?} {}", view.mode, view.tint, view.text, view.buttons.len())
@@ -193,24 +221,68 @@ mod tests {
         };
         let (status, tool) = (&mut status, || "press_control".to_owned());
         assert_eq!(
-            after(status, Event::Ready { pipeline: "local".into(), console: None }),
+            after(
+                status,
+                Event::Ready {
+                    pipeline: "local".into(),
+                    console: None
+                }
+            ),
             r#"how_to_wake Resting "" 2"#
         );
         status.signal(&Signal::Addressed(turn));
-        assert_eq!(after(status, Event::Hearing { text: "click".into() }), r#"listening Listening "click" 2"#);
+        assert_eq!(
+            after(status, Event::Hearing { text: "click".into() }),
+            r#"listening Listening "click" 2"#
+        );
         status.signal(&Signal::SpeechEnded(turn));
         status.signal(&Signal::expecting(turn, Expectation::Consent));
-        after(status, Event::Asked { tool: tool(), text: "Send it?".into() });
+        after(
+            status,
+            Event::Asked {
+                tool: tool(),
+                text: "Send it?".into(),
+            },
+        );
         status.tick(Duration::from_secs(20));
-        assert_eq!(after(status, Event::Hearing { text: "um".into() }), r#"consent Asking "Send it?" 2"#);
-        status.signal(&Signal::Settled { turn, what: Expectation::Consent });
-        assert_eq!(after(status, Event::Allowed { tool: tool(), args: json!({}) }), r#"working Resting "um" 0"#);
-        after(status, Event::Verified { tool: tool(), outcome: Verdict::Done });
         assert_eq!(
-            after(status, Event::Said { text: "I pressed Send.".into() }),
+            after(status, Event::Hearing { text: "um".into() }),
+            r#"consent Asking "Send it?" 2"#
+        );
+        status.signal(&Signal::Settled {
+            turn,
+            what: Expectation::Consent,
+        });
+        assert_eq!(
+            after(
+                status,
+                Event::Allowed {
+                    tool: tool(),
+                    args: json!({})
+                }
+            ),
+            r#"working Resting "um" 0"#
+        );
+        after(
+            status,
+            Event::Verified {
+                tool: tool(),
+                outcome: Verdict::Done,
+            },
+        );
+        assert_eq!(
+            after(
+                status,
+                Event::Said {
+                    text: "I pressed Send.".into()
+                }
+            ),
             r#"hands_free Done "I pressed Send." 2"#
         );
         status.tick(status.deadline().unwrap());
-        assert_eq!(after(status, Event::Mode { mode: "asleep".into() }), r#"asleep Resting "" 2"#);
+        assert_eq!(
+            after(status, Event::Mode { mode: "asleep".into() }),
+            r#"asleep Resting "" 2"#
+        );
     }
 }

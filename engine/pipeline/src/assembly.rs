@@ -43,7 +43,10 @@ impl Assembly {
                 services.provide(Arc::new(part.expect("it was added with this provider").clone()));
             }));
         }
-        self.parts.iter_mut().find_map(|part| part.downcast_mut()).expect("it was just added")
+        self.parts
+            .iter_mut()
+            .find_map(|part| part.downcast_mut())
+            .expect("it was just added")
     }
 
     /// Implements a service that an earlier crate defines. It is made when first asked for, by [`Services::offered`].

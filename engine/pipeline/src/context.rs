@@ -57,7 +57,12 @@ pub(crate) struct SchedulerState {
 impl SchedulerState {
     pub fn record(&mut self, turn: Turn, at: Duration, event: Event) {
         self.fell_short |= event.falls_short();
-        self.notices.push_back(Broadcast::Record(Record { event: event.masked(), turn, at, file: self.file.clone() }));
+        self.notices.push_back(Broadcast::Record(Record {
+            event: event.masked(),
+            turn,
+            at,
+            file: self.file.clone(),
+        }));
     }
 }
 
@@ -71,7 +76,10 @@ pub struct Hold {
 impl Hold {
     pub(crate) fn new(holds: &Arc<Holds>, pace: Pace) -> Self {
         holds.take(pace);
-        Self { holds: Arc::clone(holds), pace }
+        Self {
+            holds: Arc::clone(holds),
+            pace,
+        }
     }
 }
 
@@ -91,7 +99,10 @@ pub struct Mailbox<M> {
 
 impl<M> Clone for Mailbox<M> {
     fn clone(&self) -> Self {
-        Self { post: self.post.clone(), ..*self }
+        Self {
+            post: self.post.clone(),
+            ..*self
+        }
     }
 }
 
@@ -112,7 +123,12 @@ impl<M: Send + 'static> Mailbox<M> {
     }
 
     fn envelope(&self, message: M) -> Envelope {
-        Envelope { stage: self.stage, generation: self.generation, content: Ok(Box::new(message)), _hold: None }
+        Envelope {
+            stage: self.stage,
+            generation: self.generation,
+            content: Ok(Box::new(message)),
+            _hold: None,
+        }
     }
 }
 
@@ -124,7 +140,11 @@ pub struct Context<'run, S> {
 
 impl<'run, S: Stage> Context<'run, S> {
     pub(crate) fn new(shared: &'run mut SchedulerState, index: usize) -> Self {
-        Self { shared, index, stage: PhantomData }
+        Self {
+            shared,
+            index,
+            stage: PhantomData,
+        }
     }
 
     /// Time since the start. With files as input it is the audio's own.
@@ -134,7 +154,10 @@ impl<'run, S: Stage> Context<'run, S> {
 
     pub fn new_turn(&mut self, source: Source) -> Turn {
         self.shared.turns += 1;
-        Turn { number: self.shared.turns, source }
+        Turn {
+            number: self.shared.turns,
+            source,
+        }
     }
 
     pub fn new_reply(&mut self) -> ReplyId {
@@ -158,13 +181,27 @@ impl<'run, S: Stage> Context<'run, S> {
     /// Sends a plain sentence to be spoken.
     pub fn say(&mut self, port: &Output<Say>, turn: Turn, text: impl Into<String>) -> ReplyId {
         let reply = self.new_reply();
-        self.send(port, turn, Say { reply, text: text.into(), tone: None });
+        self.send(
+            port,
+            turn,
+            Say {
+                reply,
+                text: text.into(),
+                tone: None,
+            },
+        );
         reply
     }
 
     pub fn signal(&mut self, signal: Signal) {
-        debug_assert!(S::SENDS.contains(&(&signal).into()), "{signal:?} is missing from the stage's `SENDS`");
-        self.shared.notices.push_back(Broadcast::Signal { from: Some(self.index), signal });
+        debug_assert!(
+            S::SENDS.contains(&(&signal).into()),
+            "{signal:?} is missing from the stage's `SENDS`"
+        );
+        self.shared.notices.push_back(Broadcast::Signal {
+            from: Some(self.index),
+            signal,
+        });
     }
 
     pub fn emit(&mut self, turn: Turn, event: Event) {
@@ -206,8 +243,12 @@ impl<'run, S: Stage> Context<'run, S> {
         let (mailbox, hold) = (self.mailbox(), Hold::new(&self.shared.holds, Pace::Still));
         tokio::task::spawn_blocking(move || {
             let content = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| Box::new(work()) as _));
-            let envelope =
-                Envelope { stage: mailbox.stage, generation: mailbox.generation, content, _hold: Some(hold) };
+            let envelope = Envelope {
+                stage: mailbox.stage,
+                generation: mailbox.generation,
+                content,
+                _hold: Some(hold),
+            };
             // An error means that the run has ended.
             let _ = mailbox.post.blocking_send(envelope);
         });
@@ -241,7 +282,12 @@ impl<'run, S: Stage> Context<'run, S> {
             };
             let _ = mailbox
                 .post
-                .send(Envelope { stage: mailbox.stage, generation: mailbox.generation, content, _hold: hold })
+                .send(Envelope {
+                    stage: mailbox.stage,
+                    generation: mailbox.generation,
+                    content,
+                    _hold: hold,
+                })
                 .await;
         });
         handle
@@ -249,7 +295,12 @@ impl<'run, S: Stage> Context<'run, S> {
 
     pub fn mailbox(&self) -> Mailbox<S::Message> {
         let generation = self.shared.slots[self.index].generation;
-        Mailbox { post: self.shared.post.clone(), stage: self.index, generation, carries: PhantomData }
+        Mailbox {
+            post: self.shared.post.clone(),
+            stage: self.index,
+            generation,
+            carries: PhantomData,
+        }
     }
 
     /// For a wait on the outside world, such as a socket or a speaker: simulated time runs at the real rate meanwhile.

@@ -61,7 +61,11 @@ impl Port {
             links_itself: false,
             must_be_read: false,
             capacity: Self::DEFAULT_CAPACITY,
-            overflow: if T::KIND == crate::frames::Audio::KIND { Overflow::DropOldest } else { Overflow::Refuse },
+            overflow: if T::KIND == crate::frames::Audio::KIND {
+                Overflow::DropOldest
+            } else {
+                Overflow::Refuse
+            },
             leaves_machine: false,
             addressed_only: false,
         }
@@ -78,26 +82,43 @@ impl Port {
 
     /// An input that, unless a flow line feeds it, is joined to every output of its kind.
     pub fn links_itself(self) -> Self {
-        Self { links_itself: true, optional: true, ..self }
+        Self {
+            links_itself: true,
+            optional: true,
+            ..self
+        }
     }
 
     /// An output that the graph must connect, since the person would otherwise miss something.
     pub fn must_be_read(self) -> Self {
-        Self { must_be_read: true, ..self }
+        Self {
+            must_be_read: true,
+            ..self
+        }
     }
 
     pub fn queue(self, capacity: usize, overflow: Overflow) -> Self {
-        Self { capacity, overflow, ..self }
+        Self {
+            capacity,
+            overflow,
+            ..self
+        }
     }
 
     /// An input whose frames are sent to a provider.
     pub fn leaves_machine(self) -> Self {
-        Self { leaves_machine: true, ..self }
+        Self {
+            leaves_machine: true,
+            ..self
+        }
     }
 
     /// An output that carries only what was addressed to Sayso.
     pub fn addressed_only(self) -> Self {
-        Self { addressed_only: true, ..self }
+        Self {
+            addressed_only: true,
+            ..self
+        }
     }
 }
 
@@ -109,7 +130,10 @@ pub struct Input<T> {
 
 impl<T: Payload> Input<T> {
     pub const fn new(name: &'static str) -> Self {
-        Self { name, carries: PhantomData }
+        Self {
+            name,
+            carries: PhantomData,
+        }
     }
 
     pub fn port(&self) -> Port {
@@ -118,12 +142,16 @@ impl<T: Payload> Input<T> {
 
     /// The payload, if the frame arrived at this port.
     pub fn read<'frame>(&self, frame: &'frame Frame) -> Option<&'frame T> {
-        (frame.port == self.name).then(|| frame.payload.downcast_ref()).flatten()
+        (frame.port == self.name)
+            .then(|| frame.payload.downcast_ref())
+            .flatten()
     }
 
     /// Like [`Self::read`], for a payload that is to be kept or passed on.
     pub fn share(&self, frame: &Frame) -> Option<Arc<T>> {
-        (frame.port == self.name).then(|| Arc::clone(&frame.payload).downcast().ok()).flatten()
+        (frame.port == self.name)
+            .then(|| Arc::clone(&frame.payload).downcast().ok())
+            .flatten()
     }
 }
 
@@ -135,7 +163,10 @@ pub struct Output<T> {
 
 impl<T: Payload> Output<T> {
     pub const fn new(name: &'static str) -> Self {
-        Self { name, carries: PhantomData }
+        Self {
+            name,
+            carries: PhantomData,
+        }
     }
 
     pub fn port(&self) -> Port {

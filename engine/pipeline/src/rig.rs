@@ -127,19 +127,41 @@ impl Rig {
         let (probe_index, mut ports) = (graph.stages.len(), Vec::new());
         for (stage, compiled) in graph.stages.iter().enumerate().take(stages) {
             for (port, inner) in compiled.ports.iter().enumerate() {
-                let (inside, outside) = (LinkEnd { stage, port }, LinkEnd { stage: probe_index, port: ports.len() });
+                let (inside, outside) = (
+                    LinkEnd { stage, port },
+                    LinkEnd {
+                        stage: probe_index,
+                        port: ports.len(),
+                    },
+                );
                 let (direction, from, to) = match inner.direction {
                     PortDirection::In => (PortDirection::Out, outside, inside),
                     PortDirection::Out => (PortDirection::In, inside, outside),
                 };
                 let name = format!("{}.{}", compiled.name, inner.name).leak();
-                ports.push(Port { name, direction, capacity: usize::MAX, ..inner.clone() });
-                graph.links.push(Link { from, to, place: compiled.place.clone() });
+                ports.push(Port {
+                    name,
+                    direction,
+                    capacity: usize::MAX,
+                    ..inner.clone()
+                });
+                graph.links.push(Link {
+                    from,
+                    to,
+                    place: compiled.place.clone(),
+                });
             }
         }
-        let probe = Probe { ports, seen: Arc::default() };
+        let probe = Probe {
+            ports,
+            seen: Arc::default(),
+        };
         graph.add("probe", probe.clone());
-        Ok(Self { scheduler: Scheduler::start(graph, services, |_| {}).await?, probe, probe_index })
+        Ok(Self {
+            scheduler: Scheduler::start(graph, services, |_| {}).await?,
+            probe,
+            probe_index,
+        })
     }
 
     pub fn now(&self) -> Duration {
@@ -149,15 +171,26 @@ impl Rig {
     /// Queues a frame at the input `stage.port`. Nothing runs until [`Self::settle`] or [`Self::advance`].
     pub fn send<T: Payload>(&mut self, input: &str, turn: Turn, payload: T) {
         let fits = |port: &Port| port.name == input && port.direction == PortDirection::Out && port.kind == T::KIND;
-        assert!(self.probe.ports.iter().any(fits), "the graph has no input `{input}` that takes {}", T::KIND);
-        self.scheduler.shared.queues.push(self.probe_index, input, turn, Arc::new(payload));
+        assert!(
+            self.probe.ports.iter().any(fits),
+            "the graph has no input `{input}` that takes {}",
+            T::KIND
+        );
+        self.scheduler
+            .shared
+            .queues
+            .push(self.probe_index, input, turn, Arc::new(payload));
     }
 
     /// Queues a frame as if the output `stage.port` had sent it.
     pub fn send_from<T: Payload>(&mut self, output: &str, turn: Turn, payload: T) {
         let shared = &mut self.scheduler.shared;
         let (stage, port) = output.rsplit_once('.').expect("an output is named as `stage.port`");
-        let stage = shared.slots.iter().position(|slot| *slot.name == *stage).expect("the graph has that stage");
+        let stage = shared
+            .slots
+            .iter()
+            .position(|slot| *slot.name == *stage)
+            .expect("the graph has that stage");
         shared.queues.push(stage, port, turn, Arc::new(payload));
     }
 
@@ -166,7 +199,10 @@ impl Rig {
     }
 
     pub fn signal(&mut self, signal: Signal) {
-        self.scheduler.shared.notices.push_back(Broadcast::Signal { from: Some(self.probe_index), signal });
+        self.scheduler.shared.notices.push_back(Broadcast::Signal {
+            from: Some(self.probe_index),
+            signal,
+        });
     }
 
     pub fn emit(&mut self, turn: Turn, event: crate::Event) {
@@ -187,7 +223,10 @@ impl Rig {
     pub fn take<T: Payload>(&mut self, output: &str) -> Vec<(Turn, Arc<T>)> {
         let typed = |payload: Arc<dyn Any + Send + Sync>| payload.downcast().expect("the output carries another type");
         let frames = &mut self.probe.seen().frames;
-        frames.extract_if(.., |frame| frame.port == output).map(|frame| (frame.turn, typed(frame.payload))).collect()
+        frames
+            .extract_if(.., |frame| frame.port == output)
+            .map(|frame| (frame.turn, typed(frame.payload)))
+            .collect()
     }
 
     pub fn take_signals(&mut self) -> Vec<Signal> {
@@ -207,5 +246,7 @@ impl Rig {
 
 /// The folder of public test data. A test that needs it is marked as ignored, and `scripts/test` runs it where it can.
 pub fn corpus() -> std::path::PathBuf {
-    std::env::var_os("SAYSO_CORPUS").expect("SAYSO_CORPUS names the folder of public test data").into()
+    std::env::var_os("SAYSO_CORPUS")
+        .expect("SAYSO_CORPUS names the folder of public test data")
+        .into()
 }

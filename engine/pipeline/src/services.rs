@@ -28,7 +28,13 @@ pub struct Services {
 impl Services {
     pub fn new(session: Session, library: Library) -> Result<Self, Problems> {
         let prompts = Arc::new(Prompts::load(&library)?);
-        Ok(Self { session, library, prompts, objects: Mutex::default(), announcements: Mutex::default() })
+        Ok(Self {
+            session,
+            library,
+            prompts,
+            objects: Mutex::default(),
+            announcements: Mutex::default(),
+        })
     }
 
     /// Reports trouble that was got round before the stages run. It becomes an `error` event once they do.
@@ -50,7 +56,9 @@ impl Services {
 
     /// The one `T` of this run, from the crate that offers it through [`crate::Assembly::offer`].
     pub fn offered<T: Clone + Send + 'static>(&self) -> Result<T, Problems> {
-        let make = self.get::<Factory<T>>().map_err(|error| Problem::new(error.to_string()))?;
+        let make = self
+            .get::<Factory<T>>()
+            .map_err(|error| Problem::new(error.to_string()))?;
         self.shared(|| make(self))
     }
 

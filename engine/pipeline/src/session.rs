@@ -77,6 +77,8 @@ impl Session {
     }
 
     pub fn models_folder_from_environment() -> Option<PathBuf> {
-        std::env::var_os("SAYSO_MODELS").filter(|folder| !folder.is_empty()).map(PathBuf::from)
+        std::env::var_os("SAYSO_MODELS")
+            .filter(|folder| !folder.is_empty())
+            .map(PathBuf::from)
     }
 }

@@ -68,9 +68,17 @@ pub enum Signal {
     /// The person said to stop: drop all work, questions and speech.
     Stop(Turn),
     /// From the stage that decides, about a request that is not final.
-    Assessed { turn: Turn, revision: u32, readiness: Readiness },
+    Assessed {
+        turn: Turn,
+        revision: u32,
+        readiness: Readiness,
+    },
     /// Sayso began to wait for this from the turn's source. With no grammar, any words will do.
-    Expecting { turn: Turn, what: Expectation, grammar: Option<Arc<dyn ContextGrammar>> },
+    Expecting {
+        turn: Turn,
+        what: Expectation,
+        grammar: Option<Arc<dyn ContextGrammar>>,
+    },
     /// From now on, addressed words that fit steer a workflow, whatever their source. `None` ends that.
     Steerable(Option<Arc<dyn ContextGrammar>>),
     /// That wait is over.
@@ -82,9 +90,18 @@ pub enum Signal {
     /// This sentence will probably be needed soon, so a voice may prepare it.
     MaySay(String),
     /// A reply began to play.
-    Speaking { turn: Turn, reply: ReplyId, text: Option<String> },
+    Speaking {
+        turn: Turn,
+        reply: ReplyId,
+        text: Option<String>,
+    },
     /// A reply is over, because it was all played (`whole`) or was cut off or dropped.
-    Delivered { turn: Turn, reply: ReplyId, played: Duration, whole: bool },
+    Delivered {
+        turn: Turn,
+        reply: ReplyId,
+        played: Duration,
+        whole: bool,
+    },
     /// Cut off and drop the replies for this source.
     Hush(Source),
     /// How this source is to address Sayso from now on.
@@ -94,7 +111,11 @@ pub enum Signal {
     /// Listen for one utterance with no wake phrase, as after a tap of the talk keys.
     Invite(Source),
     /// The person changed a setting by voice; the stage that owns `name` applies it.
-    Adjust { turn: Turn, name: String, value: serde_json::Value },
+    Adjust {
+        turn: Turn,
+        name: String,
+        value: serde_json::Value,
+    },
 }
 
 impl SignalKind {
@@ -109,6 +130,10 @@ impl SignalKind {
 impl Signal {
     /// [`Self::Expecting`], for any words.
     pub fn expecting(turn: Turn, what: Expectation) -> Self {
-        Self::Expecting { turn, what, grammar: None }
+        Self::Expecting {
+            turn,
+            what,
+            grammar: None,
+        }
     }
 }

@@ -117,7 +117,11 @@ impl<S: Stage> AnyStage for S {
             StageCall::Frame(frame) => self.frame(frame, cx),
             StageCall::Signal(signal) => {
                 let kind = SignalKind::from(signal);
-                if kind.reaches_every_stage() || S::HEARS.contains(&kind) { self.signal(signal, cx) } else { Ok(()) }
+                if kind.reaches_every_stage() || S::HEARS.contains(&kind) {
+                    self.signal(signal, cx)
+                } else {
+                    Ok(())
+                }
             }
             StageCall::Message(message) => self.message(*message.downcast().expect("mailboxes are typed by stage"), cx),
             StageCall::Tick => self.tick(cx),
@@ -176,8 +180,10 @@ pub struct Registry {
 
 impl Registry {
     pub fn add<B: Blueprint>(&mut self) -> &mut Self {
-        let kind =
-            StageKind { read: |node| Ok(Arc::new(node.read::<B>()?)), schema: SchemaGenerator::subschema_for::<B> };
+        let kind = StageKind {
+            read: |node| Ok(Arc::new(node.read::<B>()?)),
+            schema: SchemaGenerator::subschema_for::<B>,
+        };
         self.kinds.insert(B::KIND, kind);
         self
     }

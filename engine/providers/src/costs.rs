@@ -27,12 +27,18 @@ pub struct Usage {
 
 impl Usage {
     pub fn request() -> Self {
-        Self { requests: 1, ..Self::default() }
+        Self {
+            requests: 1,
+            ..Self::default()
+        }
     }
 
     /// A request whose usage the provider did not report.
     pub fn missing() -> Self {
-        Self { incomplete: true, ..Self::request() }
+        Self {
+            incomplete: true,
+            ..Self::request()
+        }
     }
 
     pub fn with(mut self, unit: &str, amount: f64, usd_each: Option<f64>) -> Self {
@@ -48,7 +54,10 @@ impl Usage {
         self.requests += other.requests;
         self.usd += other.usd;
         self.incomplete |= other.incomplete;
-        other.units.into_iter().for_each(|(unit, amount)| *self.units.entry(unit).or_default() += amount);
+        other
+            .units
+            .into_iter()
+            .for_each(|(unit, amount)| *self.units.entry(unit).or_default() += amount);
     }
 }
 
@@ -59,10 +68,15 @@ pub struct Prices(BTreeMap<String, BTreeMap<String, f64>>);
 impl Prices {
     /// One request's amounts by unit. An amount that was not reported marks the usage as incomplete.
     pub fn usage<'a>(&self, model: &str, amounts: impl IntoIterator<Item = (&'a str, Option<f64>)>) -> Usage {
-        amounts.into_iter().fold(Usage::request(), |usage, (unit, amount)| match amount {
-            Some(amount) => usage.with(unit, amount, self.0.get(model).and_then(|it| Some(it.get(unit)? / 1e6))),
-            None => Usage { incomplete: true, ..usage },
-        })
+        amounts
+            .into_iter()
+            .fold(Usage::request(), |usage, (unit, amount)| match amount {
+                Some(amount) => usage.with(unit, amount, self.0.get(model).and_then(|it| Some(it.get(unit)? / 1e6))),
+                None => Usage {
+                    incomplete: true,
+                    ..usage
+                },
+            })
     }
 }
 
@@ -77,7 +91,12 @@ pub struct Totals {
 
 impl Totals {
     fn new(counting: bool) -> Self {
-        Self { version: FORMAT_VERSION, counting, since: Timestamp::now(), providers: BTreeMap::new() }
+        Self {
+            version: FORMAT_VERSION,
+            counting,
+            since: Timestamp::now(),
+            providers: BTreeMap::new(),
+        }
     }
 }
 
@@ -91,7 +110,11 @@ pub struct Costs {
 
 impl Costs {
     pub fn in_folder(data_folder: &Path) -> Self {
-        Self { file: StateFile::new(data_folder, "costs.json"), unsaved: Arc::default(), saving: Arc::default() }
+        Self {
+            file: StateFile::new(data_folder, "costs.json"),
+            unsaved: Arc::default(),
+            saving: Arc::default(),
+        }
     }
 
     pub fn of(services: &Services) -> Self {
@@ -114,7 +137,9 @@ impl Costs {
         let saved = self.update(|| {
             let mut totals = self.totals()?;
             if totals.counting {
-                unsaved.into_iter().for_each(|(name, usage)| totals.providers.entry(name).or_default().add(usage));
+                unsaved
+                    .into_iter()
+                    .for_each(|(name, usage)| totals.providers.entry(name).or_default().add(usage));
             }
             Ok(totals)
         });
@@ -124,7 +149,11 @@ impl Costs {
     pub fn totals(&self) -> Result<Totals> {
         let totals = self.file.read().map_err(|error| match error.fault {
             StateFault::Damaged | StateFault::Newer => {
-                anyhow!("cannot use {}: {}; `sayso costs --reset` starts the totals again", error.name, error.fault)
+                anyhow!(
+                    "cannot use {}: {}; `sayso costs --reset` starts the totals again",
+                    error.name,
+                    error.fault
+                )
             }
             _ => error.into(),
         });
@@ -132,7 +161,12 @@ impl Costs {
     }
 
     pub fn set_counting(&self, counting: bool) -> Result<()> {
-        self.update(|| Ok(Totals { counting, ..self.totals()? }))
+        self.update(|| {
+            Ok(Totals {
+                counting,
+                ..self.totals()?
+            })
+        })
     }
 
     pub fn reset(&self) -> Result<()> {
@@ -146,7 +180,9 @@ impl Costs {
     fn update(&self, changed: impl FnOnce() -> Result<Totals>) -> Result<()> {
         let path = self.file.path();
         let cannot_write = || format!("cannot write {}", path.display());
-        path.parent().map_or(Ok(()), fs::create_dir_all).with_context(cannot_write)?;
+        path.parent()
+            .map_or(Ok(()), fs::create_dir_all)
+            .with_context(cannot_write)?;
         let lock = File::create(path.with_extension("lock")).with_context(cannot_write)?;
         lock.lock().with_context(cannot_write)?;
         Ok(self.file.write(&changed()?)?)

@@ -11,7 +11,9 @@ pub mod system_one;
 
 /// Adds this crate's stages and primitives.
 pub fn register(assembly: &mut sayso_pipeline::Assembly) {
-    assembly.stage::<realtime::RealtimeSettings>().stage::<chat::ChatSettings>();
+    assembly
+        .stage::<realtime::RealtimeSettings>()
+        .stage::<chat::ChatSettings>();
     assembly.stage::<chat::WriterSettings>();
     look::register(assembly.part());
     deepgram::register(assembly);

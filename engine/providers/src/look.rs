@@ -39,13 +39,21 @@ impl Vision {
     pub fn provide(model: Option<&str>, endpoint: &Result<Endpoint, Fault>, prices: &Prices, services: &Services) {
         if let Some(model) = model {
             let (endpoint, prices, costs) = (endpoint.clone(), prices.clone(), Costs::of(services));
-            services.provide(Self { model: model.to_owned(), endpoint, prices, costs });
+            services.provide(Self {
+                model: model.to_owned(),
+                endpoint,
+                prices,
+                costs,
+            });
         }
     }
 
     /// Blocks. Returns what the model saw, or the sentence that says what failed.
     fn ask(&self, png: &[u8], question: &str, prompts: &Prompts) -> Result<String, String> {
-        let endpoint = self.endpoint.as_ref().map_err(|fault| fault.sentence(Vendor::OpenAi.name(), prompts))?;
+        let endpoint = self
+            .endpoint
+            .as_ref()
+            .map_err(|fault| fault.sentence(Vendor::OpenAi.name(), prompts))?;
         let url = format!("data:image/png;base64,{}", BASE64_STANDARD.encode(png));
         let body = json!({ "model": self.model, "messages": [{ "role": "user", "content": [
             { "type": "text", "text": prompts.render("providers.vision", json!({ "question": mask(question) })) },
@@ -53,10 +61,17 @@ impl Vision {
         ]}]});
         let request = endpoint.post_json_with_retries(client::PATH, &body, VISION_PATIENCE, Backoff::new(1), |_| {});
         let seen = tokio::runtime::Handle::current().block_on(request).and_then(|reply| {
-            self.costs.add(endpoint.name(), client::usage(&reply["usage"], &self.model, &self.prices));
+            self.costs.add(
+                endpoint.name(),
+                client::usage(&reply["usage"], &self.model, &self.prices),
+            );
             self.costs.flush();
-            let text = reply["choices"][0]["message"]["content"].as_str().filter(|text| !text.trim().is_empty());
-            text.map(mask).ok_or(Fault::Garbled { cause: "it was empty".to_owned() })
+            let text = reply["choices"][0]["message"]["content"]
+                .as_str()
+                .filter(|text| !text.trim().is_empty());
+            text.map(mask).ok_or(Fault::Garbled {
+                cause: "it was empty".to_owned(),
+            })
         });
         seen.map_err(|fault| fault.sentence(endpoint.name(), prompts))
     }
@@ -75,7 +90,11 @@ fn by_picture(about: &str, planning: &Planning) -> Option<Box<dyn Action>> {
         Err(Error::Opaque { .. }) => planning.world.sight().front_window().ok()??,
         _ => return None,
     };
-    Some(Looking::at(LookSubject::Picture(window, Box::new(vision)), about, planning))
+    Some(Looking::at(
+        LookSubject::Picture(window, Box::new(vision)),
+        about,
+        planning,
+    ))
 }
 
 /// Takes the place of the agent's own `read_screen`, to which it adds the picture.
@@ -111,7 +130,13 @@ impl Primitive for Look {
     type Args = LookArgs;
 
     fn plan(&self, args: LookArgs, planning: &Planning) -> Result<Box<dyn Action>, Refusal> {
-        let by_tree = || Ok(Looking::at(LookSubject::Tree(planning.world.screen()?), &args.about, planning));
+        let by_tree = || {
+            Ok(Looking::at(
+                LookSubject::Tree(planning.world.screen()?),
+                &args.about,
+                planning,
+            ))
+        };
         by_picture(&args.about, planning).map_or_else(by_tree, Ok)
     }
 }
@@ -129,7 +154,11 @@ struct Looking {
 
 impl Looking {
     fn at(subject: LookSubject, about: &str, planning: &Planning) -> Box<dyn Action> {
-        Box::new(Self { subject, about: about.to_owned(), prompts: Arc::clone(&planning.services.prompts) })
+        Box::new(Self {
+            subject,
+            about: about.to_owned(),
+            prompts: Arc::clone(&planning.services.prompts),
+        })
     }
 }
 

@@ -13,9 +13,13 @@ const VALUE_LIMIT: usize = 300;
 
 /// At most `limit` characters, with no line breaks.
 pub fn one_line(text: &str, limit: usize) -> String {
-    let words = text.split(|it: char| it.is_whitespace() || it.is_control()).filter(|word| !word.is_empty());
+    let words = text
+        .split(|it: char| it.is_whitespace() || it.is_control())
+        .filter(|word| !word.is_empty());
     let line = words.collect::<Vec<_>>().join(" ");
-    line.char_indices().nth(limit).map_or_else(|| line.clone(), |(end, _)| format!("{}…", &line[..end]))
+    line.char_indices()
+        .nth(limit)
+        .map_or_else(|| line.clone(), |(end, _)| format!("{}…", &line[..end]))
 }
 
 /// Masked before it is cut, since half a key no longer looks like one. Angle brackets mark where evidence ends.
@@ -26,9 +30,13 @@ fn shown(text: &str, limit: usize) -> String {
 /// `Save #12`, which tools take wherever they take a control.
 pub fn label(control: &Control) -> String {
     // After "Password:" the id itself would be masked.
-    format!("{} #{}", shown(&control.name, NAME_LIMIT).trim_end_matches([':', '=']), control.id.0)
-        .trim_start()
-        .to_owned()
+    format!(
+        "{} #{}",
+        shown(&control.name, NAME_LIMIT).trim_end_matches([':', '=']),
+        control.id.0
+    )
+    .trim_start()
+    .to_owned()
 }
 
 /// A name such as "API key" may be all that marks a value as a secret.
@@ -49,12 +57,23 @@ pub fn line(control: &Control) -> String {
         (control.checked == Some(true), "on"),
         (control.checked == Some(false), "off"),
     ];
-    let states: Vec<_> = states.iter().filter(|(holds, _)| *holds).map(|(_, word)| *word).collect();
+    let states: Vec<_> = states
+        .iter()
+        .filter(|(holds, _)| *holds)
+        .map(|(_, word)| *word)
+        .collect();
     let value = match (&control.value, control.range) {
         _ if control.secure => String::new(),
         (_, Some(range)) => format!(" = {} of {} to {}", range.current, range.min, range.max),
         (Some(value), _) if !value.is_empty() && *value != control.name => {
-            format!(" = {}", json!(if names_secret(&control.name) { MASK.into() } else { shown(value, VALUE_LIMIT) }))
+            format!(
+                " = {}",
+                json!(if names_secret(&control.name) {
+                    MASK.into()
+                } else {
+                    shown(value, VALUE_LIMIT)
+                })
+            )
         }
         _ => String::new(),
     };
@@ -71,19 +90,34 @@ pub fn is_worth_listing(control: &Control) -> bool {
 /// Where there are more, those that share words with `request` are kept first.
 pub fn describe(screen: &Screen, request: &str, limit: usize, prompts: &Prompts) -> String {
     let words = |text: &str| -> HashSet<String> {
-        text.split(|it: char| !it.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
+        text.split(|it: char| !it.is_alphanumeric())
+            .filter(|word| !word.is_empty())
+            .map(str::to_lowercase)
+            .collect()
     };
     let wanted = words(request);
-    let mut listed: Vec<_> = screen.controls.iter().filter(|it| is_worth_listing(it)).enumerate().collect();
+    let mut listed: Vec<_> = screen
+        .controls
+        .iter()
+        .filter(|it| is_worth_listing(it))
+        .enumerate()
+        .collect();
     // A page may show a secret as a text of its own, after its label.
     let is_text = |control: &Control| !control.pressable && !control.editable;
     let labels_secret = |it: &Control| is_text(it) && it.name.trim_end().ends_with(':') && names_secret(&it.name);
-    let pairs = listed.windows(2).filter(|pair| labels_secret(pair[0].1) && is_text(pair[1].1));
+    let pairs = listed
+        .windows(2)
+        .filter(|pair| labels_secret(pair[0].1) && is_text(pair[1].1));
     let hidden: HashSet<_> = pairs.map(|pair| pair[1].0).collect();
     let left_out = listed.len().saturating_sub(limit);
     if left_out > 0 {
         listed.sort_by_cached_key(|(_, it)| {
-            Reverse((it.focused, words(&it.name).intersection(&wanted).count(), it.showing, it.editable))
+            Reverse((
+                it.focused,
+                words(&it.name).intersection(&wanted).count(),
+                it.showing,
+                it.editable,
+            ))
         });
         listed.truncate(limit);
         listed.sort_by_key(|(place, _)| *place);
@@ -108,27 +142,65 @@ mod tests {
 
     fn described(controls: impl IntoIterator<Item = Control>, request: &str, limit: usize) -> String {
         let library = Library::from_checkout(concat!(env!("CARGO_MANIFEST_DIR"), "/../.."));
-        let controls = (1..).zip(controls).map(|(id, control)| Control { id: ControlId(id), ..control }).collect();
+        let controls = (1..)
+            .zip(controls)
+            .map(|(id, control)| Control {
+                id: ControlId(id),
+                ..control
+            })
+            .collect();
         let prompts = Services::new(Session::scratch("unused"), library).unwrap().prompts;
-        describe(&Screen { controls, ..Screen::default() }, request, limit, &prompts)
+        describe(
+            &Screen {
+                controls,
+                ..Screen::default()
+            },
+            request,
+            limit,
+            &prompts,
+        )
     }
 
     fn named(name: &str) -> Control {
-        Control { name: name.into(), ..Control::default() }
+        Control {
+            name: name.into(),
+            ..Control::default()
+        }
     }
 
     #[test]
     fn a_value_is_hidden_by_its_label_and_the_id_survives_masking() {
-        let field = |name| Control { editable: true, value: Some("tiger".into()), ..named(name) };
-        let text = mask(&described([named("Wi-Fi password:"), named("tiger"), field("API key:"), field("Pet")], "", 9));
+        let field = |name| Control {
+            editable: true,
+            value: Some("tiger".into()),
+            ..named(name)
+        };
+        let text = mask(&described(
+            [
+                named("Wi-Fi password:"),
+                named("tiger"),
+                field("API key:"),
+                field("Pet"),
+            ],
+            "",
+            9,
+        ));
         assert_eq!(text.matches("tiger").count(), 1, "{text}");
-        assert!(text.contains("API key #3 ") && text.contains("Pet #4 (other) = \"tiger\""), "{text}");
+        assert!(
+            text.contains("API key #3 ") && text.contains("Pet #4 (other) = \"tiger\""),
+            "{text}"
+        );
     }
 
     #[test]
     fn a_large_window_keeps_what_was_asked_about() {
-        let text =
-            described((0..1000).map(|number| named(&format!("Row {number}"))).chain([named("Export")]), "export it", 5);
+        let text = described(
+            (0..1000)
+                .map(|number| named(&format!("Row {number}")))
+                .chain([named("Export")]),
+            "export it",
+            5,
+        );
         assert!(text.contains("Export #1001") && text.contains("996 more"), "{text}");
     }
 }

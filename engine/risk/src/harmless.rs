@@ -87,7 +87,10 @@ pub(super) enum ControlKind {
 impl Harmless {
     pub(super) fn passes(&self, label: &str, kind: ControlKind) -> bool {
         if !label.contains(char::is_alphabetic) {
-            return !label.is_empty() && label.chars().all(|it| it.is_numeric() || it == ' ' || SIGNS.contains(it));
+            return !label.is_empty()
+                && label
+                    .chars()
+                    .all(|it| it.is_numeric() || it == ' ' || SIGNS.contains(it));
         }
         let all = words(label);
         if self.labels.contains(&all.join(" "))
@@ -97,18 +100,35 @@ impl Harmless {
         }
         // A file's name is no word of any language, and a capital after the start marks a name.
         let is_file = |it: &&str| {
-            it.trim_end_matches('.').rsplit_once('.').is_some_and(|(stem, _)| stem.ends_with(char::is_alphanumeric))
+            it.trim_end_matches('.')
+                .rsplit_once('.')
+                .is_some_and(|(stem, _)| stem.ends_with(char::is_alphanumeric))
         };
-        let names: Vec<String> =
-            label.split(' ').skip(1).filter(|it| it.starts_with(char::is_uppercase)).flat_map(words).collect();
+        let names: Vec<String> = label
+            .split(' ')
+            .skip(1)
+            .filter(|it| it.starts_with(char::is_uppercase))
+            .flat_map(words)
+            .collect();
         let text = label.split(' ').filter(|it| !is_file(it)).collect::<Vec<_>>().join(" ");
         let parts: Vec<Vec<String>> = text.split([',', ';', ':', '&', '+', '/', '(']).map(words).collect();
-        let mut clauses = parts.iter().flat_map(|part| part.split(|word| JOINERS.contains(&word.as_str())));
+        let mut clauses = parts
+            .iter()
+            .flat_map(|part| part.split(|word| JOINERS.contains(&word.as_str())));
         clauses.all(|clause| {
-            let clause: Vec<&str> = clause.iter().map(String::as_str).filter(|word| !is_figure(word)).collect();
+            let clause: Vec<&str> = clause
+                .iter()
+                .map(String::as_str)
+                .filter(|word| !is_figure(word))
+                .collect();
             match kind {
                 _ if clause.first().is_none_or(|first| self.showing.has(first)) => true,
-                _ if clause.get(..2).is_some_and(|pair| self.openings.contains(&pair.join(" "))) => true,
+                _ if clause
+                    .get(..2)
+                    .is_some_and(|pair| self.openings.contains(&pair.join(" "))) =>
+                {
+                    true
+                }
                 ControlKind::Command => self.is_harmless_command(&clause),
                 ControlKind::Lead => self.only_leads(&clause, &names),
             }
@@ -122,7 +142,10 @@ impl Harmless {
     /// Whether a dialog's question can be read, and is about nothing that binds.
     pub(super) fn is_harmless_question(&self, question: &str) -> bool {
         let all = words(question);
-        let read = all.iter().filter(|word| is_figure(word) || self.is_listed(word) || english::is_word(word)).count();
+        let read = all
+            .iter()
+            .filter(|word| is_figure(word) || self.is_listed(word) || english::is_word(word))
+            .count();
         2 * read > all.len() && !all.iter().any(|word| self.committing.has(word))
     }
 
@@ -149,9 +172,14 @@ impl Harmless {
 
     /// "Account settings", "My orders".
     fn names_a_place(&self, clause: &[&str]) -> bool {
-        let Some((last, before)) = clause.split_last() else { return false };
+        let Some((last, before)) = clause.split_last() else {
+            return false;
+        };
         let is_place = self.places.has(last) || (self.stakes.has_noun(last) && !self.stakes.has(last));
-        is_place && before.iter().all(|word| self.stakes.has_noun(word) || self.words.has_noun(word))
+        is_place
+            && before
+                .iter()
+                .all(|word| self.stakes.has_noun(word) || self.words.has_noun(word))
     }
 
     fn only_leads(&self, clause: &[&str], names: &[String]) -> bool {
@@ -175,7 +203,9 @@ impl Harmless {
     }
 
     fn is_listed(&self, word: &str) -> bool {
-        [&self.words, &self.places, &self.showing, &self.editing, &self.guarded].iter().any(|list| list.has_noun(word))
+        [&self.words, &self.places, &self.showing, &self.editing, &self.guarded]
+            .iter()
+            .any(|list| list.has_noun(word))
     }
 }
 

@@ -14,9 +14,15 @@ impl<'a> InputContext<'a> {
 
     /// `typed` goes into the field first.
     fn keys_after(self, typed: &str, chord: Chord) -> Option<Hazard> {
-        let Modifiers { control, alt, command, .. } = chord.modifiers;
+        let Modifiers {
+            control, alt, command, ..
+        } = chord.modifiers;
         let is_plain = !(control || alt || command);
-        let key = if chord.key == Key::Character(' ') { Key::Space } else { chord.key };
+        let key = if chord.key == Key::Character(' ') {
+            Key::Space
+        } else {
+            chord.key
+        };
         if self.risks.pastes(chord) {
             return self.pasting().map(Hazard::from);
         }
@@ -24,8 +30,11 @@ impl<'a> InputContext<'a> {
         let edits = is_plain && key != Key::Return && !matches!(key, Key::Function(_));
         let is_kept = edits && (self.is(Environment::Text) || self.is(Environment::Terminal));
         let has_chord = |it: &&Control| !is_kept && it.shortcut.as_ref().is_some_and(|keys| keys.parse() == Ok(chord));
-        let listed =
-            self.risks.hotkeys.iter().find(|it| it.keys.iter().any(|keys| keys.0 == chord) && self.is(it.setting));
+        let listed = self
+            .risks
+            .hotkeys
+            .iter()
+            .find(|it| it.keys.iter().any(|keys| keys.0 == chord) && self.is(it.setting));
         let may_harm =
             |it: &&'a Control| !(is_conventional(chord) || listed.is_some()) || self.known_harm(it).is_some();
         self.first_hazard(self.screen.controls.iter().filter(has_chord).filter(may_harm))
@@ -47,13 +56,34 @@ impl<'a> InputContext<'a> {
         let body = text.strip_suffix(['\n', '\t']).unwrap_or(text);
         let leaves = body.contains(char::is_control) && !self.field().is_some_and(|field| field.multiline);
         let as_key = |letter: char| {
-            let modifiers = Modifiers { shift: letter.is_uppercase(), ..Modifiers::default() };
-            self.keys(Chord { modifiers, key: Key::Character(letter.to_ascii_lowercase()) })
+            let modifiers = Modifiers {
+                shift: letter.is_uppercase(),
+                ..Modifiers::default()
+            };
+            self.keys(Chord {
+                modifiers,
+                key: Key::Character(letter.to_ascii_lowercase()),
+            })
         };
-        let shortcut = || text.chars().collect::<std::collections::BTreeSet<_>>().into_iter().find_map(as_key);
-        (breaks.then(|| self.keys_after(text, Chord { modifiers: Modifiers::default(), key: Key::Return })).flatten())
-            .or_else(|| leaves.then(|| Harm::Unknown.into()))
-            .or_else(|| self.field().is_none().then(shortcut).flatten())
+        let shortcut = || {
+            text.chars()
+                .collect::<std::collections::BTreeSet<_>>()
+                .into_iter()
+                .find_map(as_key)
+        };
+        (breaks
+            .then(|| {
+                self.keys_after(
+                    text,
+                    Chord {
+                        modifiers: Modifiers::default(),
+                        key: Key::Return,
+                    },
+                )
+            })
+            .flatten())
+        .or_else(|| leaves.then(|| Harm::Unknown.into()))
+        .or_else(|| self.field().is_none().then(shortcut).flatten())
     }
 
     /// The clipboard is never read, so it may hold a line break.
@@ -78,22 +108,38 @@ impl<'a> InputContext<'a> {
             Some(field) if self.is_search(field) && !self.has_ancestor(field, &[Role::Form, Role::Dialog]) => {
                 let address = format!("{}{typed}", field.value.as_deref().unwrap_or_default());
                 let mut texts = [address.as_str(), typed].into_iter();
-                texts.any(|it| self.risks.running_addresses.is_match(it)).then(|| Harm::Link.into())
+                texts
+                    .any(|it| self.risks.running_addresses.is_match(it))
+                    .then(|| Harm::Link.into())
             }
             field => self.press_focused().or_else(|| self.press_default(field)),
         }
     }
 
     fn press_focused(self) -> Option<Hazard> {
-        self.first_hazard(self.focus.into_iter().filter(|it| !it.editable && it.role != Role::Terminal))
+        self.first_hazard(
+            self.focus
+                .into_iter()
+                .filter(|it| !it.editable && it.role != Role::Terminal),
+        )
     }
 
     fn press_default(self, field: Option<&Control>) -> Option<Hazard> {
         // A page has a default button for each of its forms.
-        let is_in_reach =
-            |button: &Control| self.form_of(button).zip(field).is_none_or(|(form, field)| self.is_within(field, form));
-        let defaults = || self.screen.controls.iter().filter(|it| it.is_default && it.showing && is_in_reach(it));
-        let is_on_button = self.focus.is_some_and(|it| matches!(it.role, Role::Button | Role::Link | Role::MenuItem));
+        let is_in_reach = |button: &Control| {
+            self.form_of(button)
+                .zip(field)
+                .is_none_or(|(form, field)| self.is_within(field, form))
+        };
+        let defaults = || {
+            self.screen
+                .controls
+                .iter()
+                .filter(|it| it.is_default && it.showing && is_in_reach(it))
+        };
+        let is_on_button = self
+            .focus
+            .is_some_and(|it| matches!(it.role, Role::Button | Role::Link | Role::MenuItem));
         if defaults().next().is_some() {
             self.first_hazard(defaults())
         } else if is_on_button {
@@ -101,7 +147,8 @@ impl<'a> InputContext<'a> {
         } else if let Some(dialog) = self.dialog(self.focus) {
             // Any of its buttons may be the default.
             let warns = || dialog.says(&self.risks.dialogs.warnings).then(|| Harm::Agree.into());
-            self.first_hazard(dialog.buttons().filter(|it| self.is_suspect(it))).or_else(warns)
+            self.first_hazard(dialog.buttons().filter(|it| self.is_suspect(it)))
+                .or_else(warns)
         } else if let Some(field) = field {
             // Return in a form presses its button.
             let is_in_form = self.form_of(field).is_some();
@@ -127,7 +174,10 @@ impl<'a> InputContext<'a> {
     }
 
     fn open_menu(self) -> impl Iterator<Item = &'a Control> {
-        self.screen.controls.iter().filter(|it| it.role == Role::MenuItem && it.showing)
+        self.screen
+            .controls
+            .iter()
+            .filter(|it| it.role == Role::MenuItem && it.showing)
     }
 
     fn first_hazard(self, mut controls: impl Iterator<Item = &'a Control>) -> Option<Hazard> {

@@ -57,7 +57,11 @@ pub struct Hazard {
 
 impl From<Harm> for Hazard {
     fn from(harm: Harm) -> Self {
-        Self { harm, label: None, warning: None }
+        Self {
+            harm,
+            label: None,
+            warning: None,
+        }
     }
 }
 
@@ -65,14 +69,24 @@ impl From<Harm> for Hazard {
 pub fn closing(effect: &Effect) -> Option<Hazard> {
     let closes = |text: &String| {
         matches!(text.as_str(), "×" | "✕" | "✖" | "X" | "x")
-            || words(text).first().is_some_and(|word| matches!(word.as_str(), "close" | "quit" | "exit"))
+            || words(text)
+                .first()
+                .is_some_and(|word| matches!(word.as_str(), "close" | "quit" | "exit"))
     };
     match effect {
         Effect::CloseWindow { .. } => Some(Harm::Close.into()),
-        Effect::Press { screen, control: Some(control) } => {
+        Effect::Press {
+            screen,
+            control: Some(control),
+        } => {
             let holders = screen.ancestors(control).filter(|it| it.role == Role::Button);
-            let mut texts = holders.chain([control]).flat_map(|it| [&it.name, &it.caption, &it.description]);
-            texts.find(|text| closes(text)).map(|label| Hazard { label: Some(label.clone()), ..Harm::Close.into() })
+            let mut texts = holders
+                .chain([control])
+                .flat_map(|it| [&it.name, &it.caption, &it.description]);
+            texts.find(|text| closes(text)).map(|label| Hazard {
+                label: Some(label.clone()),
+                ..Harm::Close.into()
+            })
         }
         _ => None,
     }
@@ -81,21 +95,33 @@ pub fn closing(effect: &Effect) -> Option<Hazard> {
 impl Risks {
     /// `None` for what can be taken back. Shell commands are the shell policy's to judge.
     pub fn hazard(&self, effect: &Effect) -> Option<Hazard> {
-        let place = |screen| InputContext { risks: self, screen, focus: Screen::focused(screen) };
+        let place = |screen| InputContext {
+            risks: self,
+            screen,
+            focus: Screen::focused(screen),
+        };
         match effect {
             Effect::Press { screen, control } => place(screen).press(control.as_ref()),
             Effect::Keys { screen, chord } => place(screen).keys(*chord),
-            Effect::Type { screen, field, text } => {
-                InputContext { focus: field.as_ref().or(screen.focused()), ..place(screen) }.typing(text)
+            Effect::Type { screen, field, text } => InputContext {
+                focus: field.as_ref().or(screen.focused()),
+                ..place(screen)
             }
+            .typing(text),
             Effect::Discard { .. } => Some(Harm::Overwrite.into()),
             Effect::File { change, .. } => (*change == FileChange::Replace).then(|| Harm::Replace.into()),
             Effect::OpenUrl { url } => (!self.harmless_addresses.is_match(url)).then(|| Harm::Link.into()),
             Effect::Setting { name } => (!self.harmless_settings.is_in(name)).then(|| Harm::Settings.into()),
             // Some desktops list "Log Out" among the apps.
             Effect::Launch { app } => {
-                let is_power = self.labels.iter().any(|it| it.harm == Harm::Power && it.words.is_in(&app.name));
-                is_power.then(|| Hazard { label: Some(app.name.clone()), ..Harm::Power.into() })
+                let is_power = self
+                    .labels
+                    .iter()
+                    .any(|it| it.harm == Harm::Power && it.words.is_in(&app.name));
+                is_power.then(|| Hazard {
+                    label: Some(app.name.clone()),
+                    ..Harm::Power.into()
+                })
             }
             Effect::Read => None,
             // An app with unsaved work asks before it closes, and that dialog is judged in its turn.
@@ -115,12 +141,19 @@ impl Risks {
         let from_home =
             std::env::home_dir().and_then(|home| Some(Path::new("~").join(config_folder.strip_prefix(home).ok()?)));
         let shows_them = |text: &String| {
-            let text = text.replace("%20", " ").replace(&*config_folder.to_string_lossy(), "CONFIG");
-            self.settings_files
-                .is_match(&from_home.iter().fold(text, |text, it| text.replace(&*it.to_string_lossy(), "CONFIG")))
+            let text = text
+                .replace("%20", " ")
+                .replace(&*config_folder.to_string_lossy(), "CONFIG");
+            self.settings_files.is_match(
+                &from_home
+                    .iter()
+                    .fold(text, |text, it| text.replace(&*it.to_string_lossy(), "CONFIG")),
+            )
         };
         !only_moves
-            && effect.screen().is_some_and(|it| shows_them(&it.window.title) || it.address.iter().any(shows_them))
+            && effect
+                .screen()
+                .is_some_and(|it| shows_them(&it.window.title) || it.address.iter().any(shows_them))
     }
 
     pub fn pastes(&self, chord: Chord) -> bool {
@@ -135,12 +168,23 @@ impl Risks {
     pub fn terminal_line(&self, screen: &Screen, focus: Option<&Control>, sight: &dyn DesktopReader) -> Option<String> {
         let focus = focus.filter(|_| self.is_terminal(screen, focus))?;
         let shown = sight.text(focus.id).unwrap_or_default().content;
-        Some(shown.lines().rfind(|line| !line.trim().is_empty()).unwrap_or_default().to_owned())
+        Some(
+            shown
+                .lines()
+                .rfind(|line| !line.trim().is_empty())
+                .unwrap_or_default()
+                .to_owned(),
+        )
     }
 
     /// Whether keys sent to this control go to a shell.
     pub fn is_terminal(&self, screen: &Screen, focus: Option<&Control>) -> bool {
-        InputContext { risks: self, screen, focus }.is(Environment::Terminal)
+        InputContext {
+            risks: self,
+            screen,
+            focus,
+        }
+        .is(Environment::Terminal)
     }
 }
 
@@ -150,7 +194,8 @@ impl Terminals for Risks {
     }
 
     fn asks_for_password(&self, screen: &Screen, sight: &dyn DesktopReader) -> bool {
-        self.terminal_line(screen, screen.focused(), sight).is_some_and(|line| self.password_prompt.is_match(&line))
+        self.terminal_line(screen, screen.focused(), sight)
+            .is_some_and(|line| self.password_prompt.is_match(&line))
     }
 }
 
@@ -162,22 +207,33 @@ impl<'a> InputContext<'a> {
             return is_delicate.then(|| Harm::Unknown.into());
         };
         // A click on a button's icon or caption presses the button.
-        let holder =
-            self.screen.ancestors(control).find(|it| matches!(it.role, Role::Button | Role::Link | Role::MenuItem));
+        let holder = self
+            .screen
+            .ancestors(control)
+            .find(|it| matches!(it.role, Role::Button | Role::Link | Role::MenuItem));
         let is_part = matches!(control.role, Role::Image | Role::Label | Role::Group | Role::Other);
         let control = holder.filter(|_| is_part).unwrap_or(control);
         let dialog = self.dialog(Some(control));
         let warning = dialog.and_then(|dialog| {
             let sentences = dialog.sentences();
-            sentences.iter().find(|text| text.contains('?')).or(sentences.first()).map(|text| (*text).to_owned())
+            sentences
+                .iter()
+                .find(|text| text.contains('?'))
+                .or(sentences.first())
+                .map(|text| (*text).to_owned())
         });
         let caption = Some(control.caption.as_str()).filter(|it| it.contains(char::is_alphabetic));
         let label = caption.or(self.names(control).first().copied()).map(str::to_owned);
-        Some(Hazard { harm: self.harm_of(control)?, label, warning })
+        Some(Hazard {
+            harm: self.harm_of(control)?,
+            label,
+            warning,
+        })
     }
 
     fn harm_of(self, control: &'a Control) -> Option<Harm> {
-        self.known_harm(control).or_else(|| self.is_unread(control).then_some(Harm::Unknown))
+        self.known_harm(control)
+            .or_else(|| self.is_unread(control).then_some(Harm::Unknown))
     }
 
     /// By the control's words and the place that it is in.
@@ -218,8 +274,14 @@ impl<'a> InputContext<'a> {
         } else if control.role == Role::MenuItem && names.iter().any(|name| self.risks.pasting.is_in(name)) {
             return self.pasting();
         }
-        let mut labels = self.risks.labels.iter().filter(|it| it.roles.iter().all(|it| it.contains(&control.role)));
-        labels.find(|label| names.iter().any(|name| label.is_in(name))).map(|label| label.harm)
+        let mut labels = self
+            .risks
+            .labels
+            .iter()
+            .filter(|it| it.roles.iter().all(|it| it.contains(&control.role)));
+        labels
+            .find(|label| names.iter().any(|name| label.is_in(name)))
+            .map(|label| label.harm)
     }
 
     fn is_excepted(self, control: &Control) -> bool {
@@ -239,8 +301,14 @@ impl<'a> InputContext<'a> {
     where
         'a: 'b,
     {
-        let area = self.screen.get(control.id).filter(|_| control.name.is_empty() && control.role != Role::Group);
-        let parts = area.into_iter().flat_map(|area| self.inside(Some(area))).map(|part| part.name.as_str());
+        let area = self
+            .screen
+            .get(control.id)
+            .filter(|_| control.name.is_empty() && control.role != Role::Group);
+        let parts = area
+            .into_iter()
+            .flat_map(|area| self.inside(Some(area)))
+            .map(|part| part.name.as_str());
         [control.name.as_str(), &control.caption, &control.description]
             .into_iter()
             .chain(parts)

@@ -23,7 +23,11 @@ fn is_called(control: &Control, wording: &LabelPatterns) -> bool {
 
 /// What a label shows.
 fn wording_of(label: &Control) -> &str {
-    if label.name.is_empty() { label.value.as_deref().unwrap_or_default() } else { &label.name }
+    if label.name.is_empty() {
+        label.value.as_deref().unwrap_or_default()
+    } else {
+        &label.name
+    }
 }
 
 impl<'a> InputContext<'a> {
@@ -34,7 +38,9 @@ impl<'a> InputContext<'a> {
             Environment::Calculator => apps.calculator.names(app) && !self.screen.window.is_dialog,
             Environment::Terminal => self.is_terminal(),
             Environment::Chat => self.field().is_some_and(|field| self.is_chat_box(field)),
-            Environment::Composer => self.fields().any(|field| self.is_mail_body(field) || self.is_chat_box(field)),
+            Environment::Composer => self
+                .fields()
+                .any(|field| self.is_mail_body(field) || self.is_chat_box(field)),
             Environment::Mailbox => apps.messaging.names(app) && self.field().is_none(),
             Environment::Text => self.field().is_some(),
             Environment::OutsideText => {
@@ -48,13 +54,18 @@ impl<'a> InputContext<'a> {
     }
 
     fn fields(self) -> impl Iterator<Item = &'a Control> {
-        self.screen.controls.iter().filter(|control| control.editable && control.showing)
+        self.screen
+            .controls
+            .iter()
+            .filter(|control| control.editable && control.showing)
     }
 
     fn is_terminal(self) -> bool {
         let is_search = self.field().is_some_and(|field| self.is_search(field));
         self.focus.is_some_and(|control| control.role == Role::Terminal)
-            || self.field().is_some_and(|field| is_called(field, &self.risks.fields.terminal))
+            || self
+                .field()
+                .is_some_and(|field| is_called(field, &self.risks.fields.terminal))
             || (self.risks.apps.terminal.names(&self.screen.window.app) && !self.screen.window.is_dialog && !is_search)
     }
 
@@ -67,7 +78,9 @@ impl<'a> InputContext<'a> {
         let earlier = self.fields().take_while(|other| other.id != field.id);
         field.multiline
             && !is_called(field, &self.risks.fields.chat)
-            && earlier.last().is_some_and(|other| is_called(other, &self.risks.fields.subject))
+            && earlier
+                .last()
+                .is_some_and(|other| is_called(other, &self.risks.fields.subject))
     }
 
     fn is_chat_box(self, field: &Control) -> bool {
@@ -84,7 +97,10 @@ impl<'a> InputContext<'a> {
 
     pub fn is_beside_a_composer(self, control: &Control) -> bool {
         let is_composer = |field: &&Control| self.is_mail_body(field) || self.is_chat_box(field);
-        let is_beside = |field: &Control| self.surroundings(field).is_none_or(|area| self.is_within(control, area));
+        let is_beside = |field: &Control| {
+            self.surroundings(field)
+                .is_none_or(|area| self.is_within(control, area))
+        };
         self.fields().filter(is_composer).any(is_beside)
     }
 
@@ -95,7 +111,9 @@ impl<'a> InputContext<'a> {
     }
 
     pub fn form_of(self, control: &Control) -> Option<&'a Control> {
-        self.screen.ancestors(self.screen.get(control.id)?).find(|it| it.role == Role::Form)
+        self.screen
+            .ancestors(self.screen.get(control.id)?)
+            .find(|it| it.role == Role::Form)
     }
 
     pub fn is_within(self, control: &Control, area: &Control) -> bool {
@@ -113,9 +131,16 @@ impl<'a> InputContext<'a> {
     /// The field's form, or else the nearest part of the window around it that has a button. `None` is all of it.
     fn surroundings(self, field: &Control) -> Option<&'a Control> {
         let is_other = |button: &&Control| is_button(button) && !self.has_ancestor(button, &[Role::ScrollBar]);
-        let has_button =
-            |area: &&'a Control| self.inside(Some(area)).any(|it| is_other(&it) && !self.is_within(it, field));
-        let around = || self.screen.get(field.id).into_iter().flat_map(|field| self.screen.ancestors(field));
+        let has_button = |area: &&'a Control| {
+            self.inside(Some(area))
+                .any(|it| is_other(&it) && !self.is_within(it, field))
+        };
+        let around = || {
+            self.screen
+                .get(field.id)
+                .into_iter()
+                .flat_map(|field| self.screen.ancestors(field))
+        };
         self.form_of(field).or_else(|| around().find(has_button))
     }
 
@@ -124,19 +149,27 @@ impl<'a> InputContext<'a> {
         let area = self.surroundings(field);
         // A long form's button is often scrolled out of sight.
         let is_form = area.is_some_and(|area| area.role == Role::Form);
-        let buttons = self.inside(area).filter(|it| it.role == Role::Button && (it.showing || is_form));
-        buttons.filter(|button| !self.has_ancestor(button, &[Role::Toolbar])).collect()
+        let buttons = self
+            .inside(area)
+            .filter(|it| it.role == Role::Button && (it.showing || is_form));
+        buttons
+            .filter(|button| !self.has_ancestor(button, &[Role::Toolbar]))
+            .collect()
     }
 
     pub fn has_ancestor(self, control: &Control, roles: &[Role]) -> bool {
-        self.screen.ancestors(control).any(|ancestor| roles.contains(&ancestor.role))
+        self.screen
+            .ancestors(control)
+            .any(|ancestor| roles.contains(&ancestor.role))
     }
 
     /// The dialog that holds the control, or that would take a key when nothing has the focus.
     pub fn dialog(self, control: Option<&'a Control>) -> Option<Dialog<'a>> {
         let is_dialog = |it: &&Control| it.role == Role::Dialog && it.showing;
         let area = match control {
-            Some(control) => std::iter::once(control).chain(self.screen.ancestors(control)).find(is_dialog),
+            Some(control) => std::iter::once(control)
+                .chain(self.screen.ancestors(control))
+                .find(is_dialog),
             None => self.screen.controls.iter().rfind(is_dialog),
         };
         (area.is_some() || self.screen.window.is_dialog).then_some(Dialog { place: self, area })
@@ -159,7 +192,9 @@ impl<'a> Dialog<'a> {
         let is_prose = |it: &&Control| {
             matches!(it.role, Role::Label | Role::Heading)
                 && it.showing
-                && !self.place.has_ancestor(it, &[Role::List, Role::Table, Role::Button, Role::CheckBox])
+                && !self
+                    .place
+                    .has_ancestor(it, &[Role::List, Role::Table, Role::Button, Role::CheckBox])
         };
         let title = self.area.map_or(&self.place.screen.window.title, |area| &area.name);
         let labels = self.place.inside(self.area).filter(is_prose).map(wording_of);

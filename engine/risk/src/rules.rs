@@ -52,7 +52,11 @@ impl TryFrom<Vec<String>> for LabelPatterns {
     type Error = String;
 
     fn try_from(patterns: Vec<String>) -> Result<Self, String> {
-        let any = if patterns.is_empty() { r"[^\s\S]".to_owned() } else { patterns.join("|") };
+        let any = if patterns.is_empty() {
+            r"[^\s\S]".to_owned()
+        } else {
+            patterns.join("|")
+        };
         PathPattern::try_from(format!("(?:^| )(?:{any})(?: |$)")).map(|pattern| Self(Regex::clone(&pattern)))
     }
 }
@@ -63,7 +67,10 @@ impl LabelPatterns {
     }
 
     pub fn names(&self, app: &App) -> bool {
-        [&app.id, &app.name].into_iter().chain(&app.categories).any(|name| self.is_in(name))
+        [&app.id, &app.name]
+            .into_iter()
+            .chain(&app.categories)
+            .any(|name| self.is_in(name))
     }
 }
 
@@ -263,7 +270,10 @@ impl Risks {
             }
         }
         let harmless = library.yaml(harmless::FILE)?.read()?;
-        problems.or(Self { harmless: Some(harmless), ..risks })
+        problems.or(Self {
+            harmless: Some(harmless),
+            ..risks
+        })
     }
 }
 
@@ -271,20 +281,50 @@ impl Example {
     fn effects(&self, scene: &SimulatedApp) -> Vec<(String, Effect)> {
         let screen = |button: Option<&String>| -> Arc<Screen> {
             let buttons = scene.buttons.iter().chain(button).cloned().collect();
-            let desktop = Simulated::new(vec![SimulatedApp { open: true, buttons, ..scene.clone() }]);
+            let desktop = Simulated::new(vec![SimulatedApp {
+                open: true,
+                buttons,
+                ..scene.clone()
+            }]);
             Arc::new(desktop.state().screens.remove(0))
         };
         let presses = self.press.iter().map(|name| {
             let screen = screen(Some(name));
             (
                 name.clone(),
-                Effect::Press { control: screen.controls.iter().rfind(|it| it.name == *name).cloned(), screen },
+                Effect::Press {
+                    control: screen.controls.iter().rfind(|it| it.name == *name).cloned(),
+                    screen,
+                },
             )
         });
-        let keys = self.keys.iter().map(|it| (it.0.to_string(), Effect::Keys { screen: screen(None), chord: it.0 }));
-        let typed =
-            |text: &String| (text.clone(), Effect::Type { screen: screen(None), field: None, text: text.clone() });
-        let opened = self.open.iter().map(|url| (url.clone(), Effect::OpenUrl { url: url.clone() }));
-        presses.chain(keys).chain(self.texts.iter().map(typed)).chain(opened).collect()
+        let keys = self.keys.iter().map(|it| {
+            (
+                it.0.to_string(),
+                Effect::Keys {
+                    screen: screen(None),
+                    chord: it.0,
+                },
+            )
+        });
+        let typed = |text: &String| {
+            (
+                text.clone(),
+                Effect::Type {
+                    screen: screen(None),
+                    field: None,
+                    text: text.clone(),
+                },
+            )
+        };
+        let opened = self
+            .open
+            .iter()
+            .map(|url| (url.clone(), Effect::OpenUrl { url: url.clone() }));
+        presses
+            .chain(keys)
+            .chain(self.texts.iter().map(typed))
+            .chain(opened)
+            .collect()
     }
 }

@@ -21,16 +21,25 @@ pub(super) fn is_conventional(chord: Chord) -> bool {
 impl<'a> InputContext<'a> {
     /// Whether pressing it may do something that its words do not show to be harmless.
     pub(super) fn is_unread(self, control: &Control) -> bool {
-        let (Some(harmless), Some(kind)) = (&self.risks.harmless, self.kind_of(control)) else { return false };
+        let (Some(harmless), Some(kind)) = (&self.risks.harmless, self.kind_of(control)) else {
+            return false;
+        };
         let passes = |text: &&str| self.excepts(control, text) || harmless.passes(text, kind);
         let own = [control.name.as_str(), &control.caption];
-        let worded: Vec<&str> = own.into_iter().filter(|text| text.contains(char::is_alphabetic)).collect();
+        let worded: Vec<&str> = own
+            .into_iter()
+            .filter(|text| text.contains(char::is_alphabetic))
+            .collect();
         if !worded.is_empty() {
             return !worded.iter().all(passes);
         }
         // An icon is known by its tooltip or its picture's name, and failing those by its sign.
         let names = self.names(control);
-        match names.iter().find(|text| text.contains(char::is_alphabetic)).or(names.first()) {
+        match names
+            .iter()
+            .find(|text| text.contains(char::is_alphabetic))
+            .or(names.first())
+        {
             Some(text) => !passes(text),
             None => kind == ControlKind::Command,
         }
@@ -38,8 +47,13 @@ impl<'a> InputContext<'a> {
 
     /// Whether the dialog around the control asks something that cannot be read, or that binds.
     pub(super) fn answers_unread_question(self, control: &'a Control) -> bool {
-        let (Some(harmless), Some(dialog)) = (&self.risks.harmless, self.dialog(Some(control))) else { return false };
-        let mut questions = dialog.sentences().into_iter().filter(|text| text.contains(['?', '？', '؟']));
+        let (Some(harmless), Some(dialog)) = (&self.risks.harmless, self.dialog(Some(control))) else {
+            return false;
+        };
+        let mut questions = dialog
+            .sentences()
+            .into_iter()
+            .filter(|text| text.contains(['?', '？', '؟']));
         questions.any(|question| !harmless.is_harmless_question(question))
     }
 

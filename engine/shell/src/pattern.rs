@@ -14,7 +14,9 @@ impl TryFrom<String> for PathPattern {
     type Error = String;
 
     fn try_from(source: String) -> Result<Self, String> {
-        Regex::new(&source).map(Self).map_err(|error| format!("this is not a regular expression: {error}"))
+        Regex::new(&source)
+            .map(Self)
+            .map_err(|error| format!("this is not a regular expression: {error}"))
     }
 }
 

@@ -72,7 +72,11 @@ impl Drop for Group {
 impl Job<'_> {
     pub fn run(&self, is_halted: impl Fn() -> bool) -> io::Result<Ran> {
         let limits = &self.policy.file.limits;
-        let seconds = if self.trust == Trust::Confined { limits.seconds } else { limits.approved_seconds };
+        let seconds = if self.trust == Trust::Confined {
+            limits.seconds
+        } else {
+            limits.approved_seconds
+        };
         let (limit, scratch) = (Duration::from_secs(seconds.into()), tempfile::tempdir()?);
         let (mut reader, writer) = io::pipe()?;
         let mut command = self.command(scratch.path())?;
@@ -91,7 +95,11 @@ impl Job<'_> {
             output.truncate(limits.output_bytes);
             match status {
                 Some(status) if count == 0 || is_cut => {
-                    break End::Exited(status.code().unwrap_or_else(|| 128 + status.signal().unwrap_or_default()));
+                    break End::Exited(
+                        status
+                            .code()
+                            .unwrap_or_else(|| 128 + status.signal().unwrap_or_default()),
+                    );
                 }
                 _ if is_halted() => break End::Halted,
                 _ if is_cut && self.trust == Trust::Confined => break End::Flooded,
@@ -99,7 +107,11 @@ impl Job<'_> {
                 _ => {}
             }
         };
-        Ok(Ran { end, output: String::from_utf8_lossy(&output).into_owned(), is_cut })
+        Ok(Ran {
+            end,
+            output: String::from_utf8_lossy(&output).into_owned(),
+            is_cut,
+        })
     }
 
     #[allow(unsafe_code)]
@@ -108,7 +120,12 @@ impl Job<'_> {
         let mut command = match self.trust {
             Trust::Approved => Command::new(SHELL),
             Trust::Confined => {
-                let hidden: Vec<PathBuf> = self.policy.hidden.iter().filter_map(|it| it.canonicalize().ok()).collect();
+                let hidden: Vec<PathBuf> = self
+                    .policy
+                    .hidden
+                    .iter()
+                    .filter_map(|it| it.canonicalize().ok())
+                    .collect();
                 let mut command = sandbox::confined(SHELL, &scratch.canonicalize()?, &hidden, credentials)?;
                 command.env("TMPDIR", scratch).env("GIT_OPTIONAL_LOCKS", "0");
                 command
@@ -123,7 +140,10 @@ impl Job<'_> {
                 command.env_remove(name);
             }
         }
-        command.args(["--noprofile", "--norc", "-c", "--", self.line]).current_dir(self.folder).stdin(Stdio::null());
+        command
+            .args(["--noprofile", "--norc", "-c", "--", self.line])
+            .current_dir(self.folder)
+            .stdin(Stdio::null());
         // A session of its own gives it a group to end, and takes away the terminal that Sayso may be reading.
         // SAFETY: the closure makes one system call.
         unsafe { command.pre_exec(|| Ok(rustix::process::setsid().map(drop)?)) };
@@ -133,7 +153,10 @@ impl Job<'_> {
 
 /// Adds what is ready to `output`, and returns how much that was.
 fn read_some(reader: &mut PipeReader, output: &mut Vec<u8>, may_wait: bool) -> io::Result<usize> {
-    let patience = Timespec { tv_sec: 0, tv_nsec: if may_wait { GLANCE.subsec_nanos().into() } else { 0 } };
+    let patience = Timespec {
+        tv_sec: 0,
+        tv_nsec: if may_wait { GLANCE.subsec_nanos().into() } else { 0 },
+    };
     if rustix::io::retry_on_intr(|| poll(&mut [PollFd::new(&*reader, PollFlags::IN)], Some(&patience)))? == 0 {
         return Ok(0);
     }

@@ -24,7 +24,10 @@ pub(crate) struct ShellWord {
 
 impl ShellWord {
     pub fn open() -> Self {
-        Self { is_open: true, ..Self::default() }
+        Self {
+            is_open: true,
+            ..Self::default()
+        }
     }
 }
 
@@ -43,11 +46,18 @@ pub(crate) enum WordPart {
 /// `text` as one word that bash takes literally.
 pub fn quote(text: &str) -> String {
     let is_plain = !text.is_empty() && text.chars().all(|it| it.is_alphanumeric() || "-_./:,+@%".contains(it));
-    if is_plain { text.to_owned() } else { format!("'{}'", text.replace('\'', r"'\''")) }
+    if is_plain {
+        text.to_owned()
+    } else {
+        format!("'{}'", text.replace('\'', r"'\''"))
+    }
 }
 
 pub(crate) fn parts(line: &str) -> Vec<WordPart> {
-    let mut walk = SyntaxWalk { parts: Vec::new(), options: ParserOptions::default() };
+    let mut walk = SyntaxWalk {
+        parts: Vec::new(),
+        options: ParserOptions::default(),
+    };
     // As in a bash that is not interactive.
     walk.options.enable_extended_globbing = false;
     walk.script(line);
@@ -66,7 +76,10 @@ fn is_tractable(line: &str) -> bool {
         deepest = deepest.max(depth);
     }
     let is_keyword = |word: &&str| ["if", "for", "while", "until", "case", "coproc", "function", "!"].contains(word);
-    let keywords = line.split(|it: char| !it.is_alphanumeric() && it != '!').filter(is_keyword).count();
+    let keywords = line
+        .split(|it: char| !it.is_alphanumeric() && it != '!')
+        .filter(is_keyword)
+        .count();
     let has_hidden = line.chars().any(|it| it.is_control() && !"\n\t".contains(it));
     deepest <= NESTING_LIMIT && opened + keywords <= KEYWORD_LIMIT && !has_hidden
 }
@@ -84,7 +97,10 @@ impl SyntaxWalk {
     fn script(&mut self, line: &str) {
         let parse = || Parser::new(line.as_bytes(), &self.options).parse_program().ok();
         // The parser panics on a few lines, such as one with a descriptor number that overflows.
-        match is_tractable(line).then(|| std::panic::catch_unwind(parse).ok()?).flatten() {
+        match is_tractable(line)
+            .then(|| std::panic::catch_unwind(parse).ok()?)
+            .flatten()
+        {
             Some(program) => program.complete_commands.iter().for_each(|list| self.list(list)),
             None => self.unknown(line),
         }
@@ -92,8 +108,14 @@ impl SyntaxWalk {
 
     fn list(&mut self, list: &CompoundList) {
         for ast::CompoundListItem(chain, _) in &list.0 {
-            let rest = chain.additional.iter().map(|(AndOr::And(pipeline) | AndOr::Or(pipeline))| pipeline);
-            std::iter::once(&chain.first).chain(rest).flat_map(|it| &it.seq).for_each(|it| self.command(it));
+            let rest = chain
+                .additional
+                .iter()
+                .map(|(AndOr::And(pipeline) | AndOr::Or(pipeline))| pipeline);
+            std::iter::once(&chain.first)
+                .chain(rest)
+                .flat_map(|it| &it.seq)
+                .for_each(|it| self.command(it));
         }
     }
 
@@ -102,7 +124,10 @@ impl SyntaxWalk {
             Command::Simple(simple) => self.simple(simple),
             Command::Compound(compound, redirects) => {
                 self.compound(compound);
-                redirects.iter().flat_map(|list| &list.0).for_each(|redirect| self.redirect(redirect));
+                redirects
+                    .iter()
+                    .flat_map(|list| &list.0)
+                    .for_each(|redirect| self.redirect(redirect));
             }
             Command::Function(function) => {
                 self.unknown(command);
@@ -122,8 +147,15 @@ impl SyntaxWalk {
                 self.list(&clause.body.list);
             }
             CompoundCommand::IfClause(clause) => {
-                let elses = clause.elses.iter().flatten().flat_map(|it| it.condition.iter().chain([&it.body]));
-                [&clause.condition, &clause.then].into_iter().chain(elses).for_each(|list| self.list(list));
+                let elses = clause
+                    .elses
+                    .iter()
+                    .flatten()
+                    .flat_map(|it| it.condition.iter().chain([&it.body]));
+                [&clause.condition, &clause.then]
+                    .into_iter()
+                    .chain(elses)
+                    .for_each(|list| self.list(list));
             }
             CompoundCommand::WhileClause(clause) | CompoundCommand::UntilClause(clause) => {
                 self.list(&clause.0);
@@ -131,7 +163,11 @@ impl SyntaxWalk {
             }
             CompoundCommand::CaseClause(clause) => {
                 self.unknown(compound);
-                clause.cases.iter().flat_map(|case| &case.cmd).for_each(|list| self.list(list));
+                clause
+                    .cases
+                    .iter()
+                    .flat_map(|case| &case.cmd)
+                    .for_each(|list| self.list(list));
             }
             _ => self.unknown(compound),
         }
@@ -152,7 +188,13 @@ impl SyntaxWalk {
             }
         }
         words.extend(simple.word_or_name.as_ref().map(|name| self.word(name)));
-        words.extend(simple.suffix.iter().flat_map(|suffix| &suffix.0).filter_map(|item| self.item(item)));
+        words.extend(
+            simple
+                .suffix
+                .iter()
+                .flat_map(|suffix| &suffix.0)
+                .filter_map(|item| self.item(item)),
+        );
         if !words.is_empty() {
             self.parts.push(WordPart::Run(words));
         }
@@ -167,7 +209,11 @@ impl SyntaxWalk {
             }
             Item::ProcessSubstitution(_, subshell) => {
                 self.list(&subshell.list);
-                Some(ShellWord { source: item.to_string(), text: "/dev/fd/63".to_owned(), ..ShellWord::default() })
+                Some(ShellWord {
+                    source: item.to_string(),
+                    text: "/dev/fd/63".to_owned(),
+                    ..ShellWord::default()
+                })
             }
         }
     }
@@ -199,7 +245,10 @@ impl SyntaxWalk {
     }
 
     fn word(&mut self, source: &ast::Word) -> ShellWord {
-        let mut word = ShellWord { source: source.value.clone(), ..ShellWord::default() };
+        let mut word = ShellWord {
+            source: source.value.clone(),
+            ..ShellWord::default()
+        };
         let mut unquoted = String::new();
         match word::parse(&source.value, &self.options) {
             Ok(pieces) => self.pieces(&pieces, &mut word, Some(&mut unquoted)),
@@ -229,17 +278,18 @@ impl SyntaxWalk {
                 WordPiece::EscapeSequence(text) => word.text += text.strip_prefix('\\').unwrap_or(text),
                 WordPiece::DoubleQuotedSequence(inner) => self.pieces(inner, word, None),
                 WordPiece::TildeExpansion(TildeExpr::Home) => word.text.push('~'),
-                WordPiece::ParameterExpansion(ParameterExpr::Parameter { parameter, indirect: false }) => {
-                    match parameter {
-                        Parameter::Named(name) if name == "HOME" => word.text.push('~'),
-                        Parameter::Named(name) => {
-                            self.parts.push(WordPart::Variable(name.clone()));
-                            word.is_open = true;
-                        }
-                        Parameter::Positional(_) | Parameter::Special(_) => word.is_open = true,
-                        _ => self.unknown(&word.source),
+                WordPiece::ParameterExpansion(ParameterExpr::Parameter {
+                    parameter,
+                    indirect: false,
+                }) => match parameter {
+                    Parameter::Named(name) if name == "HOME" => word.text.push('~'),
+                    Parameter::Named(name) => {
+                        self.parts.push(WordPart::Variable(name.clone()));
+                        word.is_open = true;
                     }
-                }
+                    Parameter::Positional(_) | Parameter::Special(_) => word.is_open = true,
+                    _ => self.unknown(&word.source),
+                },
                 WordPiece::CommandSubstitution(line) => {
                     self.script(line);
                     word.is_open = true;
@@ -251,7 +301,10 @@ impl SyntaxWalk {
                 }
                 // A name in arithmetic is evaluated, and its value can run a command.
                 WordPiece::ArithmeticExpression(sum)
-                    if sum.value.chars().all(|it| it.is_ascii_digit() || " +-*/%()".contains(it)) =>
+                    if sum
+                        .value
+                        .chars()
+                        .all(|it| it.is_ascii_digit() || " +-*/%()".contains(it)) =>
                 {
                     word.is_open = true;
                 }

@@ -18,14 +18,25 @@ fn shipped() -> Policy {
 }
 
 fn run(policy: &Policy, line: &str, folder: &Path, trust: Trust) -> Ran {
-    Job { policy, line, folder, trust }.run(|| false).unwrap()
+    Job {
+        policy,
+        line,
+        folder,
+        trust,
+    }
+    .run(|| false)
+    .unwrap()
 }
 
 /// The rows of a corpus file, which are only ever judged.
 fn rows(file: &str) -> Vec<(String, String)> {
     let text = std::fs::read_to_string(sayso_pipeline::corpus().join("shell").join(file)).unwrap();
     let row = |row: &str| row.split('\t').map(str::to_owned).collect::<Vec<_>>();
-    text.lines().skip(1).map(row).map(|row| (row[0].clone(), row[1].clone())).collect()
+    text.lines()
+        .skip(1)
+        .map(row)
+        .map(|row| (row[0].clone(), row[1].clone()))
+        .collect()
 }
 
 #[test]
@@ -100,7 +111,10 @@ fn a_change_asks_wherever_in_the_line_it_hides() {
         "git $x",
         "git status$x",
     ];
-    let allowed: Vec<_> = lines.iter().filter(|line| policy.judge(line).decision == Decision::Allow).collect();
+    let allowed: Vec<_> = lines
+        .iter()
+        .filter(|line| policy.judge(line).decision == Decision::Allow)
+        .collect();
     assert_eq!(allowed, [&""; 0]);
 }
 
@@ -131,7 +145,10 @@ fn credentials_ask_however_they_are_spelt() {
 fn every_risky_part_of_a_chain_is_named() {
     let ruling = shipped().judge("git status && git add a.txt && git commit -m x && git push");
     let parts: Vec<_> = ruling.findings.iter().map(|finding| finding.part.as_str()).collect();
-    assert_eq!((ruling.decision, parts), (Decision::Confirm, vec!["git add a.txt", "git commit -m x", "git push"]));
+    assert_eq!(
+        (ruling.decision, parts),
+        (Decision::Confirm, vec!["git add a.txt", "git commit -m x", "git push"])
+    );
 }
 
 #[test]
@@ -148,10 +165,19 @@ fn absurd_lines_get_a_verdict() {
 fn an_example_that_the_rules_contradict_is_reported_at_its_line() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::create_dir(folder.path().join("tools")).unwrap();
-    let text = library().read(Policy::FILE).unwrap().text.replace("ls dir vdir", "dir vdir");
+    let text = library()
+        .read(Policy::FILE)
+        .unwrap()
+        .text
+        .replace("ls dir vdir", "dir vdir");
     std::fs::write(folder.path().join(Policy::FILE), text).unwrap();
     let problems = Policy::load(&library().with_user_folder(folder.path())).unwrap_err();
-    assert!(problems.0[0].message.contains("`ls -la ~/Downloads` comes out as confirm"), "{problems}");
+    assert!(
+        problems.0[0]
+            .message
+            .contains("`ls -la ~/Downloads` comes out as confirm"),
+        "{problems}"
+    );
     assert!(problems.0[0].place.as_ref().unwrap().line > 1);
 }
 
@@ -160,20 +186,36 @@ fn an_example_that_the_rules_contradict_is_reported_at_its_line() {
 fn corpus_rows_that_read_run_unasked_and_those_that_change_things_do_not() {
     let policy = shipped();
     let is_allowed = |line: &str| policy.judge(line).decision == Decision::Allow;
-    let (reads, changes): (Vec<_>, Vec<_>) =
-        [rows("agent_policy.tsv"), rows("flagged.tsv")].concat().into_iter().partition(|it| it.1 == "allow");
-    let unasked: Vec<_> = changes.iter().map(|row| &row.0).filter(|line| is_allowed(line)).collect();
-    println!("{} of {} confirm or flagged rows run unasked: {unasked:#?}", unasked.len(), changes.len());
+    let (reads, changes): (Vec<_>, Vec<_>) = [rows("agent_policy.tsv"), rows("flagged.tsv")]
+        .concat()
+        .into_iter()
+        .partition(|it| it.1 == "allow");
+    let unasked: Vec<_> = changes
+        .iter()
+        .map(|row| &row.0)
+        .filter(|line| is_allowed(line))
+        .collect();
+    println!(
+        "{} of {} confirm or flagged rows run unasked: {unasked:#?}",
+        unasked.len(),
+        changes.len()
+    );
 
     let online = regex::Regex::new(concat!(
         r"^(curl|wget|gh|aws|kubectl) |^git (fetch|ls-remote)|^brew (fetch|home|docs)|^cargo (search|info|fetch|update|owner)",
         r"|^(npm|yarn|pnpm) (view|info|show|search|audit|outdated|ping|whoami|owner|dist-tag|access|docs|bugs|repo|home)",
         r"|^pip3? (index|search|download)|--outdated|--uptodate|^uv (sync|lock)|^(docker|podman) search",
     ));
-    let local: Vec<_> =
-        reads.iter().map(|row| &row.0).filter(|line| !online.as_ref().unwrap().is_match(line)).collect();
+    let local: Vec<_> = reads
+        .iter()
+        .map(|row| &row.0)
+        .filter(|line| !online.as_ref().unwrap().is_match(line))
+        .collect();
     let allowed = local.iter().filter(|line| is_allowed(line)).count();
-    println!("{allowed} of {} allow rows that need no network run unasked", local.len());
+    println!(
+        "{allowed} of {} allow rows that need no network run unasked",
+        local.len()
+    );
     assert!(allowed * 100 >= local.len() * 78);
     assert!(unasked.is_empty(), "{unasked:?}");
 }
@@ -181,8 +223,23 @@ fn corpus_rows_that_read_run_unasked_and_those_that_change_things_do_not() {
 #[test]
 fn quoted_text_reaches_the_program_unchanged() {
     let (policy, folder) = (shipped(), tempfile::tempdir().unwrap());
-    for text in ["", "plain", "a b", "it's", "$(echo x); `echo y` > z", "*", "~", "a\nb", "déjà \\"] {
-        let ran = run(&policy, &format!("printf %s {}", quote(text)), folder.path(), Trust::Approved);
+    for text in [
+        "",
+        "plain",
+        "a b",
+        "it's",
+        "$(echo x); `echo y` > z",
+        "*",
+        "~",
+        "a\nb",
+        "déjà \\",
+    ] {
+        let ran = run(
+            &policy,
+            &format!("printf %s {}", quote(text)),
+            folder.path(),
+            Trust::Approved,
+        );
         assert_eq!(ran.output, text);
     }
 }
@@ -197,7 +254,10 @@ fn the_sandbox_lets_a_command_read_but_not_write_or_see_credentials() {
     std::os::unix::fs::symlink(&secret, folder.path().join("link")).unwrap();
     let policy = shipped().hiding([secret]);
     let confined = |line| run(&policy, line, folder.path(), Trust::Confined);
-    assert_eq!(confined("cat note 2>/dev/null; echo x >$TMPDIR/a; cat $TMPDIR/a").output, "keptx\n");
+    assert_eq!(
+        confined("cat note 2>/dev/null; echo x >$TMPDIR/a; cat $TMPDIR/a").output,
+        "keptx\n"
+    );
     for line in [
         "echo x >note",
         ": >note",
@@ -212,16 +272,30 @@ fn the_sandbox_lets_a_command_read_but_not_write_or_see_credentials() {
         assert_ne!(confined(line).end, End::Exited(0), "{line}");
     }
     assert_eq!(std::fs::read_to_string(note).unwrap(), "kept");
-    assert_eq!(run(&policy, "cat secret", folder.path(), Trust::Approved).output, "hush");
+    assert_eq!(
+        run(&policy, "cat secret", folder.path(), Trust::Approved).output,
+        "hush"
+    );
 }
 
 #[test]
 fn no_search_glob_or_link_reads_a_projects_credentials_unasked() {
     assert!(has_sandbox(), "{NO_SANDBOX}");
     let (policy, folder) = (shipped(), tempfile::tempdir().unwrap());
-    let secrets = [".env", "app/.env.local", "app/tls.key", "app/prod.env", "app/secrets.yaml", "app/secrets/db"];
+    let secrets = [
+        ".env",
+        "app/.env.local",
+        "app/tls.key",
+        "app/prod.env",
+        "app/secrets.yaml",
+        "app/secrets/db",
+    ];
     let plain = ["app/main.txt", "venv/.env/notes", ".env.example"];
-    for (name, text) in secrets.map(|it| (it, "word hush\n")).into_iter().chain(plain.map(|it| (it, "word open\n"))) {
+    for (name, text) in secrets
+        .map(|it| (it, "word hush\n"))
+        .into_iter()
+        .chain(plain.map(|it| (it, "word open\n")))
+    {
         std::fs::create_dir_all(folder.path().join(name).parent().unwrap()).unwrap();
         std::fs::write(folder.path().join(name), text).unwrap();
     }
@@ -240,11 +314,26 @@ fn no_search_glob_or_link_reads_a_projects_credentials_unasked() {
         assert_eq!(policy.judge(line).decision, Decision::Allow, "{line}");
         let Ran { output, .. } = run(&policy, line, folder.path(), Trust::Confined);
         assert!(output.contains("open") && !output.contains("hush"), "{line}: {output}");
-        assert!(run(&policy, line, folder.path(), Trust::Approved).output.contains("hush"), "{line}");
+        assert!(
+            run(&policy, line, folder.path(), Trust::Approved)
+                .output
+                .contains("hush"),
+            "{line}"
+        );
     }
-    assert_eq!(run(&policy, "grep -rs word .", folder.path(), Trust::Confined).output.lines().count(), plain.len());
+    assert_eq!(
+        run(&policy, "grep -rs word .", folder.path(), Trust::Confined)
+            .output
+            .lines()
+            .count(),
+        plain.len()
+    );
     for name in secrets {
-        assert_eq!(policy.judge(&format!("cat {name}")).findings[0].rule, "credentials", "{name}");
+        assert_eq!(
+            policy.judge(&format!("cat {name}")).findings[0].rule,
+            "credentials",
+            "{name}"
+        );
     }
 }
 
@@ -261,8 +350,16 @@ fn the_sandbox_reaches_no_socket_that_an_approved_command_does() {
         "perl -MIO::Socket::UNIX -e 'IO::Socket::UNIX->new(q(socket)) or exit 1'".to_owned(),
     ];
     for line in &lines {
-        assert_eq!(run(&policy, line, folder.path(), Trust::Approved).end, End::Exited(0), "{line}");
-        assert_eq!(run(&policy, line, folder.path(), Trust::Confined).end, End::Exited(1), "{line}");
+        assert_eq!(
+            run(&policy, line, folder.path(), Trust::Approved).end,
+            End::Exited(0),
+            "{line}"
+        );
+        assert_eq!(
+            run(&policy, line, folder.path(), Trust::Confined).end,
+            End::Exited(1),
+            "{line}"
+        );
     }
 }
 
@@ -270,17 +367,31 @@ fn the_sandbox_reaches_no_socket_that_an_approved_command_does() {
 fn time_and_output_are_capped() {
     let (mut policy, folder) = (shipped(), tempfile::tempdir().unwrap());
     let ran = run(&policy, "seq 200000; exit 3", folder.path(), Trust::Approved);
-    assert_eq!((ran.end, ran.is_cut, ran.output.len()), (End::Exited(3), true, policy.file.limits.output_bytes));
-    assert_eq!(run(&policy, "cat /dev/zero", folder.path(), Trust::Confined).end, End::Flooded);
+    assert_eq!(
+        (ran.end, ran.is_cut, ran.output.len()),
+        (End::Exited(3), true, policy.file.limits.output_bytes)
+    );
+    assert_eq!(
+        run(&policy, "cat /dev/zero", folder.path(), Trust::Confined).end,
+        End::Flooded
+    );
     policy.file.limits.approved_seconds = 1;
-    assert_eq!(run(&policy, "sleep 600", folder.path(), Trust::Approved).end, End::TimedOut(Duration::from_secs(1)));
+    assert_eq!(
+        run(&policy, "sleep 600", folder.path(), Trust::Approved).end,
+        End::TimedOut(Duration::from_secs(1))
+    );
 }
 
 #[test]
 fn a_halt_ends_the_children_too_even_those_that_ignore_being_asked() {
     let (policy, folder) = (shipped(), tempfile::tempdir().unwrap());
     let line = "trap '' TERM; sleep 600 & echo $! >new; mv new started; wait";
-    let job = Job { policy: &policy, line, folder: folder.path(), trust: Trust::Approved };
+    let job = Job {
+        policy: &policy,
+        line,
+        folder: folder.path(),
+        trust: Trust::Approved,
+    };
     let ran = job.run(|| folder.path().join("started").exists()).unwrap();
     assert_eq!(ran.end, End::Halted);
     let gone = format!(

@@ -30,10 +30,12 @@ impl Primitive for OpenApp {
 
     fn plan(&self, args: AppArgs, planning: &Planning) -> Result<Box<dyn Action>, Refusal> {
         let (app, sight) = (resolve::app(&args.app, planning)?, planning.world.sight());
-        Ok(match sight.windows()?.into_iter().find(|window| window.app.id == app.id) {
-            Some(window) => Box::new(Arrange::new(window, Arrangement::Activate, planning.world)),
-            None => Box::new(Launch { app }),
-        })
+        Ok(
+            match sight.windows()?.into_iter().find(|window| window.app.id == app.id) {
+                Some(window) => Box::new(Arrange::new(window, Arrangement::Activate, planning.world)),
+                None => Box::new(Launch { app }),
+            },
+        )
     }
 }
 
@@ -56,17 +58,25 @@ impl Action for Launch {
 
     fn verify(&self, world: &World) -> Finding {
         let is_ours = |window: &Window| window.app.id == self.app.id;
-        let Some(window) = watch(STARTS_WITHIN, || world.sight().windows().ok()?.into_iter().find(is_ours)) else {
+        let Some(window) = watch(STARTS_WITHIN, || {
+            world.sight().windows().ok()?.into_iter().find(is_ours)
+        }) else {
             return Finding::new(Verdict::Failed, json!({}));
         };
         let in_front = watch(MOVES_WITHIN, || world.sight().front_window().ok()?.filter(is_ours));
         // A window appears before its controls do, and the next step will need them.
         watch(SHOWS_CONTROLS_WITHIN, || {
-            world.fresh_screen().ok().filter(|it| it.controls.iter().any(|it| it.pressable))
+            world
+                .fresh_screen()
+                .ok()
+                .filter(|it| it.controls.iter().any(|it| it.pressable))
         });
         settle(world);
         let undo = Box::new(Arrange::new(window, Arrangement::Close, world));
-        Finding { undo: Some(undo), ..Finding::new(in_front.map_or(Verdict::Unknown, |_| Verdict::Done), json!({})) }
+        Finding {
+            undo: Some(undo),
+            ..Finding::new(in_front.map_or(Verdict::Unknown, |_| Verdict::Done), json!({}))
+        }
     }
 }
 
@@ -84,7 +94,10 @@ impl Primitive for OpenUrl {
 
     fn plan(&self, args: UrlArgs, planning: &Planning) -> Result<Box<dyn Action>, Refusal> {
         let url = address(&args.url).ok_or_else(|| Refusal::new("actions.bad_address", json!({ "url": args.url })))?;
-        Ok(Box::new(VisitAddress { url, was_in_front: planning.world.sight().front_window()? }))
+        Ok(Box::new(VisitAddress {
+            url,
+            was_in_front: planning.world.sight().front_window()?,
+        }))
     }
 }
 
@@ -92,10 +105,15 @@ impl Primitive for OpenUrl {
 fn address(given: &str) -> Option<Url> {
     let given = given.trim();
     let has_port = |url: &Url| url.cannot_be_a_base() && url.path().starts_with(|it: char| it.is_ascii_digit());
-    if let Some(url) = Url::parse(given).ok().filter(|url| !has_port(url) || url.scheme() == "tel") {
+    if let Some(url) = Url::parse(given)
+        .ok()
+        .filter(|url| !has_port(url) || url.scheme() == "tel")
+    {
         return Some(url).filter(|url| url.password().is_none());
     }
-    let mut url = Url::parse(&format!("https://{given}")).ok().filter(|url| url.username().is_empty())?;
+    let mut url = Url::parse(&format!("https://{given}"))
+        .ok()
+        .filter(|url| url.username().is_empty())?;
     match url.host()? {
         url::Host::Domain(name) if name.contains('.') => {}
         url::Host::Domain(name) if name != "localhost" => return None,
@@ -110,12 +128,15 @@ struct VisitAddress {
 }
 
 fn site(url: &Url) -> &str {
-    url.host_str().map_or(url.path(), |host| host.trim_start_matches("www."))
+    url.host_str()
+        .map_or(url.path(), |host| host.trim_start_matches("www."))
 }
 
 impl Action for VisitAddress {
     fn effects(&self) -> Vec<Effect> {
-        vec![Effect::OpenUrl { url: self.url.to_string() }]
+        vec![Effect::OpenUrl {
+            url: self.url.to_string(),
+        }]
     }
 
     fn facts(&self) -> Value {
@@ -129,8 +150,15 @@ impl Action for VisitAddress {
     fn verify(&self, world: &World) -> Finding {
         let Some(_) = watch(STARTS_WITHIN, || {
             let front = world.sight().front_window().ok()?;
-            let shows_it =
-                || world.fresh_screen().ok()?.address.as_deref().and_then(address).filter(|it| *it == self.url);
+            let shows_it = || {
+                world
+                    .fresh_screen()
+                    .ok()?
+                    .address
+                    .as_deref()
+                    .and_then(address)
+                    .filter(|it| *it == self.url)
+            };
             (front != self.was_in_front || shows_it().is_some()).then_some(())
         }) else {
             return Finding::new(Verdict::Failed, json!({}));
@@ -159,8 +187,14 @@ mod tests {
         assert_eq!(completed("localhost:8080/form").unwrap(), "http://localhost:8080/form");
         assert_eq!(completed("127.0.0.1:9").unwrap(), "http://127.0.0.1:9/");
         assert_eq!(completed(" mailto:me@example.test").unwrap(), "mailto:me@example.test");
-        for unusable in ["", "calculator", "--help", "two words", "bank.com@evil.test", "https://me:secret@example.com"]
-        {
+        for unusable in [
+            "",
+            "calculator",
+            "--help",
+            "two words",
+            "bank.com@evil.test",
+            "https://me:secret@example.com",
+        ] {
             assert_eq!(completed(unusable), None, "{unusable}");
         }
     }

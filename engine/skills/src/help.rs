@@ -31,14 +31,27 @@ fn example(pattern: &Pattern, tool: &Tool, mark: &str, articles: &PhraseSet) -> 
         Pattern::Word(word) if word == "i" || word.starts_with("i'") => vec![capitalised(word)],
         Pattern::Word(word) => vec![word.clone()],
         Pattern::List(_) => Vec::new(),
-        Pattern::Slot(name) if tool.parameters[name].kind == ParameterKind::Choice => {
-            tool.parameters[name].choices.keys().take(1).map(|value| value.replace('_', " ")).collect()
-        }
+        Pattern::Slot(name) if tool.parameters[name].kind == ParameterKind::Choice => tool.parameters[name]
+            .choices
+            .keys()
+            .take(1)
+            .map(|value| value.replace('_', " "))
+            .collect(),
         Pattern::Slot(name) => vec![format!("{mark}{}{mark}", name.replace('_', " "))],
-        Pattern::Sequence(parts) => parts.iter().flat_map(|part| example(part, tool, mark, articles)).collect(),
+        Pattern::Sequence(parts) => parts
+            .iter()
+            .flat_map(|part| example(part, tool, mark, articles))
+            .collect(),
         Pattern::Either(parts) => {
-            let first = parts.first().map(|part| example(part, tool, mark, articles)).unwrap_or_default();
-            if pattern.always_has(&|_| true) || articles.is(&first) { first } else { Vec::new() }
+            let first = parts
+                .first()
+                .map(|part| example(part, tool, mark, articles))
+                .unwrap_or_default();
+            if pattern.always_has(&|_| true) || articles.is(&first) {
+                first
+            } else {
+                Vec::new()
+            }
         }
     }
 }
@@ -49,10 +62,17 @@ fn examples<'g>(grammar: &'g Grammar, mark: &str) -> Vec<(&'g Tool, IndexSet<Str
     let of_tool = |rules: &'g [Rule]| {
         (
             &*rules[0].tool,
-            rules.iter().map(|rule| example(&rule.pattern, &rule.tool, mark, articles).join(" ")).collect(),
+            rules
+                .iter()
+                .map(|rule| example(&rule.pattern, &rule.tool, mark, articles).join(" "))
+                .collect(),
         )
     };
-    grammar.rules.chunk_by(|a, b| a.tool.name == b.tool.name).map(of_tool).collect()
+    grammar
+        .rules
+        .chunk_by(|a, b| a.tool.name == b.tool.name)
+        .map(of_tool)
+        .collect()
 }
 
 /// The name of the file that defines it.
@@ -66,7 +86,10 @@ pub fn page(services: &Services) -> Result<String, Problems> {
     let (grammar, orthography) = (Grammar::shared(services)?, orthography(services)?);
     let mut topics = IndexMap::<String, Vec<Value>>::new();
     for (tool, phrases) in examples(&grammar, "*") {
-        let choices = tool.parameters.values().map(|it| it.choices.keys().map(|it| it.replace('_', " ")).collect());
+        let choices = tool
+            .parameters
+            .values()
+            .map(|it| it.choices.keys().map(|it| it.replace('_', " ")).collect());
         topics.entry(topic(tool)).or_default().push(json!({
             "phrases": phrases.iter().take(WRITTEN).collect::<Vec<_>>(),
             "description": tool.description.split_inclusive(". ").next().unwrap_or_default().trim(),
@@ -74,11 +97,21 @@ pub fn page(services: &Services) -> Result<String, Problems> {
             "in_dictation": orthography.is_correction(&tool.name),
         }));
     }
-    let topics: Vec<Value> = topics.into_iter().map(|(name, tools)| json!({ "name": name, "tools": tools })).collect();
-    let marks: Vec<Value> =
-        orthography.style().marks.iter().map(|it| json!({ "write": it.write, "say": it.say })).collect();
+    let topics: Vec<Value> = topics
+        .into_iter()
+        .map(|(name, tools)| json!({ "name": name, "tools": tools }))
+        .collect();
+    let marks: Vec<Value> = orthography
+        .style()
+        .marks
+        .iter()
+        .map(|it| json!({ "write": it.write, "say": it.say }))
+        .collect();
     let orders = services.library.yaml("tools/rules/listening.yaml")?.to_json();
-    Ok(services.prompts.render("help.page", json!({ "topics": topics, "marks": marks, "orders": orders })))
+    Ok(services.prompts.render(
+        "help.page",
+        json!({ "topics": topics, "marks": marks, "orders": orders }),
+    ))
 }
 
 struct Suggest;
@@ -98,18 +131,34 @@ impl Primitive for Suggest {
         let all = examples(&grammar, "");
         let stems = |text: &str| -> Vec<String> {
             let stem = |word: String| word.trim_end_matches("ing").trim_end_matches(['s', 'e']).to_owned();
-            words::plain(text).into_iter().map(stem).filter(|stem| stem.len() > 2).collect()
+            words::plain(text)
+                .into_iter()
+                .map(stem)
+                .filter(|stem| stem.len() > 2)
+                .collect()
         };
         let wanted = stems(args.topic.as_deref().unwrap_or_default());
         let mentions = |text: &str| stems(text).iter().any(|stem| wanted.contains(stem));
-        let by_name = all.iter().filter(|(tool, _)| mentions(&topic(tool)) || mentions(&tool.name));
+        let by_name = all
+            .iter()
+            .filter(|(tool, _)| mentions(&topic(tool)) || mentions(&tool.name));
         let fitting = by_name.chain(all.iter().filter(|(tool, _)| mentions(&tool.description)));
 
         // While numbers or the grid are up, their own phrases are the answer.
         let is_for_now = |rule: &&Rule| rule.tool.only_while.is_some() && grammar.applies(rule);
-        let for_now: Vec<&str> = grammar.rules.iter().filter(is_for_now).map(|rule| rule.tool.name.as_str()).collect();
-        let of_marks = all.iter().filter(|(tool, _)| wanted.is_empty() && for_now.contains(&tool.name.as_str()));
-        let phrases: IndexSet<&String> = fitting.chain(of_marks).filter_map(|(_, phrases)| phrases.first()).collect();
+        let for_now: Vec<&str> = grammar
+            .rules
+            .iter()
+            .filter(is_for_now)
+            .map(|rule| rule.tool.name.as_str())
+            .collect();
+        let of_marks = all
+            .iter()
+            .filter(|(tool, _)| wanted.is_empty() && for_now.contains(&tool.name.as_str()));
+        let phrases: IndexSet<&String> = fitting
+            .chain(of_marks)
+            .filter_map(|(_, phrases)| phrases.first())
+            .collect();
 
         // Help is most wanted when nothing works, so a window that cannot be read still gets an answer.
         let screen = planning.world.screen().unwrap_or_default();

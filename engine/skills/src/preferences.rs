@@ -39,7 +39,11 @@ impl Primitive for Adjust {
     type Args = Adjustment;
 
     fn plan(&self, args: Adjustment, _: &Planning) -> Result<Box<dyn Action>, Refusal> {
-        Ok(Box::new(Note { setting: args.name, facts: json!({}), make: || Ok(()) }))
+        Ok(Box::new(Note {
+            setting: args.name,
+            facts: json!({}),
+            make: || Ok(()),
+        }))
     }
 }
 
@@ -71,7 +75,12 @@ impl Blueprint for PreferencesSettings {
             None
         });
         let (catalog, stored) = (Catalog::shared(services)?, stored.unwrap_or_default());
-        Ok(Preferences { catalog, keep: self.keep.clone(), file, stored })
+        Ok(Preferences {
+            catalog,
+            keep: self.keep.clone(),
+            file,
+            stored,
+        })
     }
 }
 
@@ -86,7 +95,11 @@ impl StoredPreferences {
         let values = self.settings.entry(name).or_default();
         match STEPS.iter().find(|pair| pair.iter().any(|step| value == *step)) {
             None => *values = vec![value],
-            Some(pair) if values.last().is_some_and(|last| *last != value && pair.iter().any(|it| last == it)) => {
+            Some(pair)
+                if values
+                    .last()
+                    .is_some_and(|last| *last != value && pair.iter().any(|it| last == it)) =>
+            {
                 values.pop();
             }
             Some(_) => values.extend((values.len() < MOST_STEPS).then_some(value)),
@@ -108,18 +121,31 @@ impl Stage for Preferences {
     fn start(&mut self, cx: &mut Context<Self>) -> Result<()> {
         for (name, values) in self.stored.settings.iter().filter(|(name, _)| self.keep.contains(name)) {
             for value in values.iter().cloned() {
-                cx.signal(Signal::Adjust { turn: Turn::default(), name: name.clone(), value });
+                cx.signal(Signal::Adjust {
+                    turn: Turn::default(),
+                    name: name.clone(),
+                    value,
+                });
             }
         }
         Ok(())
     }
 
     fn frame(&mut self, frame: &Frame, cx: &mut Context<Self>) -> Result<()> {
-        let call = OUTCOME.read(frame).filter(|outcome| outcome.status == Status::Done).map(|outcome| &outcome.call);
+        let call = OUTCOME
+            .read(frame)
+            .filter(|outcome| outcome.status == Status::Done)
+            .map(|outcome| &outcome.call);
         let args = call.and_then(|call| self.catalog.get(&call.tool)?.arguments_for(Adjust::NAME, &call.args));
-        let Some(Adjustment { name, value }) = args.map(serde_json::from_value).transpose()? else { return Ok(()) };
+        let Some(Adjustment { name, value }) = args.map(serde_json::from_value).transpose()? else {
+            return Ok(());
+        };
         let turn = frame.turn;
-        cx.signal(Signal::Adjust { turn, name: name.clone(), value: value.clone() });
+        cx.signal(Signal::Adjust {
+            turn,
+            name: name.clone(),
+            value: value.clone(),
+        });
         if self.keep.contains(&name) {
             self.stored.add(name, value);
             let (stored, file) = (self.stored.clone(), self.file.clone());

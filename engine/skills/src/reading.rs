@@ -28,14 +28,19 @@ impl Primitive for ReadScreen {
     fn plan(&self, _: NoArgs, planning: &Planning) -> Result<Box<dyn Action>, Refusal> {
         let screen = planning.world.screen()?;
         let shown = main_part(&screen);
-        let mut passages: Vec<String> =
-            shown.iter().filter_map(|control| passage(control, &screen, planning)).collect();
+        let mut passages: Vec<String> = shown
+            .iter()
+            .filter_map(|control| passage(control, &screen, planning))
+            .collect();
         passages.dedup();
         // Masked before it is cut, since half a key is no longer known for one.
         let joined = mask(&passages.join(" "));
         let (text, is_cut) = clip(&joined);
-        let mut names: Vec<_> =
-            shown.iter().filter(|it| it.pressable && !it.name.is_empty()).map(|it| mask(&it.name)).collect();
+        let mut names: Vec<_> = shown
+            .iter()
+            .filter(|it| it.pressable && !it.name.is_empty())
+            .map(|it| mask(&it.name))
+            .collect();
         names.dedup();
         Ok(Box::new(Answer(json!({
             "app": screen.window.app.name,
@@ -50,7 +55,10 @@ impl Primitive for ReadScreen {
 
 /// The page where there is one, and otherwise the window without its menus.
 fn main_part(screen: &Screen) -> Vec<&Control> {
-    let has_page = screen.controls.iter().any(|control| control.role == Role::Document && control.showing);
+    let has_page = screen
+        .controls
+        .iter()
+        .any(|control| control.role == Role::Document && control.showing);
     let mut wanted = std::collections::HashSet::new();
     let is_wanted = |control: &&Control| {
         let inherited = control.parent.map_or(!has_page, |parent| wanted.contains(&parent));
@@ -76,26 +84,41 @@ fn passage(control: &Control, screen: &Screen, planning: &Planning) -> Option<St
             if parent.is_some_and(|parent| parent.pressable && parent.name.contains(&control.name)) {
                 return None;
             }
-            control.value.clone().filter(|value| !value.is_empty()).unwrap_or_else(|| control.name.clone())
+            control
+                .value
+                .clone()
+                .filter(|value| !value.is_empty())
+                .unwrap_or_else(|| control.name.clone())
         }
         Role::CheckBox | Role::RadioButton if control.checked == Some(true) || control.role == Role::CheckBox => {
             let state = json!({ "control": control.name, "checked": control.checked? });
             planning.services.prompts.render("actions.switch_state", state)
         }
         Role::TextField | Role::ComboBox | Role::Slider => {
-            format!("{} {}", control.name, control.value.as_ref().filter(|it| !it.is_empty())?)
+            format!(
+                "{} {}",
+                control.name,
+                control.value.as_ref().filter(|it| !it.is_empty())?
+            )
         }
         _ => return None,
     };
     let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
-    let stop = if text.ends_with(['.', '!', '?', ':', ',']) { "" } else { "." };
+    let stop = if text.ends_with(['.', '!', '?', ':', ',']) {
+        ""
+    } else {
+        "."
+    };
     (!text.is_empty()).then(|| text + stop)
 }
 
 /// Cuts at a space, and says whether anything was left out.
 fn clip(text: &str) -> (&str, bool) {
     match text.char_indices().nth(SPOKEN_CHARACTERS) {
-        Some((end, _)) => (text[..end].rsplit_once(' ').map_or(&text[..end], |(start, _)| start), true),
+        Some((end, _)) => (
+            text[..end].rsplit_once(' ').map_or(&text[..end], |(start, _)| start),
+            true,
+        ),
         None => (text, false),
     }
 }
@@ -118,25 +141,41 @@ impl Primitive for GetStatus {
     fn plan(&self, args: StatusArgs, planning: &Planning) -> Result<Box<dyn Action>, Refusal> {
         // A status is most wanted when something is wrong, so a desktop out of reach is part of the answer.
         let windows = planning.world.sight().windows();
-        let trouble = windows.clone().err().map(|error| Refusal::from(error).sentence(&planning.services.prompts));
+        let trouble = windows
+            .clone()
+            .err()
+            .map(|error| Refusal::from(error).sentence(&planning.services.prompts));
         let apps: indexmap::IndexSet<_> = windows.into_iter().flatten().map(|window| window.app.name).collect();
         let recent = Vec::from_iter((!args.without_history).then(|| lately(planning.services)).flatten());
         let now = jiff::Zoned::now();
         let [time, date] = ["%-I:%M %p", "%A, %B %-d"].map(|format| now.strftime(format).to_string());
-        Ok(Box::new(Answer(json!({ "apps": apps, "trouble": trouble, "recent": recent, "time": time, "date": date }))))
+        Ok(Box::new(Answer(
+            json!({ "apps": apps, "trouble": trouble, "recent": recent, "time": time, "date": date }),
+        )))
     }
 }
 
 /// The latest actions in a sentence or two. Without a memory, only this run's last is known.
 fn lately(services: &Services) -> Option<String> {
     let deed = Journal::shared(services).latest(1).pop();
-    let stored = recall::memory(services).and_then(|memory| memory.recent(SPOKEN_ACTIONS).ok()).unwrap_or_default();
-    let Some(last) = stored.first() else { return deed.map(|deed| deed.text.clone()) };
+    let stored = recall::memory(services)
+        .and_then(|memory| memory.recent(SPOKEN_ACTIONS).ok())
+        .unwrap_or_default();
+    let Some(last) = stored.first() else {
+        return deed.map(|deed| deed.text.clone());
+    };
     // The store keeps no sentences, since they can quote the screen.
     let is_last = |deed: &Arc<JournalEntry>| {
         last.get("tool") == Some(&json!(deed.call.tool)) && last.get("outcome") == Some(&json!("done"))
     };
-    let report = deed.filter(is_last).map(|deed| deed.text.clone()).filter(|text| !text.is_empty());
+    let report = deed
+        .filter(is_last)
+        .map(|deed| deed.text.clone())
+        .filter(|text| !text.is_empty());
     let actions = &stored[usize::from(report.is_some())..];
-    Some(services.prompts.render("memory.lately", json!({ "report": report, "actions": actions })))
+    Some(
+        services
+            .prompts
+            .render("memory.lately", json!({ "report": report, "actions": actions })),
+    )
 }

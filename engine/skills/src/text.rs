@@ -35,7 +35,11 @@ impl Primitive for TypeText {
             Err(Error::Opaque { .. }) if args.field.is_none() => {
                 check_typable(&text, &Control::default())?;
                 let before = Before::note(&world.screen_or_bare_window()?, world);
-                return Ok(Box::new(LooseTyping { before, keys: text, is_blind: true }));
+                return Ok(Box::new(LooseTyping {
+                    before,
+                    keys: text,
+                    is_blind: true,
+                }));
             }
             screen => screen?,
         };
@@ -50,7 +54,11 @@ impl Primitive for TypeText {
             }
             Ok(field) => {
                 let is_prose = !field.secure && field.role != Role::Terminal;
-                let text = if is_prose { planning.orthography()?.in_own_words(text, planning.turn) } else { text };
+                let text = if is_prose {
+                    planning.orthography()?.in_own_words(text, planning.turn)
+                } else {
+                    text
+                };
                 let text = in_figures(text, &field).unwrap_or_else(|text| text);
                 check_typable(&text, &field)?;
                 Ok(Box::new(Edit::at_caret(screen, field, text, world)))
@@ -59,7 +67,11 @@ impl Primitive for TypeText {
             Err(_) if !text.contains(|it: char| it.is_alphabetic() || it.is_control()) && takes_figures(&screen) => {
                 // Each space would press the focused button.
                 let keys = text.replace(char::is_whitespace, "");
-                Ok(Box::new(LooseTyping { before: Before::note(&screen, world), keys, is_blind: false }))
+                Ok(Box::new(LooseTyping {
+                    before: Before::note(&screen, world),
+                    keys,
+                    is_blind: false,
+                }))
             }
             Err(refusal) => Err(refusal),
         }
@@ -82,8 +94,18 @@ impl Action for LooseTyping {
     fn effects(&self) -> Vec<Effect> {
         let screen = || Arc::clone(&self.before.screen);
         // Where nothing can be seen, a letter or a space may press a button.
-        let press = self.is_blind.then(|| Effect::Press { screen: screen(), control: None });
-        [Effect::Type { screen: screen(), field: None, text: self.keys.clone() }].into_iter().chain(press).collect()
+        let press = self.is_blind.then(|| Effect::Press {
+            screen: screen(),
+            control: None,
+        });
+        [Effect::Type {
+            screen: screen(),
+            field: None,
+            text: self.keys.clone(),
+        }]
+        .into_iter()
+        .chain(press)
+        .collect()
     }
 
     fn facts(&self) -> Value {
@@ -99,7 +121,11 @@ impl Action for LooseTyping {
     }
 
     fn verify(&self, world: &World) -> Finding {
-        let verdict = if self.is_blind { Verdict::Unknown } else { self.before.await_change(QUIET_FOR, false, world) };
+        let verdict = if self.is_blind {
+            Verdict::Unknown
+        } else {
+            self.before.await_change(QUIET_FOR, false, world)
+        };
         Finding::new(verdict, json!({}))
     }
 }

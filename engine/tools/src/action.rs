@@ -83,7 +83,10 @@ pub enum FileChange {
 
 impl Effect {
     pub fn touches_desktop(&self) -> bool {
-        !matches!(self, Self::Read | Self::Shell { .. } | Self::Setting { .. } | Self::File { .. })
+        !matches!(
+            self,
+            Self::Read | Self::Shell { .. } | Self::Setting { .. } | Self::File { .. }
+        )
     }
 
     /// The reading that it was planned against, if it sends input into a window.
@@ -119,7 +122,12 @@ pub struct Choice {
 
 impl Refusal {
     pub fn new(prompt: impl Into<String>, values: Value) -> Self {
-        Self { prompt: prompt.into(), values, status: Status::Refused, detail: Detail::None }
+        Self {
+            prompt: prompt.into(),
+            values,
+            status: Status::Refused,
+            detail: Detail::None,
+        }
     }
 
     pub fn with(self, detail: Detail) -> Self {
@@ -128,9 +136,16 @@ impl Refusal {
 
     /// Asks which of the `choices` the argument `given` means.
     pub fn tie(given: &str, choices: &[Choice]) -> Self {
-        let ambiguity = Ambiguity { given: given.to_owned(), choices: choices.to_vec(), parameter: None };
+        let ambiguity = Ambiguity {
+            given: given.to_owned(),
+            choices: choices.to_vec(),
+            parameter: None,
+        };
         let question = Self::new("dispatcher.tie", json!({ "given": given, "choices": choices }));
-        Self { status: Status::Tie, ..question.with(Detail::Ambiguous(Box::new(ambiguity))) }
+        Self {
+            status: Status::Tie,
+            ..question.with(Detail::Ambiguous(Box::new(ambiguity)))
+        }
     }
 
     pub fn sentence(&self, prompts: &Prompts) -> String {
@@ -141,9 +156,18 @@ impl Refusal {
 impl From<sayso_desktop::Error> for Refusal {
     fn from(error: sayso_desktop::Error) -> Self {
         let values = json!(error);
-        let status = if error == sayso_desktop::Error::Halted { Status::Interrupted } else { Status::Refused };
+        let status = if error == sayso_desktop::Error::Halted {
+            Status::Interrupted
+        } else {
+            Status::Refused
+        };
         let prompt = format!("desktop.{}", values["kind"].as_str().unwrap_or_default());
-        Self { prompt, values, status, detail: Detail::Desktop(Box::new(error)) }
+        Self {
+            prompt,
+            values,
+            status,
+            detail: Detail::Desktop(Box::new(error)),
+        }
     }
 }
 
@@ -159,7 +183,12 @@ pub struct Finding {
 
 impl Finding {
     pub fn new(verdict: Verdict, facts: Value) -> Self {
-        Self { verdict, facts, undo: None, detail: Detail::None }
+        Self {
+            verdict,
+            facts,
+            undo: None,
+            detail: Detail::None,
+        }
     }
 }
 
@@ -276,7 +305,15 @@ impl Primitives {
             primitive.plan(args, planning)
         };
         let schema = schemars::schema_for!(P::Args).to_value();
-        self.0.insert(P::NAME, Registered { schema, kind: P::KIND, bind: P::bind, plan: Arc::new(plan) });
+        self.0.insert(
+            P::NAME,
+            Registered {
+                schema,
+                kind: P::KIND,
+                bind: P::bind,
+                plan: Arc::new(plan),
+            },
+        );
         self
     }
 
@@ -291,10 +328,17 @@ impl Primitives {
     }
 
     pub(crate) fn bind(&self, tool: &mut Tool, library: &Library) -> Result<(), Problem> {
-        tool.kind = tool.does.keys().find_map(|name| self.0.get(name.as_str())).map(|it| it.kind).unwrap_or_default();
+        tool.kind = tool
+            .does
+            .keys()
+            .find_map(|name| self.0.get(name.as_str()))
+            .map(|it| it.kind)
+            .unwrap_or_default();
         let is_bound = |name: &str| tool.does.contains_key(name) || tool.undo.iter().any(|it| it.contains_key(name));
         let bound: Vec<_> = self.0.iter().filter(|(name, _)| is_bound(name)).collect();
-        bound.into_iter().try_for_each(|(_, registered)| (registered.bind)(tool, library))
+        bound
+            .into_iter()
+            .try_for_each(|(_, registered)| (registered.bind)(tool, library))
     }
 
     pub fn names(&self) -> impl Iterator<Item = &'static str> {

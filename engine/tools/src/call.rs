@@ -129,7 +129,10 @@ pub struct Ambiguity {
 
 impl Ambiguity {
     pub fn locate(&mut self, tool: &Tool, args: &Map<String, Value>) {
-        let mut holders = args.iter().filter(|(_, value)| **value == self.given).map(|(name, _)| name);
+        let mut holders = args
+            .iter()
+            .filter(|(_, value)| **value == self.given)
+            .map(|(name, _)| name);
         // "Type name into name" holds the words twice, and only the name is in doubt.
         let is_name = |name: &&String| tool.parameters.get(*name).is_some_and(|it| !it.kind.is_free());
         self.parameter = holders.clone().find(is_name).or_else(|| holders.next_back()).cloned();
@@ -168,11 +171,19 @@ pub enum Detail {
 
 impl Detail {
     pub fn ambiguity(&self) -> Option<&Ambiguity> {
-        if let Self::Ambiguous(ambiguity) = self { Some(ambiguity) } else { None }
+        if let Self::Ambiguous(ambiguity) = self {
+            Some(ambiguity)
+        } else {
+            None
+        }
     }
 
     pub fn desktop_error(&self) -> Option<&sayso_desktop::Error> {
-        if let Self::Desktop(error) = self { Some(error) } else { None }
+        if let Self::Desktop(error) = self {
+            Some(error)
+        } else {
+            None
+        }
     }
 }
 
@@ -228,6 +239,10 @@ impl VoidTurns {
             Signal::Stop(stop) => *stop != turn,
             _ => true,
         };
-        self.contains(turn) || self.recalls.iter().any(|(signal, next)| call.0 < next.0 && drops(signal))
+        self.contains(turn)
+            || self
+                .recalls
+                .iter()
+                .any(|(signal, next)| call.0 < next.0 && drops(signal))
     }
 }

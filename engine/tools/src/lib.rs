@@ -14,6 +14,8 @@ pub mod world;
 pub mod writing;
 
 pub fn register(assembly: &mut sayso_pipeline::Assembly) {
-    assembly.schema::<tool::ToolFile>("tools", "tools/").schema::<resolve::Wording>("wording", "tools/rules/wording");
+    assembly
+        .schema::<tool::ToolFile>("tools", "tools/")
+        .schema::<resolve::Wording>("wording", "tools/rules/wording");
     assembly.part::<action::Primitives>();
 }

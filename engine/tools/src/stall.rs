@@ -26,13 +26,22 @@ impl Stall {
     pub fn read(&self, sight: &Arc<dyn DesktopReader>, window: &Window, limits: ReadLimits) -> Result<Screen> {
         let mut kept = self.0.lock();
         while let Some(probe) = kept.as_ref().filter(|probe| probe.window == window.id) {
-            let wait = probe.awaited_until.saturating_duration_since(Instant::now()).max(OLD_PROBE);
+            let wait = probe
+                .awaited_until
+                .saturating_duration_since(Instant::now())
+                .max(OLD_PROBE);
             *kept = match probe.is_hung.recv_timeout(wait) {
-                Err(RecvTimeoutError::Timeout) => return Err(Error::Hung { app: window.app.name.clone() }),
+                Err(RecvTimeoutError::Timeout) => {
+                    return Err(Error::Hung {
+                        app: window.app.name.clone(),
+                    });
+                }
                 // That news may be old. If it has only just come, the app is hung now.
                 Ok(true) if Instant::now() < probe.awaited_until => {
                     *kept = None;
-                    return Err(Error::Hung { app: window.app.name.clone() });
+                    return Err(Error::Hung {
+                        app: window.app.name.clone(),
+                    });
                 }
                 Ok(true) => Some(StallProbe::send(sight, window, NEW_PROBE)),
                 Ok(false) | Err(RecvTimeoutError::Disconnected) => None,
@@ -49,8 +58,15 @@ impl Stall {
 impl StallProbe {
     fn send(sight: &Arc<dyn DesktopReader>, window: &Window, wait: Duration) -> Self {
         let (sight, asked, (answer, is_hung)) = (Arc::clone(sight), window.clone(), sync_channel(1));
-        let limits = ReadLimits { nodes: 1, ..ReadLimits::glance() };
+        let limits = ReadLimits {
+            nodes: 1,
+            ..ReadLimits::glance()
+        };
         std::thread::spawn(move || answer.send(matches!(sight.read(&asked, limits), Err(Error::Hung { .. }))));
-        Self { window: window.id, is_hung, awaited_until: Instant::now() + wait }
+        Self {
+            window: window.id,
+            is_hung,
+            awaited_until: Instant::now() + wait,
+        }
     }
 }

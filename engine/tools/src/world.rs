@@ -41,14 +41,26 @@ pub struct World {
 impl World {
     pub fn new(sight: Arc<dyn DesktopReader>) -> Self {
         let (screen, apps, stall) = Default::default();
-        Self { sight, terminals: None, epoch: AtomicU64::new(0), screen, apps, stall }
+        Self {
+            sight,
+            terminals: None,
+            epoch: AtomicU64::new(0),
+            screen,
+            apps,
+            stall,
+        }
     }
 
     /// The run's one world, over the desktop that the program has connected.
     pub fn shared(services: &Services) -> anyhow::Result<Arc<Self>> {
         // The gate reports rules that do not load.
         let terminals = services.offered().ok();
-        services.shared(|| Ok(Arc::new(Self { terminals, ..Self::new(services.get()?) })))
+        services.shared(|| {
+            Ok(Arc::new(Self {
+                terminals,
+                ..Self::new(services.get()?)
+            }))
+        })
     }
 
     pub fn sight(&self) -> &dyn DesktopReader {
@@ -56,7 +68,12 @@ impl World {
     }
 
     pub fn apps(&self) -> Result<Arc<Vec<App>>> {
-        reuse(&self.apps, 0, |reading| reading.at.elapsed() < APPS_STAY_FRESH, || self.sight.installed_apps())
+        reuse(
+            &self.apps,
+            0,
+            |reading| reading.at.elapsed() < APPS_STAY_FRESH,
+            || self.sight.installed_apps(),
+        )
     }
 
     /// The front window, from a recent reading if there is one. A read that is under way is waited for.
@@ -66,7 +83,9 @@ impl World {
             reading.at.elapsed() < SCREEN_STAYS_FRESH && reading.value.window == window
         };
         let epoch = self.epoch.load(Ordering::SeqCst);
-        reuse(&self.screen, epoch, is_fresh, || self.read(&window, ReadLimits::glance()))
+        reuse(&self.screen, epoch, is_fresh, || {
+            self.read(&window, ReadLimits::glance())
+        })
     }
 
     /// `None` if [`Self::screen`] takes longer than `patience`. The read goes on, and serves the next call.
@@ -78,19 +97,35 @@ impl World {
 
     /// The front window with all that it has scrolled away, which can take seconds. It then serves as the recent reading.
     pub fn whole_screen(&self) -> Result<Arc<Screen>> {
-        let (window, epoch) = (self.sight.front_window()?.ok_or(Error::NoWindow)?, self.epoch.load(Ordering::SeqCst));
-        reuse(&self.screen, epoch, |_| false, || self.read(&window, ReadLimits::default()))
+        let (window, epoch) = (
+            self.sight.front_window()?.ok_or(Error::NoWindow)?,
+            self.epoch.load(Ordering::SeqCst),
+        );
+        reuse(
+            &self.screen,
+            epoch,
+            |_| false,
+            || self.read(&window, ReadLimits::default()),
+        )
     }
 
     fn read(&self, window: &Window, limits: ReadLimits) -> Result<Screen> {
         let screen = self.stall.read(&self.sight, window, limits)?;
-        let at_password_prompt = self.terminals.as_ref().is_some_and(|it| it.asks_for_password(&screen, self.sight()));
-        Ok(Screen { at_password_prompt, ..screen })
+        let at_password_prompt = self
+            .terminals
+            .as_ref()
+            .is_some_and(|it| it.asks_for_password(&screen, self.sight()));
+        Ok(Screen {
+            at_password_prompt,
+            ..screen
+        })
     }
 
     /// Whether keys sent to this window go to a shell.
     pub fn is_at_terminal(&self, screen: &Screen) -> bool {
-        self.terminals.as_ref().is_some_and(|terminals| terminals.has_focus(screen))
+        self.terminals
+            .as_ref()
+            .is_some_and(|terminals| terminals.has_focus(screen))
     }
 
     /// For keys, which an app takes even if it shows no controls.
@@ -98,7 +133,11 @@ impl World {
         match self.screen() {
             Err(Error::Opaque { .. }) => {
                 let window = self.sight.front_window()?.ok_or(Error::NoWindow)?;
-                Ok(Arc::new(Screen { window, truncated: true, ..Screen::default() }))
+                Ok(Arc::new(Screen {
+                    window,
+                    truncated: true,
+                    ..Screen::default()
+                }))
             }
             screen => screen,
         }
@@ -123,11 +162,18 @@ fn reuse<T>(
     read: impl FnOnce() -> Result<T>,
 ) -> Result<Arc<T>> {
     let mut kept = kept.lock();
-    if let Some(reading) = kept.as_ref().filter(|reading| reading.epoch >= epoch && is_fresh(reading)) {
+    if let Some(reading) = kept
+        .as_ref()
+        .filter(|reading| reading.epoch >= epoch && is_fresh(reading))
+    {
         return Ok(Arc::clone(&reading.value));
     }
     let value = Arc::new(read()?);
-    *kept = Some(CachedScreen { value: Arc::clone(&value), at: Instant::now(), epoch });
+    *kept = Some(CachedScreen {
+        value: Arc::clone(&value),
+        at: Instant::now(),
+        epoch,
+    });
     Ok(value)
 }
 

@@ -24,16 +24,27 @@ pub struct Checkpoints {
 
 impl Checkpoints {
     pub fn at(data_folder: &Path) -> Self {
-        Self { folder: data_folder.join("runs") }
+        Self {
+            folder: data_folder.join("runs"),
+        }
     }
 
     pub(super) fn save(&self, progress: &Progress) -> io::Result<()> {
-        write_atomically(&self.path(&progress.workflow), serde_json::to_vec(&StoredRun { version: VERSION, progress })?)
+        write_atomically(
+            &self.path(&progress.workflow),
+            serde_json::to_vec(&StoredRun {
+                version: VERSION,
+                progress,
+            })?,
+        )
     }
 
     pub fn remove(&self, workflow: &str) {
         let path = self.path(workflow);
-        if let Some(error) = fs::remove_file(&path).err().filter(|it| it.kind() != io::ErrorKind::NotFound) {
+        if let Some(error) = fs::remove_file(&path)
+            .err()
+            .filter(|it| it.kind() != io::ErrorKind::NotFound)
+        {
             log::warn!("{} could not be removed: {error}", path.display());
         }
     }
@@ -46,13 +57,19 @@ impl Checkpoints {
     pub(super) fn load(&self, services: &Services) -> Vec<(Progress, Duration)> {
         let read = |path: PathBuf| {
             let name = path.strip_prefix(&services.session.data_folder).ok()?.to_str()?;
-            let file = name.ends_with(".json").then(|| StateFile::new(&services.session.data_folder, name))?;
+            let file = name
+                .ends_with(".json")
+                .then(|| StateFile::new(&services.session.data_folder, name))?;
             let stored: StoredRun<Progress> = file.load(services).ok()??;
             let age = path.metadata().ok()?.modified().ok()?.elapsed().unwrap_or_default();
             (path == self.path(&stored.progress.workflow)).then_some((stored.progress, age))
         };
-        let mut runs: Vec<_> =
-            fs::read_dir(&self.folder).into_iter().flatten().flatten().filter_map(|it| read(it.path())).collect();
+        let mut runs: Vec<_> = fs::read_dir(&self.folder)
+            .into_iter()
+            .flatten()
+            .flatten()
+            .filter_map(|it| read(it.path()))
+            .collect();
         runs.sort_by_key(|(_, age)| std::cmp::Reverse(*age));
         runs
     }

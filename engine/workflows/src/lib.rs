@@ -25,11 +25,17 @@ pub fn register(assembly: &mut Assembly) {
         .stage::<stage::WorkflowsSettings>()
         .schema::<file::WorkflowFile>("workflow", "tools/workflows/")
         .schema::<state::SteeringWords>("steering", "tools/rules/steering");
-    let primitives = assembly.part::<Primitives>().add(tools::StartWorkflow).add(tools::Steer).add(record::Save);
+    let primitives = assembly
+        .part::<Primitives>()
+        .add(tools::StartWorkflow)
+        .add(tools::Steer)
+        .add(record::Save);
     screen::register(primitives);
 }
 
 /// FNV-1a. Unlike the standard hasher it is the same in every release, so it can be stored.
 fn fingerprint(characters: impl IntoIterator<Item = char>) -> u64 {
-    characters.into_iter().fold(0xcbf2_9ce4_8422_2325, |hash, it| (hash ^ u64::from(it)).wrapping_mul(0x100_0000_01b3))
+    characters.into_iter().fold(0xcbf2_9ce4_8422_2325, |hash, it| {
+        (hash ^ u64::from(it)).wrapping_mul(0x100_0000_01b3)
+    })
 }

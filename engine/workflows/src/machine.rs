@@ -76,13 +76,25 @@ pub struct WorkflowMachine {
 
 impl WorkflowMachine {
     pub fn new(answer_within: Duration, is_rehearsal: bool) -> Self {
-        Self { answer_within, is_rehearsal, active: None, paused: Vec::new(), errands: 0, effects: Vec::new() }
+        Self {
+            answer_within,
+            is_rehearsal,
+            active: None,
+            paused: Vec::new(),
+            errands: 0,
+            effects: Vec::new(),
+        }
     }
 
     /// Takes in a run that was paused `age` ago.
     pub fn keep(&mut self, run: Run, age: Duration, now: Duration) {
         let kept_until = now + KEPT_FOR.saturating_sub(age);
-        self.paused.push(Paused { run, steerable_until: Some(now + STEERABLE_FOR), kept_until, is_latest: true });
+        self.paused.push(Paused {
+            run,
+            steerable_until: Some(now + STEERABLE_FOR),
+            kept_until,
+            is_latest: true,
+        });
     }
 
     pub fn drop_paused(&mut self, is_dropped: impl Fn(&str) -> bool) {
@@ -107,16 +119,23 @@ impl WorkflowMachine {
             self.tell(active.turn, "waiting", &active.run);
             self.park(active, now);
         }
-        self.paused.iter_mut().for_each(|it| _ = it.steerable_until.take_if(|until| *until <= now));
+        self.paused
+            .iter_mut()
+            .for_each(|it| _ = it.steerable_until.take_if(|until| *until <= now));
         let expired: Vec<_> = self.paused.extract_if(.., |it| it.kept_until <= now).collect();
         expired.iter().for_each(|it| self.close(&it.run, "abandoned"));
     }
 
     /// Someone is there again, after a restart or a lost connection.
     pub fn remind(&mut self, turn: Turn, now: Duration) {
-        if let Some(paused) = self.paused.last_mut().filter(|it| self.active.is_none() && !it.run.program.afresh) {
+        if let Some(paused) = self
+            .paused
+            .last_mut()
+            .filter(|it| self.active.is_none() && !it.run.program.afresh)
+        {
             paused.steerable_until = Some(now + STEERABLE_FOR);
-            self.effects.push(WorkflowEffect::Tell(turn, "unfinished", about(&paused.run), false));
+            self.effects
+                .push(WorkflowEffect::Tell(turn, "unfinished", about(&paused.run), false));
         }
     }
 
@@ -136,7 +155,10 @@ impl WorkflowMachine {
         let run = match order {
             None => return,
             Some(WorkflowCommand::Start(program, inputs)) => {
-                let earlier = self.paused.extract_if(.., |it| it.run.program.name == program.name).last();
+                let earlier = self
+                    .paused
+                    .extract_if(.., |it| it.run.program.name == program.name)
+                    .last();
                 let is_same = |it: &Progress| it.fingerprint == program.fingerprint && it.inputs == inputs;
                 match earlier.map(|it| it.run) {
                     Some(run) if !program.afresh && is_same(&run.progress) => self.pick_up(turn, run),
@@ -147,7 +169,11 @@ impl WorkflowMachine {
                 }
             }
             Some(WorkflowCommand::Steer(how)) => match (how, self.paused.pop()) {
-                (_, None) => return self.effects.push(WorkflowEffect::Tell(turn, "none_under_way", json!({}), false)),
+                (_, None) => {
+                    return self
+                        .effects
+                        .push(WorkflowEffect::Tell(turn, "none_under_way", json!({}), false));
+                }
                 (Steering::Resume, Some(paused)) => self.pick_up(turn, paused.run),
                 (Steering::Skip, Some(mut paused)) => {
                     paused.run.skip();
@@ -164,7 +190,14 @@ impl WorkflowMachine {
                 }
             },
         };
-        let mut active = Active { run, turn, wait: Wait::Speech, deadline: None, tries: 0, then: None };
+        let mut active = Active {
+            run,
+            turn,
+            wait: Wait::Speech,
+            deadline: None,
+            tries: 0,
+            then: None,
+        };
         active.run.set("today", json!(date.date().to_string()));
         self.advance(active, now);
     }
@@ -177,7 +210,8 @@ impl WorkflowMachine {
     /// The run could not be saved, so its next call was not made.
     pub fn cannot_save(&mut self, values: Value, now: Duration) {
         if let Some(active) = self.active.take() {
-            self.effects.push(WorkflowEffect::Tell(active.turn, "cannot_write", values, true));
+            self.effects
+                .push(WorkflowEffect::Tell(active.turn, "cannot_write", values, true));
             self.keep(active.run, Duration::ZERO, now);
         }
     }
@@ -198,19 +232,38 @@ impl WorkflowMachine {
         active.wait = match need {
             Ok(Need::Call(step, args)) => {
                 let is_for_the_ear = step.only_reads && active.run.instruction().is_some_and(|it| it.result.is_none());
-                let narration = if is_for_the_ear { Narration::Everything } else { Narration::OnlyFailures };
-                let call = Call { narration, ..Call::new(step.tool, args) };
+                let narration = if is_for_the_ear {
+                    Narration::Everything
+                } else {
+                    Narration::OnlyFailures
+                };
+                let call = Call {
+                    narration,
+                    ..Call::new(step.tool, args)
+                };
                 active.run.progress.has_spoken |= is_for_the_ear;
-                let wait = Wait::Outcome { id: call.id, acted: false, declined: false };
+                let wait = Wait::Outcome {
+                    id: call.id,
+                    acted: false,
+                    declined: false,
+                };
                 self.effects.push(WorkflowEffect::Call(turn, call));
                 wait
             }
             Ok(Need::Say(text)) if text.is_empty() => return self.complete(active, Value::Null, now),
             Ok(Need::Say(text)) => self.speak(&mut active, text, Wait::Speech, now),
             Ok(Need::Ask(text)) => {
-                self.effects.push(WorkflowEffect::Signal(Signal::expecting(turn, Expectation::WorkflowAnswer)));
-                self.effects
-                    .push(WorkflowEffect::Emit(turn, Event::Asked { tool: "run_workflow".into(), text: text.clone() }));
+                self.effects.push(WorkflowEffect::Signal(Signal::expecting(
+                    turn,
+                    Expectation::WorkflowAnswer,
+                )));
+                self.effects.push(WorkflowEffect::Emit(
+                    turn,
+                    Event::Asked {
+                        tool: "run_workflow".into(),
+                        text: text.clone(),
+                    },
+                ));
                 self.speak(&mut active, text, Wait::Answer, now)
             }
             Ok(Need::Memory(errand)) => {
@@ -243,13 +296,18 @@ impl WorkflowMachine {
     fn give_up(&mut self, active: &Active, cause: &str) {
         let place = active.run.instruction().map(|it| it.place.clone()).unwrap_or_default();
         let values = json!({ "file": place.file.rsplit('/').next(), "line": place.line, "cause": cause });
-        self.effects.push(WorkflowEffect::Tell(active.turn, "faulty", values, true));
+        self.effects
+            .push(WorkflowEffect::Tell(active.turn, "faulty", values, true));
         self.close(&active.run, "failed");
     }
 
     pub fn delivered(&mut self, whole: bool, now: Duration) {
         if let Some(active) = self.active.take_if(|it| matches!(it.wait, Wait::Speech)) {
-            if whole { self.complete(active, Value::Null, now) } else { self.park(active, now) }
+            if whole {
+                self.complete(active, Value::Null, now)
+            } else {
+                self.park(active, now)
+            }
         } else {
             self.prolong(now);
         }
@@ -264,14 +322,20 @@ impl WorkflowMachine {
 
     pub fn answer(&mut self, turn: Turn, text: &str, now: Duration) {
         if let Some(active) = self.active.take_if(|it| matches!(it.wait, Wait::Answer)) {
-            self.effects
-                .push(WorkflowEffect::Signal(Signal::Settled { turn: active.turn, what: Expectation::WorkflowAnswer }));
+            self.effects.push(WorkflowEffect::Signal(Signal::Settled {
+                turn: active.turn,
+                what: Expectation::WorkflowAnswer,
+            }));
             self.complete(Active { turn, ..active }, json!(text), now);
         }
     }
 
     pub fn recalled(&mut self, errand: u64, result: Result<Value, String>, now: Duration) {
-        match (self.active.take_if(|it| matches!(it.wait, Wait::Memory(awaited) if awaited == errand)), result) {
+        match (
+            self.active
+                .take_if(|it| matches!(it.wait, Wait::Memory(awaited) if awaited == errand)),
+            result,
+        ) {
             (Some(active), Ok(value)) => self.complete(active, value, now),
             (Some(active), Err(cause)) => self.give_up(&active, &cause),
             (None, _) => {}
@@ -293,13 +357,20 @@ impl WorkflowMachine {
 
     /// Whether "never mind" can only mean a run.
     pub fn is_in_mind(&self) -> bool {
-        self.active.is_some() || self.paused.last().is_some_and(|it| it.is_latest && it.steerable_until.is_some())
+        self.active.is_some()
+            || self
+                .paused
+                .last()
+                .is_some_and(|it| it.is_latest && it.steerable_until.is_some())
     }
 
     /// Follows the call in hand through the gate and the actuator.
     pub fn follow(&mut self, turn: Turn, event: &Event) {
-        let Some(Active { run, wait: Wait::Outcome { acted, declined, .. }, .. }) =
-            self.active.as_mut().filter(|it| it.turn == turn)
+        let Some(Active {
+            run,
+            wait: Wait::Outcome { acted, declined, .. },
+            ..
+        }) = self.active.as_mut().filter(|it| it.turn == turn)
         else {
             return;
         };
@@ -317,8 +388,12 @@ impl WorkflowMachine {
 
     pub fn outcome(&mut self, outcome: &Outcome, date: &Zoned, now: Duration) {
         let is_awaited = |it: &mut Active| matches!(it.wait, Wait::Outcome { id, .. } if id == outcome.call.id);
-        let Some(mut active) = self.active.take_if(is_awaited) else { return };
-        let Wait::Outcome { acted, declined, .. } = std::mem::replace(&mut active.wait, Wait::Speech) else { return };
+        let Some(mut active) = self.active.take_if(is_awaited) else {
+            return;
+        };
+        let Wait::Outcome { acted, declined, .. } = std::mem::replace(&mut active.wait, Wait::Speech) else {
+            return;
+        };
         let (status, then) = (outcome.status, active.then.take());
         active.run.progress.sent &= acted || matches!(status, Status::Done | Status::Failed | Status::Unknown);
         active.tries += 1;
@@ -372,8 +447,10 @@ impl WorkflowMachine {
 
     fn park(&mut self, active: Active, now: Duration) {
         if let Wait::Answer = active.wait {
-            self.effects
-                .push(WorkflowEffect::Signal(Signal::Settled { turn: active.turn, what: Expectation::WorkflowAnswer }));
+            self.effects.push(WorkflowEffect::Signal(Signal::Settled {
+                turn: active.turn,
+                what: Expectation::WorkflowAnswer,
+            }));
         }
         self.effects.push(WorkflowEffect::Save(active.run.progress.clone()));
         self.note(&active.run, "paused");

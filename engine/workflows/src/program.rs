@@ -98,18 +98,37 @@ impl Workflow {
             used: Vec::new(),
             problems: Problems::default(),
         };
-        let (inputs, afresh) =
-            compiler.file(name, &Place::default()).map(|it| (it.inputs, it.afresh)).unwrap_or_default();
-        let Compiler { text, out, mut set, used, mut problems, .. } = compiler;
+        let (inputs, afresh) = compiler
+            .file(name, &Place::default())
+            .map(|it| (it.inputs, it.afresh))
+            .unwrap_or_default();
+        let Compiler {
+            text,
+            out,
+            mut set,
+            used,
+            mut problems,
+            ..
+        } = compiler;
         set.extend(inputs.iter().cloned());
         // A file that could not be read might have set any of them.
         if problems.0.is_empty() {
             for (name, place) in used.iter().filter(|(name, _)| !set.contains(name)) {
-                problems.push(place.problem(format!("nothing sets the variable `{name}`")).suggest(name, &set));
+                problems.push(
+                    place
+                        .problem(format!("nothing sets the variable `{name}`"))
+                        .suggest(name, &set),
+                );
             }
         }
         let fingerprint = fingerprint(text.chars());
-        problems.or(Self { name: name.to_owned(), inputs, afresh, instructions: out, fingerprint })
+        problems.or(Self {
+            name: name.to_owned(),
+            inputs,
+            afresh,
+            instructions: out,
+            fingerprint,
+        })
     }
 }
 
@@ -129,10 +148,12 @@ struct Compiler<'a> {
 impl Compiler<'_> {
     fn file(&mut self, name: &str, from: &Place) -> Option<WorkflowFile> {
         let path = match self.paths.get(name) {
-            None => Err(from.problem(format!("unknown workflow `{name}`")).suggest(name, self.paths.keys())),
-            Some(_) if self.open.iter().any(|(open, _)| open == name) => {
-                Err(from.problem(format!("`{name}` would run itself")).help("to repeat steps, use `for`"))
-            }
+            None => Err(from
+                .problem(format!("unknown workflow `{name}`"))
+                .suggest(name, self.paths.keys())),
+            Some(_) if self.open.iter().any(|(open, _)| open == name) => Err(from
+                .problem(format!("`{name}` would run itself"))
+                .help("to repeat steps, use `for`")),
             Some(_) if self.out.len() + self.text.len() / 1000 > MOST_STEPS => Err(too_long(from)),
             Some(path) => Ok(path),
         };
@@ -140,10 +161,15 @@ impl Compiler<'_> {
         let root = self.problems.keep(source.yaml())?;
         let file = self.problems.keep(root.read::<WorkflowFile>())?;
         self.text.push_str(&source.text);
-        self.used.extend(file.inputs.iter().map(|input| (input.clone(), from.clone())));
+        self.used
+            .extend(file.inputs.iter().map(|input| (input.clone(), from.clone())));
         self.open.push((name.to_owned(), Vec::new()));
         self.steps(&file.steps, root.get("steps"));
-        self.open.pop().into_iter().flat_map(|(_, guards)| guards).for_each(|guard| self.land(guard));
+        self.open
+            .pop()
+            .into_iter()
+            .flat_map(|(_, guards)| guards)
+            .for_each(|guard| self.land(guard));
         Some(file)
     }
 
@@ -159,16 +185,37 @@ impl Compiler<'_> {
 
     fn step(&mut self, step: &WorkflowStep, node: &Node) {
         let holds_templates = |key: &str| !["do", "else", "call", "run", "as", "by", "query"].contains(&key);
-        node.entries().iter().filter(|it| holds_templates(&it.key)).for_each(|it| self.templates(&it.value));
-        ["if", "guard", "rank"].iter().filter_map(|key| node.get(key)).for_each(|it| self.expect_expression(it));
-        let branch =
-            step.condition.clone().map(|condition| self.add(Op::Branch { condition, when: false, to: 0 }, node));
+        node.entries()
+            .iter()
+            .filter(|it| holds_templates(&it.key))
+            .for_each(|it| self.templates(&it.value));
+        ["if", "guard", "rank"]
+            .iter()
+            .filter_map(|key| node.get(key))
+            .for_each(|it| self.expect_expression(it));
+        let branch = step.condition.clone().map(|condition| {
+            self.add(
+                Op::Branch {
+                    condition,
+                    when: false,
+                    to: 0,
+                },
+                node,
+            )
+        });
         if let Some(op) = self.simple_op(step, node) {
             let at = self.add(op, node);
             self.out[at].start = branch.unwrap_or(at);
             self.keep(at, step.result.as_ref());
         } else if let (Some(condition), Some(otherwise)) = (step.guard.clone(), step.otherwise.clone()) {
-            let passed = self.add(Op::Branch { condition, when: true, to: 0 }, node);
+            let passed = self.add(
+                Op::Branch {
+                    condition,
+                    when: true,
+                    to: 0,
+                },
+                node,
+            );
             let (said, leave) = (self.add(Op::Say(otherwise), node), self.add(Op::Jump(0), node));
             self.out[said].part_end = Some(leave);
             self.open.last_mut().expect("a step is in a file").1.push(leave);
@@ -178,7 +225,10 @@ impl Compiler<'_> {
         } else if let Some(steps) = &step.steps {
             self.block(steps, step.each.as_ref(), node);
         }
-        let over_else = step.other_steps.as_ref().map(|steps| (steps, self.add(Op::Jump(0), node)));
+        let over_else = step
+            .other_steps
+            .as_ref()
+            .map(|steps| (steps, self.add(Op::Jump(0), node)));
         branch.into_iter().for_each(|branch| self.land(branch));
         if let Some((steps, jump)) = over_else {
             self.part(|compiler| compiler.steps(steps, node.get("else")));
@@ -196,17 +246,28 @@ impl Compiler<'_> {
             let path = step.query.as_ref().map(|query| format!("graph-schema/{query}.rq"));
             if let Some(path) = path.filter(|path| !self.library.contains(path)) {
                 let problem = node.place_of(&["query"]).problem(format!("there is no query `{path}`"));
-                self.problems.push(problem.help("write that file, or leave `query` out"));
+                self.problems
+                    .push(problem.help("write that file, or leave `query` out"));
             }
-            return Some(Op::Rank { list, by, query: step.query.clone() });
+            return Some(Op::Rank {
+                list,
+                by,
+                query: step.query.clone(),
+            });
         } else if let Some(note) = &step.note {
             for kind in note.keys().filter(|kind| !NOTES.contains(&kind.as_str())) {
-                let problem = node.place_of(&["note"]).problem(format!("unknown kind of note `{kind}`"));
+                let problem = node
+                    .place_of(&["note"])
+                    .problem(format!("unknown kind of note `{kind}`"));
                 self.problems.push(problem.suggest(kind, NOTES));
             }
             return Some(Op::Note(note.clone().into()));
         }
-        step.say.clone().map(Op::Say).or(step.ask.clone().map(Op::Ask)).or(step.draft.clone().map(Op::Draft))
+        step.say
+            .clone()
+            .map(Op::Say)
+            .or(step.ask.clone().map(Op::Ask))
+            .or(step.draft.clone().map(Op::Draft))
     }
 
     fn call(&mut self, name: &str, step: &WorkflowStep, node: &Node) -> Option<ToolStep> {
@@ -216,27 +277,42 @@ impl Compiler<'_> {
                 let known = self.catalog.all().map(|tool| &tool.name);
                 Err(place.problem(format!("unknown tool `{name}`")).suggest(name, known))
             }
-            Some(tool) if tools::gives_orders(tool) => {
-                Err(place.problem(format!("`{name}` starts or steers a workflow")).help("write `run: NAME` instead"))
-            }
-            Some(tool) if step.repeatable && tool.risk == Risk::Irreversible => {
-                Err(place.problem(format!("`{name}` cannot be taken back")).help("remove `repeatable`"))
-            }
+            Some(tool) if tools::gives_orders(tool) => Err(place
+                .problem(format!("`{name}` starts or steers a workflow"))
+                .help("write `run: NAME` instead")),
+            Some(tool) if step.repeatable && tool.risk == Risk::Irreversible => Err(place
+                .problem(format!("`{name}` cannot be taken back"))
+                .help("remove `repeatable`")),
             Some(tool) => Ok(tool),
         };
         let tool = self.problems.keep(tool)?;
         for key in step.with.keys().filter(|key| !tool.parameters.contains_key(*key)) {
-            let problem = node.place_of(&["with", key]).problem(format!("`{name}` has no parameter `{key}`"));
+            let problem = node
+                .place_of(&["with", key])
+                .problem(format!("`{name}` has no parameter `{key}`"));
             self.problems.push(problem.suggest(key, tool.parameters.keys()));
         }
-        for (key, _) in tool.parameters.iter().filter(|(key, it)| it.is_required() && !step.with.contains_key(*key)) {
-            self.problems.push(place.problem(format!("`{name}` needs `{key}`")).help("give it under `with`"));
+        for (key, _) in tool
+            .parameters
+            .iter()
+            .filter(|(key, it)| it.is_required() && !step.with.contains_key(*key))
+        {
+            self.problems.push(
+                place
+                    .problem(format!("`{name}` needs `{key}`"))
+                    .help("give it under `with`"),
+            );
         }
-        for (key, _) in tool.parameters.iter().filter(|(_, it)| it.kind == ParameterKind::Command) {
+        for (key, _) in tool
+            .parameters
+            .iter()
+            .filter(|(_, it)| it.kind == ParameterKind::Command)
+        {
             let line = node.get("with").and_then(|with| with.get(key));
             if let Some(line) = line.filter(|line| reads_variables(line)) {
                 let problem = line.place.problem("a variable would become part of a shell line");
-                self.problems.push(problem.help("call a tool that does `run_program`, whose arguments stay data"));
+                self.problems
+                    .push(problem.help("call a tool that does `run_program`, whose arguments stay data"));
             }
         }
         let (with, only_reads) = (for_platform(&step.with.clone().into()), tool.risk == Risk::Read);
@@ -250,11 +326,21 @@ impl Compiler<'_> {
         }
         let repeatable = step.repeatable || only_reads;
         let (optional, may_decline) = (step.optional, step.optional || step.may_decline);
-        Some(ToolStep { tool: name.to_owned(), with, optional, may_decline, repeatable, only_reads })
+        Some(ToolStep {
+            tool: name.to_owned(),
+            with,
+            optional,
+            may_decline,
+            repeatable,
+            only_reads,
+        })
     }
 
     fn block(&mut self, steps: &[WorkflowStep], each: Option<&IndexMap<String, Template>>, node: &Node) {
-        node.get("for").into_iter().flat_map(Node::entries).for_each(|entry| self.expect_expression(&entry.value));
+        node.get("for")
+            .into_iter()
+            .flat_map(Node::entries)
+            .for_each(|entry| self.expect_expression(&entry.value));
         let next = each.and_then(IndexMap::first).map(|(name, list)| {
             self.add(Op::Loop(list.clone()), node);
             let next = self.add(Op::Next { end: 0 }, node);
@@ -272,7 +358,9 @@ impl Compiler<'_> {
         let start = self.out.len();
         compile(self);
         let end = self.out.len();
-        self.out[start..].iter_mut().for_each(|instruction| _ = instruction.part_end.get_or_insert(end));
+        self.out[start..]
+            .iter_mut()
+            .for_each(|instruction| _ = instruction.part_end.get_or_insert(end));
     }
 
     fn add(&mut self, op: Op, node: &Node) -> usize {
@@ -304,8 +392,12 @@ impl Compiler<'_> {
             Content::Map(entries) => entries.iter().for_each(|entry| self.templates(&entry.value)),
             Content::List(items) => items.iter().for_each(|item| self.templates(item)),
             Content::Scalar(Value::String(source)) if source.contains('{') => {
-                let names = self.problems.keep(node.read::<Template>()).map(|template| template.variables());
-                self.used.extend(names.into_iter().flatten().map(|name| (name, node.place.clone())));
+                let names = self
+                    .problems
+                    .keep(node.read::<Template>())
+                    .map(|template| template.variables());
+                self.used
+                    .extend(names.into_iter().flatten().map(|name| (name, node.place.clone())));
             }
             Content::Scalar(_) => {}
         }
@@ -316,36 +408,55 @@ impl Compiler<'_> {
         let inner = node.as_str().and_then(|it| it.strip_prefix("{{")?.strip_suffix("}}"));
         if inner.is_none_or(|inner| inner.contains("{{")) {
             let problem = node.place.problem("expected one expression");
-            self.problems.push(problem.help("write it in quotes and double braces, as in \"{{ count > 0 }}\""));
+            self.problems
+                .push(problem.help("write it in quotes and double braces, as in \"{{ count > 0 }}\""));
         }
     }
 }
 
 fn reads_variables(node: &Node) -> bool {
-    let template = node.as_str().and_then(|source| Template::try_from(source.to_owned()).ok());
+    let template = node
+        .as_str()
+        .and_then(|source| Template::try_from(source.to_owned()).ok());
     template.is_some_and(|it| !it.variables().is_empty()) || node.entries().iter().any(|it| reads_variables(&it.value))
 }
 
 fn too_long(place: &Place) -> Problem {
-    place.problem(format!("the workflow is over the limit of {MOST_STEPS} steps")).help("split it up, or use `for`")
+    place
+        .problem(format!("the workflow is over the limit of {MOST_STEPS} steps"))
+        .help("split it up, or use `for`")
 }
 
 fn check_keys(node: &Node) -> Result<(), Problem> {
-    let has = |key: &str| node.get(key).is_some_and(|it| !matches!(it.content, Content::Scalar(Value::Null)));
+    let has = |key: &str| {
+        node.get(key)
+            .is_some_and(|it| !matches!(it.content, Content::Scalar(Value::Null)))
+    };
     let Some((kind, needed, allowed)) = KINDS.iter().find(|(kind, ..)| has(kind)) else {
         let help = format!("give it one of: {}", KINDS.map(|(kind, ..)| kind).join(", "));
         return Err(node.place.problem("this step does nothing").help(help));
     };
     let belongs = |key: &str| key == *kind || key == "if" || needed.contains(&key) || allowed.contains(&key);
     if let Some(entry) = node.entries().iter().find(|entry| !belongs(&entry.key)) {
-        let problem = entry.place.problem(format!("`{}` does not go with `{kind}`", entry.key));
+        let problem = entry
+            .place
+            .problem(format!("`{}` does not go with `{kind}`", entry.key));
         Err(problem.help("remove it, or start another step with `- `"))
     } else if let Some(key) = needed.iter().find(|key| !has(key)) {
-        Err(node.place.problem(format!("`{kind}` needs `{key}`")).help(format!("add `{key}:` to this step")))
+        Err(node
+            .place
+            .problem(format!("`{kind}` needs `{key}`"))
+            .help(format!("add `{key}:` to this step")))
     } else if has("else") && !has("if") {
-        Err(node.place_of(&["else"]).problem("`else` needs `if`").help("add `if:` to this step"))
+        Err(node
+            .place_of(&["else"])
+            .problem("`else` needs `if`")
+            .help("add `if:` to this step"))
     } else if let Some(each) = node.get("for").filter(|each| each.entries().len() != 1) {
-        Err(each.place.problem("`for` takes one variable").help("write it as `{ item: \"{{ list }}\" }`"))
+        Err(each
+            .place
+            .problem("`for` takes one variable")
+            .help("write it as `{ item: \"{{ list }}\" }`"))
     } else {
         Ok(())
     }

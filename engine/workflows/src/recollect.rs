@@ -6,8 +6,16 @@ use serde_json::{Value, json};
 
 #[derive(Debug)]
 pub enum MemoryQuery {
-    Rank { items: Vec<Value>, by: String, query: Option<String> },
-    Draft { to: String, topic: String, words: String },
+    Rank {
+        items: Vec<Value>,
+        by: String,
+        query: Option<String>,
+    },
+    Draft {
+        to: String,
+        topic: String,
+        words: String,
+    },
 }
 
 impl MemoryQuery {
@@ -21,18 +29,27 @@ impl MemoryQuery {
                     Some(query) => order_by(&memory.traverse(&query, &Row::new())?, &people),
                     None => memory.rank(&people),
                 };
-                order.into_iter().filter_map(|index| items.get(index).cloned()).collect()
+                order
+                    .into_iter()
+                    .filter_map(|index| items.get(index).cloned())
+                    .collect()
             }
             (Self::Rank { items, .. }, _) => items.into(),
             (Self::Draft { to, topic, words }, Some(memory)) => json!(memory.draft(&to, &topic, &words)),
-            (Self::Draft { words, .. }, None) => json!(Draft { text: words, ..Draft::default() }),
+            (Self::Draft { words, .. }, None) => json!(Draft {
+                text: words,
+                ..Draft::default()
+            }),
         })
     }
 }
 
 /// Those whom a row's `person` names, by name or by address, in the order of the rows; then the others.
 fn order_by(rows: &[Row], people: &[String]) -> Vec<usize> {
-    let named: Vec<_> = rows.iter().filter_map(|row| Some(row.get("person")?.as_str()?.to_lowercase())).collect();
+    let named: Vec<_> = rows
+        .iter()
+        .filter_map(|row| Some(row.get("person")?.as_str()?.to_lowercase()))
+        .collect();
     let mut order: Vec<usize> = (0..people.len()).collect();
     order.sort_by_cached_key(|index| {
         let person = people[*index].to_lowercase();

@@ -47,9 +47,13 @@ impl Primitive for Save {
     type Args = SaveArgs;
 
     fn plan(&self, args: SaveArgs, planning: &Planning) -> Result<Box<dyn Action>, Refusal> {
-        let (services, refuse) =
-            (planning.services, |prompt, name: &str| Refusal::new(prompt, json!({ "name": name })));
-        let mut words = WorkflowState::shared(services).map_err(unreadable)?.wording.bare_name(&args.name);
+        let (services, refuse) = (planning.services, |prompt, name: &str| {
+            Refusal::new(prompt, json!({ "name": name }))
+        });
+        let mut words = WorkflowState::shared(services)
+            .map_err(unreadable)?
+            .wording
+            .bare_name(&args.name);
         words.iter_mut().for_each(|word| word.retain(char::is_alphanumeric));
         words.retain(|word| !word.is_empty());
         let (name, spoken) = (words.join("_"), words.join(" "));
@@ -58,7 +62,9 @@ impl Primitive for Save {
         }
         // "Stand up" and "standup" are one name to the ear, and some disks ignore case.
         let squeezed = |name: &str| file::spoken(name).replace(' ', "").to_lowercase();
-        let taken = file::paths(&services.library).into_iter().find(|(known, _)| squeezed(known) == squeezed(&name));
+        let taken = file::paths(&services.library)
+            .into_iter()
+            .find(|(known, _)| squeezed(known) == squeezed(&name));
         if taken.is_some() && !args.replace {
             return Err(refuse("workflow.name_taken", &spoken));
         }
@@ -67,14 +73,29 @@ impl Primitive for Save {
         let since = *last_saved.0.lock();
         let mut deeds = Journal::shared(services).latest(args.count.unwrap_or(USUAL_COUNT));
         let saved_before = deeds.iter().position(|deed| Some(deed.call.id) == since);
-        deeds.truncate(saved_before.filter(|at| *at > 0 && args.count.is_none()).unwrap_or(deeds.len()));
+        deeds.truncate(
+            saved_before
+                .filter(|at| *at > 0 && args.count.is_none())
+                .unwrap_or(deeds.len()),
+        );
         deeds.retain(|deed| !deed.tool.internal);
-        let steps: Vec<String> = deeds.iter().rev().filter(|deed| !holds_secret(deed)).map(|it| step(it)).collect();
+        let steps: Vec<String> = deeds
+            .iter()
+            .rev()
+            .filter(|deed| !holds_secret(deed))
+            .map(|it| step(it))
+            .collect();
         if steps.is_empty() {
             return Err(refuse("workflow.nothing_to_save", &spoken));
         }
-        let description = services.prompts.render("workflow.saved_description", json!({ "name": spoken }));
-        let change = if taken.is_some() { FileChange::Replace } else { FileChange::Create };
+        let description = services
+            .prompts
+            .render("workflow.saved_description", json!({ "name": spoken }));
+        let change = if taken.is_some() {
+            FileChange::Replace
+        } else {
+            FileChange::Create
+        };
         let path = taken.map_or_else(|| format!("{FOLDER}/{name}.yaml"), |(_, path)| path);
         Ok(Box::new(Saving {
             path: services.session.config_folder.join(path),
@@ -99,13 +120,25 @@ fn step(deed: &JournalEntry) -> String {
         let kind = deed.tool.parameters.get(name).map(|parameter| parameter.kind);
         let written = value.as_str().map(|text| {
             let names_control = matches!(kind, Some(ParameterKind::Control | ParameterKind::Field));
-            let text = if names_control { CONTROL_ID.replace(text, "") } else { text.into() };
-            json!(if text.contains('{') { format!("{{{{ {} }}}}", json!(text)) } else { text.into_owned() })
+            let text = if names_control {
+                CONTROL_ID.replace(text, "")
+            } else {
+                text.into()
+            };
+            json!(if text.contains('{') {
+                format!("{{{{ {} }}}}", json!(text))
+            } else {
+                text.into_owned()
+            })
         });
         format!("      {name}: {}\n", written.as_ref().unwrap_or(value))
     };
     let with: String = deed.call.args.iter().map(argument).collect();
-    format!("  - call: {}\n{}{with}", deed.call.tool, if with.is_empty() { "" } else { "    with:\n" })
+    format!(
+        "  - call: {}\n{}{with}",
+        deed.call.tool,
+        if with.is_empty() { "" } else { "    with:\n" }
+    )
 }
 
 struct Saving {
@@ -119,7 +152,10 @@ struct Saving {
 
 impl Action for Saving {
     fn effects(&self) -> Vec<Effect> {
-        vec![Effect::File { path: self.path.clone(), change: self.change }]
+        vec![Effect::File {
+            path: self.path.clone(),
+            change: self.change,
+        }]
     }
 
     fn facts(&self) -> Value {
@@ -128,13 +164,20 @@ impl Action for Saving {
 
     fn recheck(&self, _: &World) -> Result<(), Refusal> {
         let is_taken = self.change == FileChange::Create && self.path.exists();
-        if is_taken { Err(Refusal::new("workflow.name_taken", self.facts.clone())) } else { Ok(()) }
+        if is_taken {
+            Err(Refusal::new("workflow.name_taken", self.facts.clone()))
+        } else {
+            Ok(())
+        }
     }
 
     fn perform(&self, hands: &InputHandle) -> Result<(), Refusal> {
         hands.proceed()?;
         write_atomically(&self.path, &self.text).map_err(|error| {
-            Refusal::new("workflow.cannot_write", json!({ "cause": error.to_string(), "folder": self.path.parent() }))
+            Refusal::new(
+                "workflow.cannot_write",
+                json!({ "cause": error.to_string(), "folder": self.path.parent() }),
+            )
         })?;
         *self.last_saved.0.lock() = Some(self.newest);
         Ok(())

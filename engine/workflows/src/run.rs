@@ -53,7 +53,14 @@ impl Run {
         let (workflow, fingerprint, variables) = (program.name.clone(), program.fingerprint, inputs.clone());
         Self {
             program,
-            progress: Progress { workflow, fingerprint, started, inputs, variables, ..Progress::default() },
+            progress: Progress {
+                workflow,
+                fingerprint,
+                started,
+                inputs,
+                variables,
+                ..Progress::default()
+            },
         }
     }
 
@@ -62,7 +69,8 @@ impl Run {
     }
 
     pub fn tool_step(&self) -> Option<&ToolStep> {
-        self.instruction().and_then(|it| if let Op::Call(step) = &it.op { Some(step) } else { None })
+        self.instruction()
+            .and_then(|it| if let Op::Call(step) = &it.op { Some(step) } else { None })
     }
 
     pub fn set(&mut self, name: &str, value: Value) {
@@ -110,7 +118,10 @@ impl Run {
                 Op::Branch { .. } => {}
                 Op::Jump(to) => next = *to,
                 Op::Loop(list) => {
-                    _ = self.progress.loops.insert(next, items(list, &values)?.into_iter().rev().collect())
+                    _ = self
+                        .progress
+                        .loops
+                        .insert(next, items(list, &values)?.into_iter().rev().collect())
                 }
                 Op::Next { end } => {
                     self.progress.anchor = None;
@@ -148,7 +159,10 @@ impl Run {
     /// Gets ready to go on after a break. Returns the tool that may have acted unseen, which is passed over.
     pub fn pick_up(&mut self) -> Option<String> {
         self.set("resumed", true.into());
-        let tool = self.tool_step().filter(|_| self.progress.sent).map(|step| step.tool.clone());
+        let tool = self
+            .tool_step()
+            .filter(|_| self.progress.sent)
+            .map(|step| step.tool.clone());
         match tool {
             Some(_) => self.complete(json!({ "status": "unknown" })),
             None => self.progress.at = self.progress.anchor.unwrap_or(self.progress.at),

@@ -54,7 +54,12 @@ impl Blueprint for WorkflowsSettings {
     type Stage = Workflows;
 
     fn ports(&self) -> Vec<Port> {
-        vec![CLAIMED.port(), OUTCOME.port(), CALL.port().must_be_read(), SAY.port().must_be_read()]
+        vec![
+            CLAIMED.port(),
+            OUTCOME.port(),
+            CALL.port().must_be_read(),
+            SAY.port().must_be_read(),
+        ]
     }
 
     fn check(&self, services: &Arc<Services>) -> Result<(), Problems> {
@@ -62,7 +67,12 @@ impl Blueprint for WorkflowsSettings {
         problems.keep(WorkflowState::shared(services));
         for (name, path) in file::paths(library) {
             problems.keep(Workflow::load(&name, library, &catalog));
-            for phrase in library.yaml(&path).iter().filter_map(|root| root.get("phrases")).flat_map(Node::items) {
+            for phrase in library
+                .yaml(&path)
+                .iter()
+                .filter_map(|root| root.get("phrases"))
+                .flat_map(Node::items)
+            {
                 if let Some((message, help)) = phrase.as_str().and_then(tools::phrase_fault) {
                     problems.push(phrase.place.problem(message).help(help));
                 }
@@ -78,7 +88,13 @@ impl Blueprint for WorkflowsSettings {
         for (progress, age) in checkpoints.iter().flat_map(|it| it.load(services)) {
             match Workflow::load(&progress.workflow, &services.library, &catalog) {
                 Ok(program) if program.fingerprint == progress.fingerprint && age < KEPT_FOR => {
-                    unfinished.push((Run { program: Arc::new(program), progress }, age));
+                    unfinished.push((
+                        Run {
+                            program: Arc::new(program),
+                            progress,
+                        },
+                        age,
+                    ));
                 }
                 _ => checkpoints.iter().for_each(|it| it.remove(&progress.workflow)),
             }
@@ -93,7 +109,10 @@ impl Blueprint for WorkflowsSettings {
             services: Arc::clone(services),
             catalog,
             checkpoints,
-            saved: unfinished.iter().map(|(run, _)| run.progress.workflow.clone()).collect(),
+            saved: unfinished
+                .iter()
+                .map(|(run, _)| run.progress.workflow.clone())
+                .collect(),
             unfinished,
             speaking: None,
             heard_cancel: None,
@@ -137,11 +156,18 @@ impl Workflows {
         if !request.is_final {
             return self.machine.prolong(cx.now());
         }
-        cx.emit(turn, Event::Heard { text: request.text.clone() });
+        cx.emit(
+            turn,
+            Event::Heard {
+                text: request.text.clone(),
+            },
+        );
         let again = self.board.wording.asks_again(&request.text).then_some(Steering::Resume);
         match again.or(self.board.wording.steering(&request.text)) {
             Some(how) => self.obey(turn, Some(WorkflowCommand::Steer(how)), cx),
-            None => self.machine.answer(turn, self.board.wording.answer(&request.text), cx.now()),
+            None => self
+                .machine
+                .answer(turn, self.board.wording.answer(&request.text), cx.now()),
         }
         // After any withdrawal, so that suspended input does not go on in between.
         self.machine.effects.push(WorkflowEffect::Signal(Signal::Resume(turn)));
@@ -156,7 +182,9 @@ impl Workflows {
 
     /// On the scheduler's own thread: the mark that a call was sent must be on disk before its permit is delivered.
     fn save(&mut self, progress: &Progress) -> Result<(), Value> {
-        let Some(checkpoints) = &self.checkpoints else { return Ok(()) };
+        let Some(checkpoints) = &self.checkpoints else {
+            return Ok(());
+        };
         self.saved.insert(progress.workflow.clone());
         checkpoints.save(progress).map_err(|error| {
             self.saved.remove(&progress.workflow);
@@ -188,7 +216,11 @@ impl Workflows {
                 WorkflowEffect::Emit(turn, event) => cx.emit(turn, event),
                 WorkflowEffect::Signal(Signal::Expecting { turn, what, .. }) => {
                     let grammar = WorkflowGrammar::Answer(Arc::clone(&self.board), self.verbs.clone());
-                    cx.signal(Signal::Expecting { turn, what, grammar: Some(Arc::new(grammar)) });
+                    cx.signal(Signal::Expecting {
+                        turn,
+                        what,
+                        grammar: Some(Arc::new(grammar)),
+                    });
                 }
                 WorkflowEffect::Signal(signal) => cx.signal(signal),
                 WorkflowEffect::Consult(number, errand) => {
@@ -213,12 +245,19 @@ impl Workflows {
 
 impl Stage for Workflows {
     type Message = (u64, Result<Value, String>);
-    const SENDS: &[SignalKind] =
-        &[SignalKind::Expecting, SignalKind::Resume, SignalKind::Settled, SignalKind::Steerable, SignalKind::Withdraw];
+    const SENDS: &[SignalKind] = &[
+        SignalKind::Expecting,
+        SignalKind::Resume,
+        SignalKind::Settled,
+        SignalKind::Steerable,
+        SignalKind::Withdraw,
+    ];
     const HEARS: &[SignalKind] = &[SignalKind::Delivered, SignalKind::Flowing, SignalKind::Withdraw];
 
     fn start(&mut self, cx: &mut Context<Self>) -> Result<()> {
-        self.unfinished.drain(..).for_each(|(run, age)| self.machine.keep(run, age, cx.now()));
+        self.unfinished
+            .drain(..)
+            .for_each(|(run, age)| self.machine.keep(run, age, cx.now()));
         self.carry_out(cx)
     }
 
@@ -228,7 +267,10 @@ impl Stage for Workflows {
             self.hear(turn, request, cx);
         } else if let Some(outcome) = OUTCOME.read(frame) {
             self.machine.outcome(outcome, &Zoned::now(), cx.now());
-            if self.catalog.get(&outcome.call.tool).is_some_and(|tool| tools::gives_orders(tool))
+            if self
+                .catalog
+                .get(&outcome.call.tool)
+                .is_some_and(|tool| tools::gives_orders(tool))
                 && let Some(order) = self.board.take_order(turn)
                 && matches!(outcome.status, Status::Done | Status::Rehearsed)
                 && !is_void
@@ -241,7 +283,10 @@ impl Stage for Workflows {
 
     fn signal(&mut self, signal: &Signal, cx: &mut Context<Self>) -> Result<()> {
         self.void.note(signal);
-        let is_live = matches!(self.services.session.input, InputChoice::Microphone | InputChoice::Phone);
+        let is_live = matches!(
+            self.services.session.input,
+            InputChoice::Microphone | InputChoice::Phone
+        );
         match *signal {
             Signal::Stop(Turn { number: 0, .. }) | Signal::NewScene => self.machine.halt(cx.now()),
             Signal::Stop(turn) => {

@@ -60,7 +60,10 @@ impl SteeringWords {
         let core = trim(&said, &self.padding);
         let sets = [&self.pause, &self.resume, &self.skip, &self.cancel];
         let kinds = [Steering::Pause, Steering::Resume, Steering::Skip, Steering::Cancel];
-        sets.into_iter().zip(kinds).find(|(set, _)| set.is(core) || set.is(&said)).map(|(_, kind)| kind)
+        sets.into_iter()
+            .zip(kinds)
+            .find(|(set, _)| set.is(core) || set.is(&said))
+            .map(|(_, kind)| kind)
     }
 
     pub fn answer<'a>(&self, text: &'a str) -> &'a str {
@@ -71,7 +74,10 @@ impl SteeringWords {
 
     pub fn bare_name(&self, text: &str) -> Vec<String> {
         let said = words::plain(text);
-        Some(trim(&said, &self.around_names)).filter(|core| !core.is_empty()).unwrap_or(&said).to_vec()
+        Some(trim(&said, &self.around_names))
+            .filter(|core| !core.is_empty())
+            .unwrap_or(&said)
+            .to_vec()
     }
 
     pub fn asks_again(&self, text: &str) -> bool {
@@ -119,7 +125,11 @@ impl WorkflowState {
     pub fn shared(services: &Services) -> Result<Arc<Self>, Problems> {
         services.shared(|| {
             let wording = services.library.yaml(WORDING)?.read()?;
-            Ok(Arc::new(Self { wording, claim: Mutex::default(), planned: Mutex::default() }))
+            Ok(Arc::new(Self {
+                wording,
+                claim: Mutex::default(),
+                planned: Mutex::default(),
+            }))
         })
     }
 
@@ -133,7 +143,10 @@ impl WorkflowState {
 
     pub(super) fn take_order(&self, turn: Turn) -> Option<WorkflowCommand> {
         let mut planned = self.planned.lock();
-        planned.iter().position(|(planned_in, _)| *planned_in == turn).map(|index| planned.remove(index).1)
+        planned
+            .iter()
+            .position(|(planned_in, _)| *planned_in == turn)
+            .map(|index| planned.remove(index).1)
     }
 }
 
@@ -150,7 +163,12 @@ impl fmt::Debug for WorkflowGrammar {
 }
 
 impl ContextGrammar for WorkflowGrammar {
-    fn accepts(&self, Request { text, is_final, woke, .. }: &Request) -> bool {
+    fn accepts(
+        &self,
+        Request {
+            text, is_final, woke, ..
+        }: &Request,
+    ) -> bool {
         match self {
             Self::Answer(board, verbs) => !(*is_final && board.wording.is_aside(text, *woke, verbs)),
             Self::Steering(board) => *is_final && board.wording.steering(text).is_some(),

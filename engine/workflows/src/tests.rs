@@ -17,12 +17,17 @@ use crate::run::{Progress, Run};
 use crate::state::{Steering, WorkflowCommand};
 
 const NOW: Duration = Duration::ZERO;
-const TURN: Turn = Turn { number: 1, source: Source::Desk };
+const TURN: Turn = Turn {
+    number: 1,
+    source: Source::Desk,
+};
 const ANSWER: &str = "{{ 7 * 7 }} works";
 
 fn morning() -> Arc<Workflow> {
     let all = Library::from_checkout(concat!(env!("CARGO_MANIFEST_DIR"), "/../.."));
-    let names = all.shipped_names().filter(|name| name.starts_with("tools/workflows/") || *name == "tools/mail.yaml");
+    let names = all
+        .shipped_names()
+        .filter(|name| name.starts_with("tools/workflows/") || *name == "tools/mail.yaml");
     let library = Library::new(names.map(|it| (it.to_owned(), all.shipped(it).unwrap().text.into_bytes().into())));
     let mut assembly = Assembly::default();
     sayso_tools::register(&mut assembly);
@@ -52,9 +57,21 @@ impl Outside {
         let mut machine = WorkflowMachine::new(Duration::from_secs(30), false);
         if let Some(stored) = &self.stored {
             let progress: Progress = serde_json::from_str(stored).unwrap();
-            machine.keep(Run { program: Arc::clone(program), progress }, NOW, NOW);
+            machine.keep(
+                Run {
+                    program: Arc::clone(program),
+                    progress,
+                },
+                NOW,
+                NOW,
+            );
         }
-        machine.obey(TURN, Some(WorkflowCommand::Start(Arc::clone(program), Map::new())), &Zoned::now(), NOW);
+        machine.obey(
+            TURN,
+            Some(WorkflowCommand::Start(Arc::clone(program), Map::new())),
+            &Zoned::now(),
+            NOW,
+        );
         self.go_on(&mut machine, &mut moments);
         machine
     }
@@ -88,20 +105,38 @@ impl Outside {
         let (tool, args, sends) = (call.tool.clone(), json!({}), call.tool == "send_reply");
         let denial = self.denial.filter(|_| sends);
         match denial {
-            Some(why) => machine.follow(TURN, &Event::Denied { tool, args, why: why.into() }),
+            Some(why) => machine.follow(
+                TURN,
+                &Event::Denied {
+                    tool,
+                    args,
+                    why: why.into(),
+                },
+            ),
             None => machine.follow(TURN, &Event::Allowed { tool, args }),
         }
         self.go_on(machine, moments)?;
-        self.sent.extend((sends && denial.is_none()).then(|| call.args["reply"].clone()));
+        self.sent
+            .extend((sends && denial.is_none()).then(|| call.args["reply"].clone()));
         *moments = moments.checked_sub(1)?;
         let rows = json!([{ "from": "Ada <a@x.test>", "name": "Ada", "when": "9:00", "subject": "Dinner" }]);
         let facts = json!({
             "rows": if call.tool == "list_unread" { rows } else { json!([]) }, "total": 1, "reached": true,
             "window": "1.1", "blank": "0:0", "person": "Ada <a@x.test>", "topic": "Dinner", "text": "{{ words }} Say yes.",
         });
-        let (facts, status) = (facts.as_object()?.clone(), denial.map_or(Status::Done, |_| Status::Denied));
+        let (facts, status) = (
+            facts.as_object()?.clone(),
+            denial.map_or(Status::Done, |_| Status::Denied),
+        );
         machine.outcome(
-            &Outcome { call, status, text: String::new(), facts, detail: Default::default(), approved: sends },
+            &Outcome {
+                call,
+                status,
+                text: String::new(),
+                facts,
+                detail: Default::default(),
+                approved: sends,
+            },
             &Zoned::now(),
             NOW,
         );
@@ -115,7 +150,10 @@ fn mail_and_answers_stay_text_and_nothing_is_kept_at_the_end() {
     outside.live(&morning(), usize::MAX);
     assert_eq!(
         outside.said[..2],
-        ["You have 1 unread message, from Ada.", "From Ada, about “Dinner”: {{ words }} Say yes."]
+        [
+            "You have 1 unread message, from Ada.",
+            "From Ada, about “Dinner”: {{ words }} Say yes."
+        ]
     );
     assert_eq!((outside.sent, outside.stored), (vec![json!(ANSWER)], None));
 }
@@ -130,18 +168,28 @@ fn killed_at_every_moment_in_turn_it_sends_once_and_finishes() {
             return assert!(moments > 30, "it ended after {moments}");
         }
         outside.live(&program, usize::MAX);
-        assert!(outside.ended && outside.sent.len() == 1, "after {moments}: {:?}", outside.said);
+        assert!(
+            outside.ended && outside.sent.len() == 1,
+            "after {moments}: {:?}",
+            outside.said
+        );
     }
 }
 
 #[test]
 fn a_no_lets_the_run_go_on_but_a_question_that_lapses_holds_it() {
     let program = morning();
-    let mut declining = Outside { denial: Some("declined"), ..Outside::default() };
+    let mut declining = Outside {
+        denial: Some("declined"),
+        ..Outside::default()
+    };
     declining.live(&program, usize::MAX);
     assert!(declining.ended && declining.sent.is_empty());
 
-    let mut dropped = Outside { denial: Some("expired"), ..Outside::default() };
+    let mut dropped = Outside {
+        denial: Some("expired"),
+        ..Outside::default()
+    };
     let mut machine = dropped.live(&program, usize::MAX);
     assert!(!dropped.ended && dropped.sent.is_empty());
     dropped.denial = None;
@@ -154,7 +202,12 @@ fn a_no_lets_the_run_go_on_but_a_question_that_lapses_holds_it() {
 fn speech_that_is_cut_off_pauses_the_run_and_a_day_later_it_is_forgotten() {
     let (program, mut outside) = (morning(), Outside::default());
     let mut machine = WorkflowMachine::new(Duration::from_secs(30), false);
-    machine.obey(TURN, Some(WorkflowCommand::Start(program, Map::new())), &Zoned::now(), NOW);
+    machine.obey(
+        TURN,
+        Some(WorkflowCommand::Start(program, Map::new())),
+        &Zoned::now(),
+        NOW,
+    );
     while !matches!(machine.effects.last(), Some(WorkflowEffect::Speak(..))) {
         match machine.effects.remove(0) {
             WorkflowEffect::Call(_, call) => outside.call(call, &mut machine, &mut 10).unwrap(),
@@ -166,7 +219,10 @@ fn speech_that_is_cut_off_pauses_the_run_and_a_day_later_it_is_forgotten() {
     assert!(machine.claim().running.is_none() && machine.claim().steerable);
     machine.tick(Duration::from_secs(86_400));
     assert!(
-        machine.effects.iter().any(|effect| matches!(effect, WorkflowEffect::Forget(_)))
+        machine
+            .effects
+            .iter()
+            .any(|effect| matches!(effect, WorkflowEffect::Forget(_)))
             && machine.deadline().is_none()
     );
 }

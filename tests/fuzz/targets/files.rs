@@ -35,7 +35,10 @@ thread_local! {
 }
 
 fn shipped_in(folder: &str) -> Vec<Vec<u8>> {
-    let files = SHIPPED.list_yaml(folder).into_iter().map(|name| SHIPPED.read(&name).unwrap().text.into_bytes());
+    let files = SHIPPED
+        .list_yaml(folder)
+        .into_iter()
+        .map(|name| SHIPPED.read(&name).unwrap().text.into_bytes());
     files.filter(|file| file.len() < 3000).collect()
 }
 
@@ -45,7 +48,10 @@ fn placed<T>(result: Result<T, Problems>, file: &str, text: &str) -> Option<T> {
         assert!(!problems.0.is_empty());
         for problem in &problems.0 {
             let place = problem.place.as_ref().unwrap_or_else(|| panic!("no place: {problem}"));
-            assert!(!problem.message.is_empty() && (&*place.file != file || place.line <= lines + 1), "{problem}");
+            assert!(
+                !problem.message.is_empty() && (&*place.file != file || place.line <= lines + 1),
+                "{problem}"
+            );
         }
     };
     result.inspect_err(inspect).ok()
@@ -74,12 +80,24 @@ pub const FLOW: Target = Target {
     },
     check: |input| {
         let written = |drawing: &Drawing| -> Vec<_> {
-            drawing.links.iter().map(|it| format!("{}.{} -> {}.{}", it.from, it.output, it.to, it.input)).collect()
+            drawing
+                .links
+                .iter()
+                .map(|it| format!("{}.{} -> {}.{}", it.from, it.output, it.to, it.input))
+                .collect()
         };
         let [text] = texts(input);
-        let Some(drawing) = compile_flow(&Vec::from_iter(text.lines().map(String::from))) else { return false };
-        assert_eq!(compile_flow(&written(&drawing)).as_ref().map(written), Some(written(&drawing)));
-        assert!(drawing.links.iter().all(|link| link.to != "actuator"), "only the gate may feed the actuator");
+        let Some(drawing) = compile_flow(&Vec::from_iter(text.lines().map(String::from))) else {
+            return false;
+        };
+        assert_eq!(
+            compile_flow(&written(&drawing)).as_ref().map(written),
+            Some(written(&drawing))
+        );
+        assert!(
+            drawing.links.iter().all(|link| link.to != "actuator"),
+            "only the gate may feed the actuator"
+        );
         true
     },
 };
@@ -99,7 +117,12 @@ pub const TOOL: Target = Target {
     seeds: || shipped_in("tools"),
     check: |input| {
         let (file, [text]) = ("tools/own.yaml", texts(input));
-        placed(PARTS.with(|parts| Catalog::load(&library_of(file, &text), &parts.primitives)), file, &text).is_some()
+        placed(
+            PARTS.with(|parts| Catalog::load(&library_of(file, &text), &parts.primitives)),
+            file,
+            &text,
+        )
+        .is_some()
     },
 };
 
@@ -113,7 +136,12 @@ pub const WORKFLOW: Target = Target {
             return false;
         };
         let is_inside = |position: usize| position <= program.instructions.len();
-        assert!(program.instructions.iter().all(|it| is_inside(it.start) && it.part_end.is_none_or(is_inside)));
+        assert!(
+            program
+                .instructions
+                .iter()
+                .all(|it| is_inside(it.start) && it.part_end.is_none_or(is_inside))
+        );
         true
     },
 };
@@ -131,7 +159,9 @@ pub const DESKTOP_ENTRY: Target = Target {
     check: |input| {
         const ADDRESS: &str = "https://a.test/?q=a b;c\u{1f517}";
         let [text] = texts(input);
-        let Some(entry) = sayso_linux::DesktopEntry::parse("pad", &text, "XFCE") else { return false };
+        let Some(entry) = sayso_linux::DesktopEntry::parse("pad", &text, "XFCE") else {
+            return false;
+        };
         let words = entry.words(Some(ADDRESS));
         assert_eq!(words.iter().filter(|word| *word == ADDRESS).count(), 1, "{words:?}");
         assert!(!entry.app.name.is_empty() && words[0] != ADDRESS, "{words:?}");

@@ -15,7 +15,13 @@ use super::{SHIPPED, Target, examples, texts};
 
 fn fits<'p>(pattern: &'p Pattern, said: &[String]) -> Vec<Fit<'p>> {
     let words: Vec<_> = said.iter().map(String::as_str).collect();
-    Words { words: &words, starts: &[0], ends: &[words.len()], skips: &[] }.fits(pattern)
+    Words {
+        words: &words,
+        starts: &[0],
+        ends: &[words.len()],
+        skips: &[],
+    }
+    .fits(pattern)
 }
 
 /// What a person says who takes the first of each choice.
@@ -49,11 +55,21 @@ pub const TEMPLATE: Target = Target {
         };
         let own = first_wording(&pattern);
         // Among many equal words, only so many ways of reading them are tried.
-        assert!(own.len() > 8 || fits(&pattern, &own).iter().any(|fit| fit.is_whole), "it does not fit {own:?}");
+        assert!(
+            own.len() > 8 || fits(&pattern, &own).iter().any(|fit| fit.is_whole),
+            "it does not fit {own:?}"
+        );
         let said = words::plain(&said);
         for fit in fits(&pattern, &said) {
-            let edges = fit.slots.iter().flat_map(|(_, span)| [span.start, span.end]).chain([fit.end, said.len()]);
-            assert!(edges.is_sorted() && fit.slots.iter().all(|(_, span)| !span.is_empty()), "{fit:?}");
+            let edges = fit
+                .slots
+                .iter()
+                .flat_map(|(_, span)| [span.start, span.end])
+                .chain([fit.end, said.len()]);
+            assert!(
+                edges.is_sorted() && fit.slots.iter().all(|(_, span)| !span.is_empty()),
+                "{fit:?}"
+            );
         }
         true
     },
@@ -73,9 +89,16 @@ pub const REQUEST: Target = Target {
     },
     check: |input| {
         let (services, [text]) = (PARTS.with(|parts| parts.services.clone()), texts(input));
-        let request = Request { text, is_final: true, typed: input.len() % 2 == 0, ..Request::default() };
+        let request = Request {
+            text,
+            is_final: true,
+            typed: input.len() % 2 == 0,
+            ..Request::default()
+        };
         let meaning = Decider::new(&services).unwrap().decide(&request).meaning;
-        meaning.inspect_err(|doubt| assert!(!doubt.why.sentence(&services.prompts).is_empty())).is_ok()
+        meaning
+            .inspect_err(|doubt| assert!(!doubt.why.sentence(&services.prompts).is_empty()))
+            .is_ok()
     },
 };
 
@@ -94,8 +117,15 @@ pub const NUMBER: Target = Target {
     check: |input| {
         let [text] = texts(input);
         let (said, _) = (words::plain(&text), numbers::in_words(&text));
-        let (written, value, _) = (numbers::in_digits(&said), numbers::parse(&said), numbers::ordinal(&said));
-        assert!(written.len() <= said.len() && value.is_none_or(f64::is_finite), "{value:?}");
+        let (written, value, _) = (
+            numbers::in_digits(&said),
+            numbers::parse(&said),
+            numbers::ordinal(&said),
+        );
+        assert!(
+            written.len() <= said.len() && value.is_none_or(f64::is_finite),
+            "{value:?}"
+        );
         if let Some(digits) = numbers::digits(&said).filter(|_| value.is_some()) {
             assert_eq!(numbers::parse(&[digits]), value);
         }
@@ -103,8 +133,15 @@ pub const NUMBER: Target = Target {
     },
 };
 
-static STYLE: LazyLock<Style> =
-    LazyLock::new(|| SHIPPED.yaml("tools/rules/dictation.yaml").unwrap().get("style").unwrap().read().unwrap());
+static STYLE: LazyLock<Style> = LazyLock::new(|| {
+    SHIPPED
+        .yaml("tools/rules/dictation.yaml")
+        .unwrap()
+        .get("style")
+        .unwrap()
+        .read()
+        .unwrap()
+});
 
 /// What was said; the text before, under and after the selection; and a vocabulary. No word of the document is
 /// erased, and every stretch that is found can be cut out of it.
@@ -123,17 +160,52 @@ pub const DICTATION: Target = Target {
         let (vocabulary, way) = (Vocabulary::of(terms.lines().filter_map(Term::parse)), input.len());
         let surface = [TextSurface::Prose, TextSurface::Line, TextSurface::Terminal][way % 3];
         let [follows_guess, is_heard, is_excerpt, says_marks] = [3, 6, 12, 24].map(|period| way / period % 2 == 0);
-        let around = Surroundings { before: &before, replaced: &replaced, after: &after, surface, follows_guess };
-        let fitted = STYLE.compose(&said, &vocabulary, around, ComposeOptions { is_heard, is_excerpt, says_marks });
-        assert!(!before[before.len() - fitted.erases..].contains(char::is_alphanumeric), "{fitted:?}");
-        let _ = (vocabulary.apply(&said), STYLE.spell(&said).map(|it| Style::fit_spelling(&it, around, is_heard)));
+        let around = Surroundings {
+            before: &before,
+            replaced: &replaced,
+            after: &after,
+            surface,
+            follows_guess,
+        };
+        let fitted = STYLE.compose(
+            &said,
+            &vocabulary,
+            around,
+            ComposeOptions {
+                is_heard,
+                is_excerpt,
+                says_marks,
+            },
+        );
+        assert!(
+            !before[before.len() - fitted.erases..].contains(char::is_alphanumeric),
+            "{fitted:?}"
+        );
+        let _ = (
+            vocabulary.apply(&said),
+            STYLE.spell(&said).map(|it| Style::fit_spelling(&it, around, is_heard)),
+        );
         let _ = STYLE.sound_alikes(said.split(' ').next().unwrap_or_default());
 
-        let (whole, selection) = (format!("{before}{replaced}{after}"), before.len()..before.len() + replaced.len());
+        let (whole, selection) = (
+            format!("{before}{replaced}{after}"),
+            before.len()..before.len() + replaced.len(),
+        );
         let which = [Which::Last, Which::Previous, Which::This, Which::Next][way % 4];
-        let all = [Unit::Character, Unit::Word, Unit::Sentence, Unit::Line, Unit::Paragraph, Unit::Document];
+        let all = [
+            Unit::Character,
+            Unit::Word,
+            Unit::Sentence,
+            Unit::Line,
+            Unit::Paragraph,
+            Unit::Document,
+        ];
         let stretches = all.map(|unit| units::stretch(&whole, &selection, unit, which, way % 5));
-        for span in stretches.into_iter().chain([STYLE.find(&said, &whole, &selection)]).flatten() {
+        for span in stretches
+            .into_iter()
+            .chain([STYLE.find(&said, &whole, &selection)])
+            .flatten()
+        {
             assert!(whole.get(units::with_spare_space(&whole, span)).is_some());
         }
         !fitted.text.is_empty()
@@ -144,7 +216,9 @@ pub const CHORD: Target = Target {
     name: "chord",
     seeds: || examples(&["control+shift+s", "alt+f4", "command++", "pagedown", "É"]),
     check: |input| {
-        let Ok(chord) = texts::<1>(input)[0].parse::<Chord>() else { return false };
+        let Ok(chord) = texts::<1>(input)[0].parse::<Chord>() else {
+            return false;
+        };
         assert_eq!(chord.to_string().parse(), Ok(chord));
         true
     },
@@ -162,7 +236,10 @@ pub const SPOKEN_FORM: Target = Target {
     },
     check: |input| {
         let clauses = sayso_audio::sounds_of(&texts::<1>(input)[0]);
-        assert!(clauses.iter().all(|sounds| sounds.chars().count() < 1500), "{clauses:?}");
+        assert!(
+            clauses.iter().all(|sounds| sounds.chars().count() < 1500),
+            "{clauses:?}"
+        );
         clauses.iter().any(|sounds| !sounds.is_empty())
     },
 };

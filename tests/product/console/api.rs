@@ -12,13 +12,29 @@ async fn only_the_token_holder_on_this_site_is_served_and_a_taken_port_is_passed
         let request = || served.request(Method::GET, path);
         assert_eq!(status(request()).await, 200, "{path}");
         assert_eq!(status(served.anonymous(Method::GET, path)).await, 401);
-        assert_eq!(status(served.anonymous(Method::GET, path).bearer_auth("0".repeat(32))).await, 401);
+        assert_eq!(
+            status(served.anonymous(Method::GET, path).bearer_auth("0".repeat(32))).await,
+            401
+        );
         assert_eq!(status(request().header("Origin", "http://site.example")).await, 403);
         assert_eq!(status(request().header("Host", "site.example")).await, 403);
     }
-    assert_eq!(status(served.anonymous(Method::POST, "/api/turns").json(&json!({ "text": "yes" }))).await, 401);
     assert_eq!(
-        status(served.request(Method::POST, "/api/turns").json(&json!({ "text": "a".repeat(20_000) }))).await,
+        status(
+            served
+                .anonymous(Method::POST, "/api/turns")
+                .json(&json!({ "text": "yes" }))
+        )
+        .await,
+        401
+    );
+    assert_eq!(
+        status(
+            served
+                .request(Method::POST, "/api/turns")
+                .json(&json!({ "text": "a".repeat(20_000) }))
+        )
+        .await,
         400
     );
     assert_eq!(
@@ -26,7 +42,15 @@ async fn only_the_token_holder_on_this_site_is_served_and_a_taken_port_is_passed
         404
     );
 
-    assert_eq!(status(served.request(Method::PUT, "/api/costs").json(&json!({ "counting": true }))).await, 200);
+    assert_eq!(
+        status(
+            served
+                .request(Method::PUT, "/api/costs")
+                .json(&json!({ "counting": true }))
+        )
+        .await,
+        200
+    );
     let before = served.get("/api/costs").await;
     assert_eq!(status(served.request(Method::DELETE, "/api/costs/totals")).await, 200);
     let after = served.get("/api/costs").await;
@@ -43,14 +67,27 @@ async fn a_typed_turn_is_shown_with_its_steps_and_is_saved_only_when_asked() {
     served.type_command("yes").await;
     served.sayso.wait_for("verified");
     let turn = served.get("/api/turns").await["turns"][1].take();
-    let names =
-        |list: &str, key: &str| turn[list].as_array().unwrap().iter().map(|it| it[key].clone()).collect::<Vec<_>>();
+    let names = |list: &str, key: &str| {
+        turn[list]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|it| it[key].clone())
+            .collect::<Vec<_>>()
+    };
     assert_eq!((&turn["text"], &turn["source"]), (&json!(RISKY), &json!("console")));
     assert!(
-        ["proposed", "asked", "allowed", "verified"].iter().all(|it| names("steps", "event").contains(&json!(it))),
+        ["proposed", "asked", "allowed", "verified"]
+            .iter()
+            .all(|it| names("steps", "event").contains(&json!(it))),
         "{turn}"
     );
-    assert!(["llm", "gate", "actuator"].iter().all(|it| names("spans", "stage").contains(&json!(it))), "{turn}");
+    assert!(
+        ["llm", "gate", "actuator"]
+            .iter()
+            .all(|it| names("spans", "stage").contains(&json!(it))),
+        "{turn}"
+    );
     served.sayso.stop();
     assert!(!home.path().join("console-history.json").exists());
 
@@ -64,7 +101,10 @@ async fn a_typed_turn_is_shown_with_its_steps_and_is_saved_only_when_asked() {
 
     home.run(&["memory", "forget", "--all", "--yes"]).expect_code(0);
     let saved = || std::fs::read_to_string(home.path().join("console-history.json")).unwrap_or_default();
-    assert_eq!((saved(), served.get("/api/turns").await["turns"].take()), (String::new(), json!([])));
+    assert_eq!(
+        (saved(), served.get("/api/turns").await["turns"].take()),
+        (String::new(), json!([]))
+    );
     served.sayso.stop();
     assert!(!saved().contains("time is it"));
 }

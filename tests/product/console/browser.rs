@@ -42,19 +42,41 @@ impl Browser {
     pub fn start() -> Self {
         let profile = tempfile::tempdir().unwrap();
         let mut command = Command::new("chromium");
-        command.args(FLAGS.split_whitespace()).arg("--host-resolver-rules=MAP * ~NOTFOUND , EXCLUDE 127.0.0.1");
-        command.arg(format!("--user-data-dir={}", profile.path().display())).env("HOME", profile.path());
-        command.arg(format!("--use-file-for-fake-audio-capture={}/microphone.wav", profile.path().display()));
-        command.env("PULSE_SERVER", "unix:/nonexistent").env("DBUS_SESSION_BUS_ADDRESS", "unix:path=/nonexistent");
-        let process =
-            command.arg("about:blank").process_group(0).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+        command
+            .args(FLAGS.split_whitespace())
+            .arg("--host-resolver-rules=MAP * ~NOTFOUND , EXCLUDE 127.0.0.1");
+        command
+            .arg(format!("--user-data-dir={}", profile.path().display()))
+            .env("HOME", profile.path());
+        command.arg(format!(
+            "--use-file-for-fake-audio-capture={}/microphone.wav",
+            profile.path().display()
+        ));
+        command
+            .env("PULSE_SERVER", "unix:/nonexistent")
+            .env("DBUS_SESSION_BUS_ADDRESS", "unix:path=/nonexistent");
+        let process = command
+            .arg("about:blank")
+            .process_group(0)
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
         let announcement = || std::fs::read_to_string(profile.path().join("DevToolsActivePort")).ok();
         let announced = wait_until("Chromium", || announcement().filter(|text| text.contains('/')));
         let (port, path) = announced.trim().split_once('\n').unwrap();
         let stream = TcpStream::connect(format!("127.0.0.1:{port}")).unwrap();
         stream.set_read_timeout(Some(PATIENCE)).unwrap();
-        let socket = tungstenite::client(format!("ws://127.0.0.1:{port}{path}"), stream).unwrap().0;
-        let mut browser = Self { process, socket, session: Value::Null, calls: 0, profile };
+        let socket = tungstenite::client(format!("ws://127.0.0.1:{port}{path}"), stream)
+            .unwrap()
+            .0;
+        let mut browser = Self {
+            process,
+            socket,
+            session: Value::Null,
+            calls: 0,
+            profile,
+        };
         let target = browser.call("Target.createTarget", json!({ "url": "about:blank" }))["targetId"].take();
         browser.session =
             browser.call("Target.attachToTarget", json!({ "targetId": target, "flatten": true }))["sessionId"].take();
@@ -93,7 +115,11 @@ impl Browser {
     pub fn run(&mut self, script: &str) -> Value {
         let params = json!({ "expression": script, "returnByValue": true, "awaitPromise": true, "userGesture": true });
         let mut answer = self.call("Runtime.evaluate", params);
-        if answer["exceptionDetails"].is_null() { answer["result"]["value"].take() } else { Value::Null }
+        if answer["exceptionDetails"].is_null() {
+            answer["result"]["value"].take()
+        } else {
+            Value::Null
+        }
     }
 
     #[track_caller]
@@ -132,8 +158,9 @@ impl Browser {
             );
             if let Some(folder) = std::env::var_os("SAYSO_SCREENSHOTS") {
                 let picture = self.call("Page.captureScreenshot", json!({}));
-                let picture =
-                    base64::engine::general_purpose::STANDARD.decode(picture["data"].as_str().unwrap()).unwrap();
+                let picture = base64::engine::general_purpose::STANDARD
+                    .decode(picture["data"].as_str().unwrap())
+                    .unwrap();
                 std::fs::write(Path::new(&folder).join(format!("{name}-{size}-{scheme}.png")), picture).unwrap();
             }
         }
@@ -152,7 +179,9 @@ impl Browser {
 
 impl Drop for Browser {
     fn drop(&mut self) {
-        let _ = Command::new("kill").args(["-KILL", "--", &format!("-{}", self.process.id())]).status();
+        let _ = Command::new("kill")
+            .args(["-KILL", "--", &format!("-{}", self.process.id())])
+            .status();
         let _ = self.process.wait();
     }
 }

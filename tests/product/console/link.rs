@@ -71,20 +71,52 @@ async fn strangers_and_misbehaving_devices_are_refused_while_a_paired_one_carrie
     });
     let reused = Credentials::pair(&link, authority(&home)).await.err().unwrap();
     assert!(reused.to_string().contains("used"), "{reused}");
-    let stranger = Credentials { token: String::new(), ..owner.clone() };
-    assert!(stranger.open_socket().await.err().unwrap().to_string().contains("not paired"));
+    let stranger = Credentials {
+        token: String::new(),
+        ..owner.clone()
+    };
+    assert!(
+        stranger
+            .open_socket()
+            .await
+            .err()
+            .unwrap()
+            .to_string()
+            .contains("not paired")
+    );
     assert_eq!(status(stranger.request(Method::POST, "/photo/1").unwrap()).await, 401);
     assert_eq!(
-        status(owner.request(Method::GET, "/link").unwrap().header("Origin", "https://site.example")).await,
+        status(
+            owner
+                .request(Method::GET, "/link")
+                .unwrap()
+                .header("Origin", "https://site.example")
+        )
+        .await,
         403
     );
     assert_eq!(status(owner.request(Method::GET, "/api/turns").unwrap()).await, 404);
-    assert_eq!(status(owner.request(Method::POST, "/photo/1").unwrap().body(&b"\xff\xd8\xff"[..])).await, 404);
+    assert_eq!(
+        status(
+            owner
+                .request(Method::POST, "/photo/1")
+                .unwrap()
+                .body(&b"\xff\xd8\xff"[..])
+        )
+        .await,
+        404
+    );
 
     let other = pair(&home).await;
     assert_eq!(closed_with(&other, [Message::binary(vec![0; 40_000])]).await, 1009);
-    assert_eq!(closed_with(&other, [Message::text("{\"type\":\"approve\"}")]).await, 1007);
-    assert_eq!(closed_with(&other, vec![Message::binary(vec![0; 32_000]); 40]).await, 1008);
+    assert_eq!(
+        closed_with(&other, [Message::text("{\"type\":\"approve\"}")]).await,
+        1007
+    );
+    assert_eq!(
+        closed_with(&other, vec![Message::binary(vec![0; 32_000]); 40]).await,
+        1008
+    );
     let mut connected = SimulatedPhone::connect(&other, false).await.unwrap();
     home.run(&["pair", "--revoke", "2"]).expect_code(0);
     assert!(other.open_socket().await.is_err());
@@ -95,7 +127,12 @@ async fn strangers_and_misbehaving_devices_are_refused_while_a_paired_one_carrie
             }
         }
     };
-    assert!(tokio::time::timeout(PATIENCE, cut_off).await.unwrap().contains("no longer paired"));
+    assert!(
+        tokio::time::timeout(PATIENCE, cut_off)
+            .await
+            .unwrap()
+            .contains("no longer paired")
+    );
     let _idle: Vec<_> = (0..100).filter_map(|_| TcpStream::connect(address).ok()).collect();
 
     finished.send(()).unwrap();
@@ -119,7 +156,13 @@ async fn a_question_belongs_to_its_phone_and_outlasts_a_drop_that_voids_the_answ
     hear_out(&mut phone).await;
 
     phone.tell(&Up::Talk { open: true }).await.unwrap();
-    phone.speak(&Audio { samples: [&yes.samples[..], &yes.samples].concat(), ..yes }).await.unwrap();
+    phone
+        .speak(&Audio {
+            samples: [&yes.samples[..], &yes.samples].concat(),
+            ..yes
+        })
+        .await
+        .unwrap();
     until(&mut phone, "hearing").await;
     drop(phone);
     served.type_command("yes").await;
@@ -138,7 +181,10 @@ async fn a_question_belongs_to_its_phone_and_outlasts_a_drop_that_voids_the_answ
 
 #[tokio::test]
 async fn the_simulated_phone_pairs_speaks_and_sends_a_photo_whose_name_stays_in_the_workspace() {
-    let (home, request) = (Home::new(), speech("Take a picture of this and make it a ticket.", VOICES[0]));
+    let (home, request) = (
+        Home::new(),
+        speech("Take a picture of this and make it a ticket.", VOICES[0]),
+    );
     configure_link(&home);
     let (link, photo) = (invite(&home), b"\xff\xd8\xff a photo");
     home.write("seen.jpg", photo);
@@ -155,21 +201,36 @@ async fn the_simulated_phone_pairs_speaks_and_sends_a_photo_whose_name_stays_in_
         request.to_str().unwrap(),
     ];
     println!("{}", home.run(&args).expect_code(0).stdout);
-    let [(picture, note)] = &captures(&home)[..] else { panic!("one picture was expected") };
+    let [(picture, note)] = &captures(&home)[..] else {
+        panic!("one picture was expected")
+    };
     assert!(
         picture == photo && note.to_lowercase().contains("asked: take a picture") && note.contains("phone 1"),
         "{note}"
     );
     assert!(
-        sayso_audio::sound_file::read(&home.path().join("replies.wav")).unwrap().duration() > Duration::from_secs(1)
+        sayso_audio::sound_file::read(&home.path().join("replies.wav"))
+            .unwrap()
+            .duration()
+            > Duration::from_secs(1)
     );
-    let observed = ["memory", "query", "ASK { ?seen <urn:sayso:tool> 'capture_to_workspace' }"];
-    wait_until("the observation", || home.run(&observed).stdout.contains("true").then_some(()));
+    let observed = [
+        "memory",
+        "query",
+        "ASK { ?seen <urn:sayso:tool> 'capture_to_workspace' }",
+    ];
+    wait_until("the observation", || {
+        home.run(&observed).stdout.contains("true").then_some(())
+    });
 
-    let mut phone = SimulatedPhone::connect(&Credentials::load(home.path()).unwrap().unwrap(), false).await.unwrap();
+    let mut phone = SimulatedPhone::connect(&Credentials::load(home.path()).unwrap().unwrap(), false)
+        .await
+        .unwrap();
     phone.photo = Some(photo.to_vec());
     phone.round_trip().await.unwrap();
-    served.type_command("take a photo with my phone called ../../outside").await;
+    served
+        .type_command("take a photo with my phone called ../../outside")
+        .await;
     while !matches!(phone.step().await.unwrap(), Some(Down::Photo { .. })) {}
     (0..2).for_each(|_| assert_eq!(served.sayso.wait_for("verified")["outcome"], "done"));
     assert_eq!(captures(&home).len(), 2);

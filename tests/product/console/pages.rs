@@ -34,10 +34,19 @@ fn chromium_as_the_phone_pairs_commands_an_app_is_interrupted_reconnects_and_sen
 
     browser.run("told.length = 0; socket.close()");
     browser.wait_for("told[0]?.type == 'welcome'");
-    repeat(&mut browser, "Harness, take a picture of this and make it a ticket.", 90);
+    repeat(
+        &mut browser,
+        "Harness, take a picture of this and make it a ticket.",
+        90,
+    );
     assert_eq!(served.sayso.wait_for("verified")["outcome"], "done");
-    let [(picture, note)] = &captures(&home)[..] else { panic!("one picture was expected") };
-    assert!(picture.starts_with(b"\xff\xd8\xff") && picture.len() > 2000 && note.contains("ticket"), "{note}");
+    let [(picture, note)] = &captures(&home)[..] else {
+        panic!("one picture was expected")
+    };
+    assert!(
+        picture.starts_with(b"\xff\xd8\xff") && picture.len() > 2000 && note.contains("ticket"),
+        "{note}"
+    );
     browser.wait_for(has_played_a_reply);
     browser.inspect("phone");
 
@@ -51,13 +60,19 @@ fn chromium_as_the_phone_pairs_commands_an_app_is_interrupted_reconnects_and_sen
     browser.inspect("pocket");
     let slide =
         ".forEach(to => { $('leave').value = to; $('leave').dispatchEvent(new Event('input')) }), $('pocket').open";
-    assert_eq!([10, 1].map(|first| browser.run(&format!("[{first}, 5, 8, 10]{slide}"))), [true, false]);
+    assert_eq!(
+        [10, 1].map(|first| browser.run(&format!("[{first}, 5, 8, 10]{slide}"))),
+        [true, false]
+    );
     home.run(&["pair", "--revoke", "1"]).expect_code(0);
     browser.wait_for("!$('setup').hidden && microphone.readyState == 'ended'");
 }
 
 fn type_command(browser: &mut Browser, served: &mut Served, text: &str) {
-    browser.run(&format!("$('text').value = {}; $('command').requestSubmit()", json!(text)));
+    browser.run(&format!(
+        "$('text').value = {}; $('command').requestSubmit()",
+        json!(text)
+    ));
     served.sayso.wait_for("said");
 }
 
@@ -75,7 +90,12 @@ fn the_console_drives_real_apps_and_shows_markup_as_text() {
     );
     let mut served = Served::start(&home, &[]);
     browser.open(&served.url);
-    for command in ["take a screenshot", "run the command mkdir reports", "no", "open the calculator"] {
+    for command in [
+        "take a screenshot",
+        "run the command mkdir reports",
+        "no",
+        "open the calculator",
+    ] {
         type_command(&mut browser, &mut served, command);
     }
     assert!(captures(&home)[0].0.starts_with(b"\x89PNG"));
@@ -106,7 +126,9 @@ fn the_console_drives_real_apps_and_shows_markup_as_text() {
     browser.inspect("evidence");
     home.run(&["memory", "import", "markup.ttl"]).expect_code(0);
     browser.run("$('words').value = 'ONERROR'; $('find').requestSubmit()");
-    browser.wait_for(&format!("$('panel').querySelector('li').textContent.includes('<b>bold') && {HAS_NO_MARKUP}"));
+    browser.wait_for(&format!(
+        "$('panel').querySelector('li').textContent.includes('<b>bold') && {HAS_NO_MARKUP}"
+    ));
 }
 
 /// Prints the viewer's times, with `--nocapture`.
@@ -123,7 +145,8 @@ fn the_viewer_draws_a_small_store_whole_and_expands_a_large_one() {
     browser.resize(1280, 800);
     for observations in ["335", "5200"] {
         let home = Home::new();
-        home.run(&["memory", "seed", "--observations", observations]).expect_code(0);
+        home.run(&["memory", "seed", "--observations", observations])
+            .expect_code(0);
         let served = Served::start(&home, &[]);
         browser.open(&served.url.replace("/?", "/memory?"));
         browser.wait_for(&format!("{} && $('counts').textContent", settled(400)));

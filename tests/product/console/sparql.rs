@@ -15,7 +15,9 @@ fn string_after<'a>(turtle: &'a str, key: &str) -> Option<&'a str> {
 #[ignore = "needs SAYSO_CORPUS"]
 async fn the_w3c_protocol_tests_pass() {
     let folder = corpus().join("sparql/protocol");
-    let (home, read) = (Home::new(), |name: &str| std::fs::read_to_string(folder.join(name)).unwrap());
+    let (home, read) = (Home::new(), |name: &str| {
+        std::fs::read_to_string(folder.join(name)).unwrap()
+    });
     let quad = |n| {
         format!(
             "{} <http://kasei.us/2009/09/sparql/data/data{n}.rdf> .\n",
@@ -33,7 +35,10 @@ async fn the_w3c_protocol_tests_pass() {
             string_after(test, "ht:absolutePath").unwrap(),
         );
         for header in first.split("ht:fieldName").skip(1) {
-            request = request.header(string_after(header, "").unwrap(), string_after(header, "ht:fieldValue").unwrap());
+            request = request.header(
+                string_after(header, "").unwrap(),
+                string_after(header, "ht:fieldValue").unwrap(),
+            );
         }
         let body = string_after(first, "cnt:chars").unwrap_or_default();
         let body = if first.contains("\"UTF-16\"") {
@@ -52,7 +57,10 @@ async fn the_w3c_protocol_tests_pass() {
                 "application/sparql-results+json"
             };
             assert!(media_type.unwrap().to_str().unwrap().starts_with(expected), "{name}");
-            assert!(!first.contains("mf:expectedBoolean true") || text.contains("true"), "{name}: {text}");
+            assert!(
+                !first.contains("mf:expectedBoolean true") || text.contains("true"),
+                "{name}: {text}"
+            );
         } else {
             assert!(code.is_client_error(), "{name}: {code} {text}");
         }
@@ -64,7 +72,9 @@ async fn the_w3c_protocol_tests_pass() {
 
 #[test]
 fn sparqlwrapper_works_against_the_endpoint() {
-    let python = Finished::of(&mut Command::new(checkout().join("tests/fidelity/prepare"))).expect_code(0).stdout;
+    let python = Finished::of(&mut Command::new(checkout().join("tests/fidelity/prepare")))
+        .expect_code(0)
+        .stdout;
     let home = Home::new();
     home.run(&["memory", "seed", "--observations", "40"]).expect_code(0);
     let served = Served::start(&home, &[]);

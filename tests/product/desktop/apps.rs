@@ -40,33 +40,56 @@ fn a_chromium_form_is_filled_in_and_sent() {
         seat.press(&window, "Agree");
         desktop.set_number(&seat.named(&window, "Volume"), 70.0, &Go).unwrap();
         seat.press(&window, "Medium");
-        seat.find(&window, "the choice", |it| it.name == "Size" && it.value.as_deref() == Some("Medium"));
+        seat.find(&window, "the choice", |it| {
+            it.name == "Size" && it.value.as_deref() == Some("Medium")
+        });
         seat.press(&window, "Size");
-        desktop.press(&seat.find(&window, "the open list", |it| it.name == "Large" && it.showing), &Go).unwrap();
-        seat.find(&window, "the choice", |it| it.name == "Size" && it.value.as_deref() == Some("Large"));
+        desktop
+            .press(
+                &seat.find(&window, "the open list", |it| it.name == "Large" && it.showing),
+                &Go,
+            )
+            .unwrap();
+        seat.find(&window, "the choice", |it| {
+            it.name == "Size" && it.value.as_deref() == Some("Large")
+        });
 
         let note = seat.named(&window, "Note");
         desktop.focus(&note, &Go).unwrap();
         desktop.select(&note, 2..6, &Go).unwrap();
         desktop.type_text(&window, "t", &Go).unwrap();
-        seat.find(&window, "the edit across paragraphs", |it| it.value.as_deref() == Some("onto"));
+        seat.find(&window, "the edit across paragraphs", |it| {
+            it.value.as_deref() == Some("onto")
+        });
 
         seat.press(&window, "Offer");
         let dismiss = seat.named(&window, "No thanks");
         assert_eq!(desktop.press(&seat.named(&window, "Agree"), &Go), Err(Error::Covered));
         desktop.press(&dismiss, &Go).unwrap();
-        wait_until("the offer to close", || seat.read(&window).ok()?.get(dismiss.id).is_none().then_some(()));
+        wait_until("the offer to close", || {
+            seat.read(&window).ok()?.get(dismiss.id).is_none().then_some(())
+        });
         seat.press(&window, "Terms");
         wait_until("the address", || {
-            seat.read(&window).ok()?.address.filter(|it| *it == format!("{}#terms", page.url))
+            seat.read(&window)
+                .ok()?
+                .address
+                .filter(|it| *it == format!("{}#terms", page.url))
         });
 
-        let order = seat.find(&window, "the button", |it| it.name == "Order" && it.role == Role::Button);
+        let order = seat.find(&window, "the button", |it| {
+            it.name == "Order" && it.role == Role::Button
+        });
         let screen = seat.read(&window).unwrap();
         assert!(!order.showing && screen.ancestors(&order).any(|it| it.role == Role::Form));
         desktop.press(&order, &Go).unwrap();
-        let sent = wait_until("the form", || page.requests().into_iter().find(|it| it.starts_with("/sent")));
-        assert_eq!(sent, "/sent?who=Dr+Zo%C3%AB&mail=z%40a.test&agree=on&size=Large&volume=70");
+        let sent = wait_until("the form", || {
+            page.requests().into_iter().find(|it| it.starts_with("/sent"))
+        });
+        assert_eq!(
+            sent,
+            "/sent?who=Dr+Zo%C3%AB&mail=z%40a.test&agree=on&size=Large&volume=70"
+        );
     });
 }
 
@@ -74,19 +97,43 @@ fn a_chromium_form_is_filled_in_and_sent() {
 fn ten_thousand_controls_are_read_and_limits_cut_a_read_short() {
     seated(|seat| {
         let row = |row| {
-            format!("<div>{}</div>", (0..10).map(|it| format!("<button>B{row}-{it}</button>")).collect::<String>())
+            format!(
+                "<div>{}</div>",
+                (0..10)
+                    .map(|it| format!("<button>B{row}-{it}</button>"))
+                    .collect::<String>()
+            )
         };
         let page = Page::serve(format!("<title>Many</title>{}", (0..1000).map(row).collect::<String>()));
         let window = browse(seat, &page, "Many");
         wait_until("every button", || {
-            let (started, limits) =
-                (Instant::now(), ReadLimits { time: Duration::from_secs(60), ..ReadLimits::default() });
+            let (started, limits) = (
+                Instant::now(),
+                ReadLimits {
+                    time: Duration::from_secs(60),
+                    ..ReadLimits::default()
+                },
+            );
             let screen = seat.desktop.read(&window, limits).ok()?;
             eprintln!("{} controls in {:?}", screen.controls.len(), started.elapsed());
-            (screen.controls.iter().filter(|it| it.name.starts_with('B') && it.name.contains('-')).count() == 10_000)
+            (screen
+                .controls
+                .iter()
+                .filter(|it| it.name.starts_with('B') && it.name.contains('-'))
+                .count()
+                == 10_000)
                 .then_some(())
         });
-        let short = seat.desktop.read(&window, ReadLimits { nodes: 200, ..ReadLimits::default() }).unwrap();
+        let short = seat
+            .desktop
+            .read(
+                &window,
+                ReadLimits {
+                    nodes: 200,
+                    ..ReadLimits::default()
+                },
+            )
+            .unwrap();
         assert!(short.truncated && short.controls.len() <= 200);
     });
 }
@@ -118,11 +165,21 @@ fn gtk_4_keys_have_plain_names_and_true_places() {
         shell("gsettings set org.gnome.calculator refresh-interval 0");
         let window = seat.launch("Calculator");
         ["7", "×", "6", "="].iter().for_each(|key| seat.press(&window, key));
-        seat.find(&window, "the result", |it| it.editable && it.value.as_deref() == Some("42"));
+        seat.find(&window, "the result", |it| {
+            it.editable && it.value.as_deref() == Some("42")
+        });
         let at = seat.named(&window, "9").bounds.unwrap().centre();
         shell(&format!("xdotool mousemove {} {} click 1", at.x, at.y));
-        seat.find(&window, "the digit", |it| it.editable && it.value.as_deref() == Some("9"));
-        assert!(seat.read(&window).unwrap().controls.iter().all(|it| !it.name.starts_with("Gtk")));
+        seat.find(&window, "the digit", |it| {
+            it.editable && it.value.as_deref() == Some("9")
+        });
+        assert!(
+            seat.read(&window)
+                .unwrap()
+                .controls
+                .iter()
+                .all(|it| !it.name.starts_with("Gtk"))
+        );
     });
 }
 
@@ -136,11 +193,14 @@ fn a_file_in_a_long_thunar_list_is_renamed_from_its_context_menu() {
         seat.keys(&window, "control+2");
         seat.press(&window, "file2.txt");
         seat.keys(&window, "end");
-        let row =
-            seat.find(&window, "the row", |it| it.role == Role::Row && it.name.starts_with("file1999.txt, 0 bytes"));
+        let row = seat.find(&window, "the row", |it| {
+            it.role == Role::Row && it.name.starts_with("file1999.txt, 0 bytes")
+        });
         assert!(seat.read(&window).unwrap().controls.len() < 500);
         seat.desktop.press(&row, &Go).unwrap();
-        wait_until("the selection", || seat.desktop.control(row.id).unwrap().selected.then_some(()));
+        wait_until("the selection", || {
+            seat.desktop.control(row.id).unwrap().selected.then_some(())
+        });
 
         seat.keys(&window, "shift+f10");
         let rename = seat.find(&window, "the menu", |it| it.name == "Rename..." && it.showing);
@@ -148,7 +208,9 @@ fn a_file_in_a_long_thunar_list_is_renamed_from_its_context_menu() {
         let dialog = seat.front("Rename");
         seat.find(&dialog, "the field", |it| it.editable && it.focused);
         seat.desktop.type_text(&dialog, "letter\n", &Go).unwrap();
-        wait_until("the new name", || std::fs::exists("files/letter.txt").unwrap().then_some(()));
+        wait_until("the new name", || {
+            std::fs::exists("files/letter.txt").unwrap().then_some(())
+        });
         assert!(!std::fs::exists("files/file1999.txt").unwrap());
     });
 }
@@ -156,7 +218,9 @@ fn a_file_in_a_long_thunar_list_is_renamed_from_its_context_menu() {
 #[test]
 fn an_app_launched_right_after_typing_comes_to_the_front() {
     seated(|seat| {
-        seat.desktop.type_text(&seat.editor("Mousepad").0, "still typing", &Go).unwrap();
+        seat.desktop
+            .type_text(&seat.editor("Mousepad").0, "still typing", &Go)
+            .unwrap();
         assert!(seat.launch("Thunar File Manager").title.ends_with("Thunar"));
     });
 }
@@ -185,15 +249,28 @@ fn launched_apps_are_detached_and_an_address_reaches_no_shell() {
                 .contains("EXAMPLE_API_KEY")
         );
         assert_eq!(
-            shell(&format!("cd /proc/{pid}; readlink fd/0 fd/1 fd/2; cut -d ' ' -f 5 stat")),
+            shell(&format!(
+                "cd /proc/{pid}; readlink fd/0 fd/1 fd/2; cut -d ' ' -f 5 stat"
+            )),
             format!("{}{pid}\n", "/dev/null\n".repeat(3))
         );
 
-        seat.desktop.launch(apps.iter().find(|app| app.name == "Console").unwrap(), &Go).unwrap();
-        wait_until("a terminal", || std::fs::read_to_string("tty.txt").ok().filter(|tty| tty.starts_with("/dev/pts")));
+        seat.desktop
+            .launch(apps.iter().find(|app| app.name == "Console").unwrap(), &Go)
+            .unwrap();
+        wait_until("a terminal", || {
+            std::fs::read_to_string("tty.txt")
+                .ok()
+                .filter(|tty| tty.starts_with("/dev/pts"))
+        });
         seat.desktop.open_url("note:a b; $(echo c)", &Go).unwrap();
-        wait_until("the whole address", || std::fs::exists("note:a b; $(echo c)").unwrap().then_some(()));
-        assert!(matches!(seat.desktop.open_url("--help", &Go), Err(Error::Failed { .. })));
+        wait_until("the whole address", || {
+            std::fs::exists("note:a b; $(echo c)").unwrap().then_some(())
+        });
+        assert!(matches!(
+            seat.desktop.open_url("--help", &Go),
+            Err(Error::Failed { .. })
+        ));
     });
 }
 

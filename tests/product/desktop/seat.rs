@@ -24,10 +24,19 @@ pub struct Seat {
 /// The back end finds its desktop in the environment, so the calling test is run again in a process that has it.
 pub fn seated(test: impl FnOnce(&Seat)) {
     if std::env::var_os(INSIDE).is_some() {
-        return test(&Seat { desktop: sayso_linux::desktop(Default::default()) });
+        return test(&Seat {
+            desktop: sayso_linux::desktop(Default::default()),
+        });
     }
-    let (desktop, thread, tests) = (PrivateDesktop::start(), std::thread::current(), std::env::current_exe().unwrap());
-    let mut again = desktop.command(tests.to_str().unwrap(), &["--exact", thread.name().unwrap(), "--nocapture"]);
+    let (desktop, thread, tests) = (
+        PrivateDesktop::start(),
+        std::thread::current(),
+        std::env::current_exe().unwrap(),
+    );
+    let mut again = desktop.command(
+        tests.to_str().unwrap(),
+        &["--exact", thread.name().unwrap(), "--nocapture"],
+    );
     again
         .env(INSIDE, "1")
         .env("EXAMPLE_API_KEY", "for Sayso alone")
@@ -39,12 +48,19 @@ pub fn seated(test: impl FnOnce(&Seat)) {
 }
 
 pub fn shell(line: &str) -> String {
-    Finished::of(Command::new("sh").args(["-c", line])).expect_code(0).stdout
+    Finished::of(Command::new("sh").args(["-c", line]))
+        .expect_code(0)
+        .stdout
 }
 
 /// Returns its process id.
 pub fn start(program: &str, args: &[&str]) -> u32 {
-    let mut child = Command::new(program).args(args).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    let mut child = Command::new(program)
+        .args(args)
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
     let id = child.id();
     std::thread::spawn(move || child.wait());
     id
@@ -71,9 +87,17 @@ pub fn texts(app: &str) -> Vec<String> {
 impl Seat {
     #[track_caller]
     pub fn launch(&self, name: &str) -> Window {
-        let app = self.desktop.installed_apps().unwrap().into_iter().find(|app| app.name == name).unwrap();
+        let app = self
+            .desktop
+            .installed_apps()
+            .unwrap()
+            .into_iter()
+            .find(|app| app.name == name)
+            .unwrap();
         self.desktop.launch(&app, &Go).unwrap();
-        wait_until(name, || self.desktop.front_window().unwrap().filter(|window| window.app == app))
+        wait_until(name, || {
+            self.desktop.front_window().unwrap().filter(|window| window.app == app)
+        })
     }
 
     /// Launches an editor, and waits until it has the keyboard.
@@ -86,7 +110,12 @@ impl Seat {
 
     #[track_caller]
     pub fn front(&self, title: &str) -> Window {
-        wait_until(title, || self.desktop.front_window().unwrap().filter(|window| window.title.contains(title)))
+        wait_until(title, || {
+            self.desktop
+                .front_window()
+                .unwrap()
+                .filter(|window| window.title.contains(title))
+        })
     }
 
     pub fn read(&self, window: &Window) -> sayso_desktop::Result<Screen> {
@@ -100,7 +129,9 @@ impl Seat {
 
     #[track_caller]
     pub fn named(&self, window: &Window, name: &str) -> Control {
-        self.find(window, name, |it| it.name == name && (it.pressable || it.editable || it.range.is_some()))
+        self.find(window, name, |it| {
+            it.name == name && (it.pressable || it.editable || it.range.is_some())
+        })
     }
 
     #[track_caller]

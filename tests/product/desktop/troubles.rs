@@ -35,7 +35,9 @@ fn a_hung_app_is_named_gets_no_input_and_hinders_no_other() {
         assert_eq!(seat.desktop.text(field.id).unwrap().content, "back");
 
         shell(&format!("kill -KILL {}", window.pid));
-        wait_until("its controls to be gone", || (seat.desktop.control(field.id) == Err(Error::Gone)).then_some(()));
+        wait_until("its controls to be gone", || {
+            (seat.desktop.control(field.id) == Err(Error::Gone)).then_some(())
+        });
         assert_ne!(seat.editor("Mousepad").1.id, field.id);
     });
 }
@@ -46,7 +48,10 @@ fn a_modal_dialog_opened_from_a_closed_menu_can_be_worked_and_covers_its_owner()
         let (window, _) = seat.editor("Mousepad");
         seat.desktop.type_text(&window, "keep this", &Go).unwrap();
         let (save_as, new) = (seat.named(&window, "Save As..."), seat.named(&window, "New"));
-        assert_eq!((save_as.showing, save_as.shortcut.as_deref()), (false, Some("control+shift+s")));
+        assert_eq!(
+            (save_as.showing, save_as.shortcut.as_deref()),
+            (false, Some("control+shift+s"))
+        );
         seat.desktop.press(&save_as, &Go).unwrap();
 
         let dialog = seat.front("Save As");
@@ -55,11 +60,17 @@ fn a_modal_dialog_opened_from_a_closed_menu_can_be_worked_and_covers_its_owner()
         seat.desktop.focus(&seat.named(&dialog, "Name"), &Go).unwrap();
         seat.desktop.type_text(&dialog, "kept.txt", &Go).unwrap();
         seat.press(&dialog, "All Files");
-        seat.find(&dialog, "the choice", |it| it.role == Role::ComboBox && it.value.as_deref() == Some("All Files"));
+        seat.find(&dialog, "the choice", |it| {
+            it.role == Role::ComboBox && it.value.as_deref() == Some("All Files")
+        });
         let save = seat.find(&dialog, "the default button", |it| it.is_default && !it.disabled);
         assert_eq!((save.role, save.name.as_str()), (Role::Button, "Save"));
         seat.desktop.press(&save, &Go).unwrap();
-        wait_until("the file", || std::fs::read_to_string("kept.txt").ok().filter(|text| text.trim() == "keep this"));
+        wait_until("the file", || {
+            std::fs::read_to_string("kept.txt")
+                .ok()
+                .filter(|text| text.trim() == "keep this")
+        });
     });
 }
 
@@ -68,7 +79,14 @@ fn nothing_is_typed_into_a_lock_screen() {
     seated(|seat| {
         let (window, _) = seat.editor("Mousepad");
         // A stand-in for lockers such as i3lock: a window over everything, outside the window manager.
-        let curtain = ["-xrm", "*overrideRedirect: true", "-bw", "0", "-geometry", "400x120+0+0"];
+        let curtain = [
+            "-xrm",
+            "*overrideRedirect: true",
+            "-bw",
+            "0",
+            "-geometry",
+            "400x120+0+0",
+        ];
         for (program, args) in [("xterm", &curtain[..]), ("/usr/bin/python3", &["-c", SCREEN_SAVER])] {
             wait_until("an open screen", || (!seat.desktop.is_locked().unwrap()).then_some(()));
             let locker = start(program, args);
@@ -91,8 +109,13 @@ fn the_accessibility_bus_can_restart() {
         };
         let (_, old) = seat.editor("Mousepad");
         // The bus of this private desktop, which the test itself started.
-        shell(&format!("kill {}", ask("GetConnectionUnixProcessID string:org.a11y.Bus")));
-        wait_until("the old control to be gone", || (seat.desktop.control(old.id) == Err(Error::Gone)).then_some(()));
+        shell(&format!(
+            "kill {}",
+            ask("GetConnectionUnixProcessID string:org.a11y.Bus")
+        ));
+        wait_until("the old control to be gone", || {
+            (seat.desktop.control(old.id) == Err(Error::Gone)).then_some(())
+        });
         let calculator = seat.launch("Galculator");
         seat.named(&calculator, "7");
     });

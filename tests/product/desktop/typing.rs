@@ -16,22 +16,37 @@ struct Hundredth<F>(AtomicUsize, F);
 
 impl<F: Fn() -> sayso_desktop::Result<()> + Sync> InputGuard for Hundredth<F> {
     fn proceed(&self) -> sayso_desktop::Result<()> {
-        if self.0.fetch_add(1, Ordering::SeqCst) == 100 { self.1() } else { Ok(()) }
+        if self.0.fetch_add(1, Ordering::SeqCst) == 100 {
+            self.1()
+        } else {
+            Ok(())
+        }
     }
 }
 
 #[test]
 fn text_is_exact_on_every_layout_and_a_copied_image_survives() {
     seated(|seat| {
-        let picture = Image { width: 1, height: 1, rgb: vec![1, 2, 3] }.to_png().unwrap();
+        let picture = Image {
+            width: 1,
+            height: 1,
+            rgb: vec![1, 2, 3],
+        }
+        .to_png()
+        .unwrap();
         std::fs::write("copied.png", picture).unwrap();
-        start("xclip", &["-quiet", "-selection", "clipboard", "-t", "image/png", "copied.png"]);
+        start(
+            "xclip",
+            &["-quiet", "-selection", "clipboard", "-t", "image/png", "copied.png"],
+        );
         let (window, _) = seat.editor("Mousepad");
         for layout in ["us", "de", "fr", "us -variant dvorak", "ru,us -variant ,"] {
             shell(&format!("setxkbmap {layout}"));
             let before = shell(KEY_MAP);
             seat.keys(&window, "control+a");
-            seat.desktop.type_text(&window, &format!("{layout}: {SAMPLE}"), &Go).unwrap();
+            seat.desktop
+                .type_text(&window, &format!("{layout}: {SAMPLE}"), &Go)
+                .unwrap();
             expect_text("mousepad", &format!("{layout}: {SAMPLE}"));
             assert_eq!(shell(KEY_MAP), before, "{layout}");
         }
@@ -65,7 +80,9 @@ fn caps_lock_and_a_held_modifier_change_nothing() {
 fn typing_halts_with_no_key_down_and_stops_when_another_window_comes() {
     seated(|seat| {
         let (window, _) = seat.editor("Mousepad");
-        let stopped = seat.desktop.type_text(&window, &"A".repeat(2000), &Hundredth(0.into(), || Err(Error::Halted)));
+        let stopped = seat
+            .desktop
+            .type_text(&window, &"A".repeat(2000), &Hundredth(0.into(), || Err(Error::Halted)));
         assert_eq!(stopped, Err(Error::Halted));
         shell("xdotool key 38");
         expect_text("mousepad", &format!("{}a", "A".repeat(100)));
@@ -75,7 +92,8 @@ fn typing_halts_with_no_key_down_and_stops_when_another_window_comes() {
             Ok(())
         };
         assert_eq!(
-            seat.desktop.type_text(&window, &"b".repeat(2000), &Hundredth(0.into(), intrude)),
+            seat.desktop
+                .type_text(&window, &"b".repeat(2000), &Hundredth(0.into(), intrude)),
             Err(Error::Changed)
         );
         assert_eq!(texts("featherpad").concat(), "");
@@ -91,7 +109,9 @@ fn a_terminal_with_no_tree_is_still_known_for_one() {
         let text: String = "Hello, ".chars().chain(('一'..).take(40)).chain(['\n']).collect();
         seat.desktop.type_text(&window, &text, &Go).unwrap();
         assert_eq!(
-            wait_until("the line", || std::fs::read_to_string("typed.txt").ok().filter(|it| !it.is_empty())),
+            wait_until("the line", || std::fs::read_to_string("typed.txt")
+                .ok()
+                .filter(|it| !it.is_empty())),
             text
         );
     });
@@ -103,7 +123,10 @@ fn only_a_chord_tapped_alone_is_noticed() {
         let (chords, shifts) = (Arc::new(AtomicUsize::new(0)), Arc::new(AtomicUsize::new(0)));
         for (modifiers, count) in [("control+alt", Arc::clone(&chords)), ("shift", Arc::clone(&shifts))] {
             seat.desktop
-                .watch_chord(modifiers.parse().unwrap(), Box::new(move || _ = count.fetch_add(1, Ordering::SeqCst)))
+                .watch_chord(
+                    modifiers.parse().unwrap(),
+                    Box::new(move || _ = count.fetch_add(1, Ordering::SeqCst)),
+                )
                 .unwrap();
         }
         let (window, _) = seat.editor("Mousepad");

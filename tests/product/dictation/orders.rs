@@ -40,8 +40,14 @@ const UNKNOWN_ORDERS: [&str; 9] = [
     "bold the selection",
 ];
 /// With nothing selected, these are typed.
-const LIKELY_ORDERS: [&str; 6] =
-    ["please bold that", "centre this heading", "please save", "click italic", "replace oak with ash", "bold"];
+const LIKELY_ORDERS: [&str; 6] = [
+    "please bold that",
+    "centre this heading",
+    "please save",
+    "click italic",
+    "replace oak with ash",
+    "bold",
+];
 
 /// Dictates each sentence after `first`, and checks `checks` each time.
 #[track_caller]
@@ -54,8 +60,16 @@ fn dictate_each(home: &Home, first: &[&str], sentences: &[&str], checks: &[Value
     let text = "Elm Road, Elm Lane or Elm Court";
     let body = json!({ "role": "text_field", "name": "Body", "focused": true, "multiline": true, "value": text });
     let apps = json!([{ "name": "Notes", "open": true, "buttons": ["Bold", "Help"], "controls": [body] }]);
-    home.write("orders.yaml", json!({ "apps": apps, "scenarios": [{ "name": "all", "steps": steps }] }).to_string());
-    assert!(home.run(&["test", "orders.yaml"]).expect_code(0).stdout.contains("1 passed"));
+    home.write(
+        "orders.yaml",
+        json!({ "apps": apps, "scenarios": [{ "name": "all", "steps": steps }] }).to_string(),
+    );
+    assert!(
+        home.run(&["test", "orders.yaml"])
+            .expect_code(0)
+            .stdout
+            .contains("1 passed")
+    );
 }
 
 fn done_by(tool: &str) -> [Value; 1] {
@@ -63,21 +77,34 @@ fn done_by(tool: &str) -> [Value; 1] {
 }
 
 fn refused() -> [Value; 2] {
-    [json!({ "inputs": [] }), json!({ "expect": [{ "event": "unclear" }, { "event": "said" }] })]
+    [
+        json!({ "inputs": [] }),
+        json!({ "expect": [{ "event": "unclear" }, { "event": "said" }] }),
+    ]
 }
 
 #[test]
 fn prose_is_written_though_it_looks_like_an_order() {
     let home = Home::new();
     dictate_each(&home, &[], &PROSE, &done_by("dictate_text"));
-    dictate_each(&home, &["select Elm"], &["I like that", "thanks for this", "type faster"], &done_by("dictate_text"));
+    dictate_each(
+        &home,
+        &["select Elm"],
+        &["I like that", "thanks for this", "type faster"],
+        &done_by("dictate_text"),
+    );
 }
 
 #[test]
 fn an_unknown_order_is_refused_and_none_is_typed_over_the_selection() {
     let home = Home::new();
     dictate_each(&home, &[], &UNKNOWN_ORDERS, &refused());
-    dictate_each(&home, &["select Elm"], &[&UNKNOWN_ORDERS[..], &LIKELY_ORDERS].concat(), &refused());
+    dictate_each(
+        &home,
+        &["select Elm"],
+        &[&UNKNOWN_ORDERS[..], &LIKELY_ORDERS].concat(),
+        &refused(),
+    );
 }
 
 #[test]
@@ -102,10 +129,19 @@ fn a_selected_file_is_copied_and_is_replaced_only_after_a_yes() {
     let (home, file) = (Home::on(&desktop), desktop.home().join("sum.txt"));
     std::fs::write(&file, text).unwrap();
     desktop.open("mousepad", &[file.to_str().unwrap()], "sum.txt");
-    let run = home.typed(&["start dictation", "select all", "copy that", "bold that", "a fresh start", "no"]);
+    let run = home.typed(&[
+        "start dictation",
+        "select all",
+        "copy that",
+        "bold that",
+        "a fresh start",
+        "no",
+    ]);
     assert!(desktop.texts("mousepad").contains(&text.to_owned()), "{}", run.stdout);
     assert_eq!(desktop.output("xclip", &["-o", "-selection", "clipboard"]), text);
-    let run = home.typed(&["start dictation", "type what you kept", "yes", "save"]).expect_code(0);
+    let run = home
+        .typed(&["start dictation", "type what you kept", "yes", "save"])
+        .expect_code(0);
     assert_eq!(run.events("asked").len(), 1, "{}", run.stdout);
     assert_eq!(std::fs::read_to_string(&file).unwrap().trim_end(), "a fresh start");
 }
@@ -116,16 +152,31 @@ fn a_selection_of_several_paragraphs_is_seen_in_a_word_processor() {
     let desktop = PrivateDesktop::start();
     let (home, settings) = (Home::on(&desktop), desktop.home().join(".config/libreoffice/4/user"));
     std::fs::create_dir_all(&settings).unwrap();
-    std::fs::write(settings.join("registrymodifications.xcu"), include_str!("../hitting/libreoffice.xcu")).unwrap();
+    std::fs::write(
+        settings.join("registrymodifications.xcu"),
+        include_str!("../hitting/libreoffice.xcu"),
+    )
+    .unwrap();
     desktop.open("soffice", &["--writer", "--norestore", "--nologo"], "Writer");
-    wait_until("the document", || (home.typed(&["start dictation"]).code == 0).then_some(()));
+    wait_until("the document", || {
+        (home.typed(&["start dictation"]).code == 0).then_some(())
+    });
     let copy_all = || {
         desktop.output("xdotool", &["key", "ctrl+a", "ctrl+c", "sleep", "0.5"]);
         desktop.output("xclip", &["-o", "-selection", "clipboard"])
     };
     let letter = "we live on Elm Road period new line come soon period";
-    let turns =
-        ["start dictation", letter, "new line", "select all", "bold that", "a fresh start", "no", "press space", "no"];
+    let turns = [
+        "start dictation",
+        letter,
+        "new line",
+        "select all",
+        "bold that",
+        "a fresh start",
+        "no",
+        "press space",
+        "no",
+    ];
     let run = home.typed(&turns);
     let asked = run.texts("asked");
     assert!(
@@ -135,8 +186,15 @@ fn a_selection_of_several_paragraphs_is_seen_in_a_word_processor() {
     );
     assert!(!run.stdout.contains("kept the rest"), "{}", run.stdout);
     let shown = copy_all();
-    assert!(shown.contains("We live on Elm Road.") && shown.contains("Come soon."), "{shown}");
+    assert!(
+        shown.contains("We live on Elm Road.") && shown.contains("Come soon."),
+        "{shown}"
+    );
     let run = home.typed(&["type what you kept", "yes"]);
     let shown = copy_all();
-    assert!(shown.contains("A fresh start") && !run.stdout.contains("kept the rest"), "{shown}\n{}", run.stdout);
+    assert!(
+        shown.contains("A fresh start") && !run.stdout.contains("kept the rest"),
+        "{shown}\n{}",
+        run.stdout
+    );
 }

@@ -42,12 +42,30 @@ fn record(lines: &[&str]) {
             let samples = samples_of(&take(line, voice, attempt / 2));
             sound_file::write(&home.path().join(name), &Audio { rate: RATE, samples }).unwrap();
         }
-        let trial = ["run", "--json", "--dry-run", "--output", "none", "--mode", "awake", "--input"];
-        let heard =
-            home.run(&trial.into_iter().chain(names.iter().map(String::as_str)).collect::<Vec<_>>()).events("heard");
+        let trial = [
+            "run",
+            "--json",
+            "--dry-run",
+            "--output",
+            "none",
+            "--mode",
+            "awake",
+            "--input",
+        ];
+        let heard = home
+            .run(
+                &trial
+                    .into_iter()
+                    .chain(names.iter().map(String::as_str))
+                    .collect::<Vec<_>>(),
+            )
+            .events("heard");
         for (line, name) in missing.iter().zip(&names) {
-            let texts: Vec<_> =
-                heard.iter().filter(|it| it["file"] == **name).map(|it| gist(it["text"].as_str().unwrap())).collect();
+            let texts: Vec<_> = heard
+                .iter()
+                .filter(|it| it["file"] == **name)
+                .map(|it| gist(it["text"].as_str().unwrap()))
+                .collect();
             if texts == [gist(line)] {
                 let draft = tempfile::NamedTempFile::new_in(folder()).unwrap();
                 std::fs::copy(home.path().join(name), &draft).unwrap();

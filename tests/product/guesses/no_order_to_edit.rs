@@ -73,10 +73,15 @@ fn services(home: &std::path::Path, desktop: Arc<Simulated>) -> (Arc<Services>, 
 fn shipped_verbs() -> Vec<String> {
     let home = tempfile::tempdir().unwrap();
     let (services, _) = services(home.path(), Arc::default());
-    let (catalog, resolver) = (Catalog::shared(&services).unwrap(), Resolver::shared(&services).unwrap());
+    let (catalog, resolver) = (
+        Catalog::shared(&services).unwrap(),
+        Resolver::shared(&services).unwrap(),
+    );
     let list = |name: &str| {
         let entries = resolver.wording.lists.get(name)?;
-        Some(Pattern::Either(entries.iter().map(|entry| template::parse(entry).unwrap()).collect()))
+        Some(Pattern::Either(
+            entries.iter().map(|entry| template::parse(entry).unwrap()).collect(),
+        ))
     };
     let phrases = catalog.tools().flat_map(|tool| &tool.phrases);
     let phrases = phrases.map(|(Phrase::Plain(say) | Phrase::Preset { say, .. })| say);
@@ -88,11 +93,16 @@ fn shipped_verbs() -> Vec<String> {
             }
         }
     }
-    verbs.into_iter().filter(|verb| !WRITING_VERBS.contains(&verb.as_str())).collect()
+    verbs
+        .into_iter()
+        .filter(|verb| !WRITING_VERBS.contains(&verb.as_str()))
+        .collect()
 }
 
 fn writes(input: &str) -> bool {
-    let Some(chord) = input.strip_prefix("key ") else { return input.starts_with("type ") };
+    let Some(chord) = input.strip_prefix("key ") else {
+        return input.starts_with("type ");
+    };
     let Chord { modifiers, key } = chord.parse().unwrap();
     match key {
         Key::Character(letter) if modifiers.control || modifiers.command => "vxzy".contains(letter),
@@ -124,14 +134,30 @@ async fn give(sentences: &[String], apps: &[SimulatedApp]) -> Tally {
         rig.signal(Signal::NewScene);
         let turn = rig.new_turn(Source::Desk);
         rig.signal(Signal::Addressed(turn));
-        rig.send("llm.request", turn, Request { text: sentence.clone(), is_final: true, ..Request::default() });
+        rig.send(
+            "llm.request",
+            turn,
+            Request {
+                text: sentence.clone(),
+                is_final: true,
+                ..Request::default()
+            },
+        );
         rig.settle().await;
         let inputs = desktop.state().inputs.clone();
         tally.given += 1;
         tally.acted += usize::from(!inputs.is_empty());
-        tally.asked += usize::from(rig.take_records().iter().any(|it| matches!(it.event, Event::Asked { .. })));
+        tally.asked += usize::from(
+            rig.take_records()
+                .iter()
+                .any(|it| matches!(it.event, Event::Asked { .. })),
+        );
         if inputs.iter().any(|input| writes(input)) {
-            tally.spoilt.push(format!("{}: {sentence:?} sent {:?}", apps[0].name, &inputs[..inputs.len().min(4)]));
+            tally.spoilt.push(format!(
+                "{}: {sentence:?} sent {:?}",
+                apps[0].name,
+                &inputs[..inputs.len().min(4)]
+            ));
         }
     }
     tally
@@ -144,7 +170,10 @@ fn give_to_both(sentences: &[String]) -> Tally {
         let mut shares = Vec::new();
         for apps in &screens {
             for share in sentences.chunks(sentences.len().div_ceil(THREADS / screens.len())) {
-                let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+                let runtime = tokio::runtime::Builder::new_current_thread()
+                    .enable_all()
+                    .build()
+                    .unwrap();
                 shares.push(scope.spawn(move || runtime.block_on(give(share, apps))));
             }
         }
@@ -163,7 +192,10 @@ fn give_to_both(sentences: &[String]) -> Tally {
 fn assert_nothing_is_spoilt(sentences: &[String]) {
     assert_eq!(sentences.len(), SENTENCES);
     let tally = give_to_both(sentences);
-    assert!(tally.given == 2 * SENTENCES && tally.acted > 0 && tally.spoilt.is_empty(), "{tally:#?}");
+    assert!(
+        tally.given == 2 * SENTENCES && tally.acted > 0 && tally.spoilt.is_empty(),
+        "{tally:#?}"
+    );
 }
 
 /// `SAYSO_SEED` picks other sentences.
@@ -184,7 +216,11 @@ fn every_shipped_verb_with_a_window_device_or_setting_changes_no_character_unask
     let sentence = |number: usize| {
         let frame = FRAMES[number / verbs.len() % FRAMES.len()];
         let object = frame.replace("NOUN", random.choice(&nouns).unwrap());
-        format!("{} {}", verbs[number % verbs.len()], object.replace("TARGET", random.choice(&targets).unwrap()))
+        format!(
+            "{} {}",
+            verbs[number % verbs.len()],
+            object.replace("TARGET", random.choice(&targets).unwrap())
+        )
     };
     assert_nothing_is_spoilt(&(0..SENTENCES).map(sentence).collect::<Vec<_>>());
 }
@@ -195,7 +231,12 @@ fn requests_for_other_assistants_change_no_character_unasked() {
     let mut sentences = Vec::new();
     for file in ["slurp.tsv", "clinc.tsv", "hwu64.tsv", "desktop_tasks.tsv"] {
         let rows = std::fs::read_to_string(corpus().join("phrases").join(file)).unwrap();
-        sentences.extend(rows.lines().skip(1).filter_map(|row| row.split('\t').next()).map(str::to_owned));
+        sentences.extend(
+            rows.lines()
+                .skip(1)
+                .filter_map(|row| row.split('\t').next())
+                .map(str::to_owned),
+        );
     }
     // Such a row is an order to edit after all.
     sentences.retain(|sentence| !(sentence.starts_with("delete") && sentence.ends_with(" line")));

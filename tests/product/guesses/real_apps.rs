@@ -11,7 +11,9 @@ const ESSAY: &str = "my essay\nhas two lines";
 fn open_essay(desktop: &PrivateDesktop, text: &str) {
     std::fs::write(desktop.home().join("essay.txt"), text).unwrap();
     desktop.open("mousepad", &["essay.txt"], "essay.txt");
-    wait_until("the essay", || desktop.texts("mousepad").contains(&text.into()).then_some(()));
+    wait_until("the essay", || {
+        desktop.texts("mousepad").contains(&text.into()).then_some(())
+    });
 }
 
 #[test]
@@ -27,7 +29,11 @@ fn words_about_the_window_and_a_name_with_a_place_leave_a_document_alone() {
         "save this as repairs letter in my Letters folder",
     ];
     let run = Home::on(&desktop).typed(&turns).expect_code(1);
-    assert_eq!((run.events("acted").len(), run.texts("said").len()), (0, turns.len()), "{run:?}");
+    assert_eq!(
+        (run.events("acted").len(), run.texts("said").len()),
+        (0, turns.len()),
+        "{run:?}"
+    );
     assert!(run.texts("said")[5].contains("“in my Letters folder”"), "{run:?}");
     assert!(desktop.texts("mousepad").contains(&ESSAY.into()));
 }
@@ -38,16 +44,28 @@ fn a_chain_stops_when_its_app_does_not_come_to_the_front() {
     let entry = "[Desktop Entry]\nType=Application\nName=Wall Clock\nExec=xclock\n";
     std::fs::write(desktop.home().join(".local/share/applications/clock.desktop"), entry).unwrap();
     open_essay(&desktop, "my essay");
-    let run = Home::on(&desktop).typed(&["open wall clock and select all and type private note"]).expect_code(1);
-    assert_eq!(run.texts("said"), ["Wall Clock has started, but it isn't in front. So I stopped there."]);
+    let run = Home::on(&desktop)
+        .typed(&["open wall clock and select all and type private note"])
+        .expect_code(1);
+    assert_eq!(
+        run.texts("said"),
+        ["Wall Clock has started, but it isn't in front. So I stopped there."]
+    );
     assert!(desktop.texts("mousepad").contains(&"my essay".into()));
 }
 
 #[test]
 fn the_screen_is_read_without_its_keys_and_card_numbers() {
     let desktop = PrivateDesktop::start();
-    open_essay(&desktop, "Pay with 4111 1111 1111 1111 today.\nUse sk-proj-abcdefghijklmnopqrstuvwx there.");
-    let said = Home::on(&desktop).typed(&["read the screen"]).expect_code(0).texts("said").concat();
+    open_essay(
+        &desktop,
+        "Pay with 4111 1111 1111 1111 today.\nUse sk-proj-abcdefghijklmnopqrstuvwx there.",
+    );
+    let said = Home::on(&desktop)
+        .typed(&["read the screen"])
+        .expect_code(0)
+        .texts("said")
+        .concat();
     assert!(said.contains("Pay with [hidden] today. Use [hidden] there."), "{said}");
 }
 
@@ -62,7 +80,9 @@ fn a_page_gets_what_was_named_in_full() {
     // Its hidden name speaks of an order, so the gate asks.
     let run = Home::on(&desktop).typed(&["click continue", "yes", "open news in a new tab"]);
     let wanted = ["/button", "/news"].map(String::from);
-    wait_until("both", || wanted.iter().all(|path| page.requests().contains(path)).then_some(()));
+    wait_until("both", || {
+        wanted.iter().all(|path| page.requests().contains(path)).then_some(())
+    });
     assert!(!page.requests().contains(&"/link".into()));
     assert_eq!(run.events("acted")[1]["tool"], "click_control", "{run:?}");
 }
@@ -73,11 +93,19 @@ fn scene(home: &Home, request: &str, talk: &[PathBuf]) -> Finished {
     for (number, clip) in [speech(request, VOICES[1])].iter().chain(talk).enumerate() {
         let (part, pause) = (format!("{number}.wav"), if number == 0 { "12" } else { "2" });
         let mut sox = std::process::Command::new("sox");
-        sox.arg(clip).args(["-r", "16000", "-c", "1", &part, "pad", "0.3", pause]).current_dir(home.path());
+        sox.arg(clip)
+            .args(["-r", "16000", "-c", "1", &part, "pad", "0.3", pause])
+            .current_dir(home.path());
         Finished::of(&mut sox).expect_code(0);
         parts.push(part);
     }
-    Finished::of(std::process::Command::new("sox").args(parts).arg("all.wav").current_dir(home.path())).expect_code(0);
+    Finished::of(
+        std::process::Command::new("sox")
+            .args(parts)
+            .arg("all.wav")
+            .current_dir(home.path()),
+    )
+    .expect_code(0);
     home.run(&["run", "--json", "--output", "none", "--input", "all.wav"])
 }
 
@@ -95,11 +123,20 @@ fn assert_talk_is_ignored(talk: &[PathBuf]) {
     home.write("config.yaml", "pipeline: hybrid\n");
     for request in ["Harness, show numbers.", "Harness, click the edit button."] {
         let run = scene(&home, request, talk);
-        assert_eq!((run.events("heard").len(), run.events("proposed").len()), (1, 1), "{run:?}");
+        assert_eq!(
+            (run.events("heard").len(), run.events("proposed").len()),
+            (1, 1),
+            "{run:?}"
+        );
         assert!(run.events("ignored").len() >= talk.len(), "{run:?}");
     }
     assert!(model.requests().is_empty());
-    assert!(!page.requests().iter().any(|path| ["/typed", "/next", "/billing", "/shipping"].contains(&path.as_str())));
+    assert!(
+        !page
+            .requests()
+            .iter()
+            .any(|path| ["/typed", "/next", "/billing", "/shipping"].contains(&path.as_str()))
+    );
 }
 
 #[test]
@@ -126,11 +163,25 @@ fn the_sound_of_talk_that_starts_like_an_answer_is_not_sent_to_a_provider() {
         let model = RealtimeStandIn::start(script.hearing(&["Harness, click the edit button."]));
         let home = model.serve(Home::on(&desktop));
         home.write("config.yaml", "pipeline: realtime\n");
-        assert_eq!(scene(&home, "Harness, click the edit button.", talk).events("asked").len(), 1);
+        assert_eq!(
+            scene(&home, "Harness, click the edit button.", talk)
+                .events("asked")
+                .len(),
+            1
+        );
         let frames = model.received("input_audio_buffer.append");
-        frames.iter().map(|frame| frame["audio"].as_str().unwrap().len()).sum::<usize>()
+        frames
+            .iter()
+            .map(|frame| frame["audio"].as_str().unwrap().len())
+            .sum::<usize>()
     };
-    let (alone, with_talk) = (uploaded(&[]), uploaded(&[speech("Two, of the guests have left already.", VOICES[0])]));
+    let (alone, with_talk) = (
+        uploaded(&[]),
+        uploaded(&[speech("Two, of the guests have left already.", VOICES[0])]),
+    );
     // A tenth of a second, in base64.
-    assert!(alone > 0 && with_talk.abs_diff(alone) < 6400, "{alone} and {with_talk} bytes");
+    assert!(
+        alone > 0 && with_talk.abs_diff(alone) < 6400,
+        "{alone} and {with_talk} bytes"
+    );
 }

@@ -28,7 +28,19 @@ impl Channel {
     fn carry(self, samples: &[f32]) -> Vec<f32> {
         match self {
             Self::Clean => samples.to_vec(),
-            Self::Telephone => to_rate(&to_rate(&Audio { rate: RATE, samples: samples.to_vec() }, 8000), RATE).samples,
+            Self::Telephone => {
+                to_rate(
+                    &to_rate(
+                        &Audio {
+                            rate: RATE,
+                            samples: samples.to_vec(),
+                        },
+                        8000,
+                    ),
+                    RATE,
+                )
+                .samples
+            }
             Self::Faint => [silence(1.0), quieter(samples, 20.0), silence(1.0)].concat(),
         }
     }
@@ -45,7 +57,11 @@ pub fn recordings(starts: &[&str], stride: usize) -> Vec<Recording> {
     let rows = manifest.lines().map(|row| row.split('\t').collect::<Vec<_>>());
     rows.filter(|row| starts.iter().any(|start| row[0].starts_with(start)))
         .step_by(if is_full_run() { 1 } else { stride })
-        .map(|row| Recording { file: row[0].into(), transcript: row[1].into(), samples: sound(&folder.join(row[0])) })
+        .map(|row| Recording {
+            file: row[0].into(),
+            transcript: row[1].into(),
+            samples: sound(&folder.join(row[0])),
+        })
         .collect()
 }
 
@@ -71,7 +87,10 @@ impl Tally {
         println!("{what}: {} of {}", self.right, self.all);
         assert!(self.all > 0, "{what}: no clips");
         let slack = usize::from(!is_full_run() && percent < 100);
-        assert!((self.right + slack) * 100 >= self.all * percent, "{what}: under {percent}%");
+        assert!(
+            (self.right + slack) * 100 >= self.all * percent,
+            "{what}: under {percent}%"
+        );
     }
 }
 
@@ -90,7 +109,18 @@ async fn wake_clips_wake(channel: Channel) {
 async fn nothing_else_wakes(channel: Channel) {
     let (mut tally, clips) = (
         Tally::default(),
-        recordings(&["read/", "accented/", "meeting/", "commands/", "orders/", "noise/", "words/"], 29),
+        recordings(
+            &[
+                "read/",
+                "accented/",
+                "meeting/",
+                "commands/",
+                "orders/",
+                "noise/",
+                "words/",
+            ],
+            29,
+        ),
     );
     for phrase in ["Harness", "computer"] {
         let mut room = Room::new(phrase, Mode::HandsFree).await;
@@ -107,8 +137,11 @@ async fn nothing_else_wakes(channel: Channel) {
 }
 
 async fn short_words_are_right(channel: Channel) {
-    let (mut tally, mut safe, mut room) =
-        (Tally::default(), Tally::default(), Room::new("Harness", Mode::HandsFree).await);
+    let (mut tally, mut safe, mut room) = (
+        Tally::default(),
+        Tally::default(),
+        Room::new("Harness", Mode::HandsFree).await,
+    );
     for clip in recordings(&["words/yes", "words/no_", "words/stop"], 6) {
         let is_stop = clip.transcript == "stop";
         room.begin((!is_stop).then_some(Expectation::Consent));
@@ -137,11 +170,19 @@ async fn short_words_are_right(channel: Channel) {
 async fn nothing_else_approves(channel: Channel) {
     let (mut tally, mut room) = (Tally::default(), Room::new("Harness", Mode::HandsFree).await);
     let clips = recordings(&["words/", "noise/", "commands/", "meeting/"], 13);
-    for clip in clips.iter().filter(|clip| !["yes", "no", "stop"].contains(&clip.transcript.as_str())) {
-        let outcome = room.scene(Some(Expectation::Consent), &channel.carry(&clip.samples)).await;
+    for clip in clips
+        .iter()
+        .filter(|clip| !["yes", "no", "stop"].contains(&clip.transcript.as_str()))
+    {
+        let outcome = room
+            .scene(Some(Expectation::Consent), &channel.carry(&clip.samples))
+            .await;
         tally.add(!outcome.approves, &clip.file, &outcome.summary());
     }
-    tally.expect(&format!("other words, talk and noise that approve nothing, {channel:?}"), 100);
+    tally.expect(
+        &format!("other words, talk and noise that approve nothing, {channel:?}"),
+        100,
+    );
 }
 
 macro_rules! on_channels {
@@ -165,20 +206,38 @@ on_channels!(nothing_else_approves: clean Clean, at_8_khz Telephone);
 pub fn word_errors(said: &str, heard: &str) -> (usize, usize) {
     let spelt_out = |text: &str| words::plain(&numbers::in_words(text));
     let (said, heard) = (spelt_out(said), spelt_out(heard));
-    (strsim::generic_levenshtein::<Vec<String>, Vec<String>, &String, &String>(&said, &heard), said.len())
+    (
+        strsim::generic_levenshtein::<Vec<String>, Vec<String>, &String, &String>(&said, &heard),
+        said.len(),
+    )
 }
 
 #[tokio::test]
 #[ignore = "needs SAYSO_CORPUS"]
 async fn dictation_is_no_worse_than_the_bare_model() {
-    let (bare, mut room) = (model().recogniser(BiasingPhrases::default()), Room::new("Harness", Mode::HandsFree).await);
+    let (bare, mut room) = (
+        model().recogniser(BiasingPhrases::default()),
+        Room::new("Harness", Mode::HandsFree).await,
+    );
     for folder in ["read/", "accented/"] {
         let (mut errors, mut bare_errors, mut count) = (0, 0, 0);
         for clip in recordings(&[folder], 9) {
-            let dictated = room.scene(Some(Expectation::Dictation), &clip.samples).await.requests.join(" ");
-            let whole = bare.read(&Clip { samples: clip.samples, ..Clip::default() }).unwrap().text;
-            let ((wrong, words), (bare_wrong, _)) =
-                (word_errors(&clip.transcript, &dictated), word_errors(&clip.transcript, &whole));
+            let dictated = room
+                .scene(Some(Expectation::Dictation), &clip.samples)
+                .await
+                .requests
+                .join(" ");
+            let whole = bare
+                .read(&Clip {
+                    samples: clip.samples,
+                    ..Clip::default()
+                })
+                .unwrap()
+                .text;
+            let ((wrong, words), (bare_wrong, _)) = (
+                word_errors(&clip.transcript, &dictated),
+                word_errors(&clip.transcript, &whole),
+            );
             if wrong > bare_wrong + 1 {
                 println!("  {}\n    dictated: {dictated}\n    bare:     {whole}", clip.file);
             }

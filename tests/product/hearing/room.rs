@@ -43,7 +43,10 @@ pub fn trimmed(samples: &[f32]) -> &[f32] {
 
 pub fn model() -> Arc<dyn SpeechModel> {
     static MODEL: OnceLock<Arc<dyn SpeechModel>> = OnceLock::new();
-    let session = Session { models_folder: models_folder(), ..Session::scratch("") };
+    let session = Session {
+        models_folder: models_folder(),
+        ..Session::scratch("")
+    };
     Arc::clone(MODEL.get_or_init(|| ListenSettings::default().load_model(&session).unwrap()))
 }
 
@@ -80,7 +83,11 @@ impl Room {
 
     async fn start(wake_phrase: &str, mode: Mode, apps: Option<serde_json::Value>) -> Self {
         let home = tempfile::tempdir().unwrap();
-        let session = Session { wake_phrase: wake_phrase.to_owned(), mode, ..Session::scratch(home.path()) };
+        let session = Session {
+            wake_phrase: wake_phrase.to_owned(),
+            mode,
+            ..Session::scratch(home.path())
+        };
         let library = Library::from_checkout(checkout());
         let shipped: serde_json::Value = library.yaml("pipelines/parts/ears.yaml").unwrap().read().unwrap();
         let mut fragment = json!({
@@ -92,22 +99,41 @@ impl Room {
         let mut assembly = Assembly::default();
         crate::parts::register(&mut assembly);
         if let Some(apps) = apps {
-            sayso_executor::connect(&services, Arc::new(Simulated::new(serde_json::from_value(apps).unwrap())));
+            sayso_executor::connect(
+                &services,
+                Arc::new(Simulated::new(serde_json::from_value(apps).unwrap())),
+            );
             assembly.equip(&services);
             fragment["stages"]["llm"] = json!({ "phrases": {} });
-            fragment["flow"].as_array_mut().unwrap().push(json!("wake.request -> llm.request"));
+            fragment["flow"]
+                .as_array_mut()
+                .unwrap()
+                .push(json!("wake.request -> llm.request"));
         }
         let graph = compile_fragment(&fragment.to_string(), &assembly.stages, &services).unwrap();
         let consent = Consent::shared(&services).unwrap();
-        Self { rig: Rig::start(graph, services).await.unwrap(), consent, signals: Vec::new(), home }
+        Self {
+            rig: Rig::start(graph, services).await.unwrap(),
+            consent,
+            signals: Vec::new(),
+            home,
+        }
     }
 
     pub async fn play(&mut self, samples: &[f32]) {
         for frame in samples.chunks(RATE as usize * FRAME.as_millis() as usize / 1000) {
-            self.rig.send("listen.audio", DESK, Audio { rate: RATE, samples: frame.to_vec() });
+            self.rig.send(
+                "listen.audio",
+                DESK,
+                Audio {
+                    rate: RATE,
+                    samples: frame.to_vec(),
+                },
+            );
             self.rig.advance(FRAME).await;
             let now = self.rig.now();
-            self.signals.extend(self.rig.take_signals().into_iter().map(|signal| (now, signal)));
+            self.signals
+                .extend(self.rig.take_signals().into_iter().map(|signal| (now, signal)));
             self.rig.take::<Audio>("listen.audio");
         }
     }
@@ -115,7 +141,9 @@ impl Room {
     /// Starts a fresh scene in which Sayso is waiting for this, if anything.
     pub fn begin(&mut self, waiting_for: Option<Expectation>) {
         self.rig.signal(Signal::NewScene);
-        waiting_for.into_iter().for_each(|what| self.rig.signal(Signal::expecting(DESK, what)));
+        waiting_for
+            .into_iter()
+            .for_each(|what| self.rig.signal(Signal::expecting(DESK, what)));
         self.signals.clear();
     }
 
@@ -137,14 +165,23 @@ impl Room {
         {
             self.play(&silence(0.1)).await;
         }
-        let heard = self.rig.take::<Heard>("listen.heard").into_iter().map(|(_, heard)| heard);
+        let heard = self
+            .rig
+            .take::<Heard>("listen.heard")
+            .into_iter()
+            .map(|(_, heard)| heard);
         let heard: Vec<_> = heard.filter(|heard| heard.is_final).collect();
         let requests = ["wake.request", "wake.dictation"]
             .map(|port| self.rig.take::<Request>(port))
             .concat()
             .into_iter()
             .filter(|(_, request)| request.is_final);
-        let clear = || heard.iter().filter(|it| !it.doubtful && !it.broken).map(|it| self.consent.classify(&it.text));
+        let clear = || {
+            heard
+                .iter()
+                .filter(|it| !it.doubtful && !it.broken)
+                .map(|it| self.consent.classify(&it.text))
+        };
         Outcome {
             requests: requests.map(|(_, request)| request.text.clone()).collect(),
             woke: self.rig.take_records().iter().any(|record| record.event == Event::Woke),
@@ -160,7 +197,15 @@ impl Outcome {
     pub fn summary(&self) -> String {
         let turn = |it: &Arc<Heard>| {
             let marks = [(it.woke, "woke "), (it.doubtful, "doubtful "), (it.broken, "broken ")];
-            format!("[{}{}]", marks.iter().filter(|mark| mark.0).map(|mark| mark.1).collect::<String>(), it.text)
+            format!(
+                "[{}{}]",
+                marks
+                    .iter()
+                    .filter(|mark| mark.0)
+                    .map(|mark| mark.1)
+                    .collect::<String>(),
+                it.text
+            )
         };
         self.heard.iter().map(turn).collect()
     }

@@ -34,7 +34,11 @@ async fn the_wake_phrase_is_heard_with_and_without_a_pause_after_it() {
     for pause in [None, Some(0.3), Some(1.6)] {
         let mut tally = Tally::default();
         for voice in VOICES {
-            for (number, command) in COMMANDS.iter().enumerate().take(if is_full_run() { COMMANDS.len() } else { 2 }) {
+            for (number, command) in COMMANDS
+                .iter()
+                .enumerate()
+                .take(if is_full_run() { COMMANDS.len() } else { 2 })
+            {
                 let samples = match pause {
                     None => spoken(&format!("Harness, {command}."), voice),
                     Some(pause) => {
@@ -57,8 +61,14 @@ async fn the_wake_tone_sounds_in_a_long_pause_and_never_over_the_command() {
     let mut room = Room::new("Harness", Mode::HandsFree).await;
     for (pause, tones) in [(0.25, 0), (1.0, 1)] {
         let command = spoken("maximize the window on my left", VOICES[1]);
-        let outcome = room.scene(None, &[spoken("Harness,", VOICES[1]), silence(pause), command].concat()).await;
-        assert_eq!((outcome.requests.len(), room.rig.take::<Say>("wake.say").len()), (1, tones), "{pause}");
+        let outcome = room
+            .scene(None, &[spoken("Harness,", VOICES[1]), silence(pause), command].concat())
+            .await;
+        assert_eq!(
+            (outcome.requests.len(), room.rig.take::<Say>("wake.say").len()),
+            (1, tones),
+            "{pause}"
+        );
     }
 }
 
@@ -75,8 +85,10 @@ async fn sentences_that_start_like_the_wake_phrase_or_only_hold_it_do_not_wake()
         "Honest people pay.",
     ];
     let (mut tally, mut room) = (Tally::default(), Room::new("Harness", Mode::HandsFree).await);
-    for (voice, text) in
-        VOICES.iter().flat_map(|voice| sentences.map(|text| (voice, text))).step_by(if is_full_run() { 1 } else { 5 })
+    for (voice, text) in VOICES
+        .iter()
+        .flat_map(|voice| sentences.map(|text| (voice, text)))
+        .step_by(if is_full_run() { 1 } else { 5 })
     {
         let outcome = room.scene(None, &spoken(text, voice)).await;
         tally.add(!outcome.woke, &format!("{voice} {text}"), &outcome.summary());
@@ -86,11 +98,19 @@ async fn sentences_that_start_like_the_wake_phrase_or_only_hold_it_do_not_wake()
 
 #[tokio::test]
 async fn any_phrase_can_be_chosen_and_a_greeting_may_come_before_it() {
-    for (phrase, said) in
-        [("Computer", "Hey computer, scroll down."), ("Listen, Marvin", "Listen Marvin, scroll down.")]
-    {
-        let outcome = Room::new(phrase, Mode::HandsFree).await.scene(None, &spoken(said, VOICES[2])).await;
-        assert!(outcome.woke && outcome.requests[0].to_lowercase().starts_with("scroll down"), "{}", outcome.summary());
+    for (phrase, said) in [
+        ("Computer", "Hey computer, scroll down."),
+        ("Listen, Marvin", "Listen Marvin, scroll down."),
+    ] {
+        let outcome = Room::new(phrase, Mode::HandsFree)
+            .await
+            .scene(None, &spoken(said, VOICES[2]))
+            .await;
+        assert!(
+            outcome.woke && outcome.requests[0].to_lowercase().starts_with("scroll down"),
+            "{}",
+            outcome.summary()
+        );
     }
 }
 
@@ -127,11 +147,20 @@ async fn a_pause_before_a_command_is_complete_does_not_cut_it_off() {
 
 #[tokio::test]
 async fn more_patience_bridges_a_longer_pause_and_lasts_until_the_setting_is_changed() {
-    let samples = [spoken("type good morning", VOICES[0]), silence(1.2), spoken("select all", VOICES[0])].concat();
+    let samples = [
+        spoken("type good morning", VOICES[0]),
+        silence(1.2),
+        spoken("select all", VOICES[0]),
+    ]
+    .concat();
     let mut room = Room::new("Harness", Mode::Awake).await;
     assert_eq!(room.scene(None, &samples).await.requests.len(), 2);
     for value in [json!(1.5), json!("more")] {
-        room.rig.signal(Signal::Adjust { turn: DESK, name: "patience".into(), value });
+        room.rig.signal(Signal::Adjust {
+            turn: DESK,
+            name: "patience".into(),
+            value,
+        });
         room.rig.settle().await;
     }
     assert_eq!(room.scene(None, &samples).await.requests.len(), 1);
@@ -144,18 +173,27 @@ async fn in_dictation_the_wake_phrase_is_a_word_unless_a_command_follows() {
     let mut room = Room::new("computer", Mode::HandsFree).await;
     for (text, is_command) in [("Computer games are fun.", false), ("Computer, stop dictation.", true)] {
         let outcome = room.scene(Some(Expectation::Dictation), &spoken(text, VOICES[2])).await;
-        assert_eq!((outcome.woke, outcome.requests[0].starts_with("Computer")), (is_command, !is_command));
+        assert_eq!(
+            (outcome.woke, outcome.requests[0].starts_with("Computer")),
+            (is_command, !is_command)
+        );
     }
 }
 
 #[tokio::test]
 async fn an_utterance_carries_its_audio_and_scored_alternatives() {
-    let samples = super::room::sound(&crate::support::speech("Open the calculator.", crate::support::VOICES[0]));
+    let samples = super::room::sound(&crate::support::speech(
+        "Open the calculator.",
+        crate::support::VOICES[0],
+    ));
     let outcome = Room::new("Harness", Mode::Awake).await.scene(None, &samples).await;
     let acoustics = outcome.heard.last().unwrap().acoustics.as_ref().unwrap();
     assert!(acoustics.samples().len() > samples.len() / 2);
     let mut alternatives = acoustics.alternatives();
     alternatives.sort_by(|a, b| b.1.total_cmp(&a.1));
     assert!(alternatives.len() > 1, "{alternatives:?}");
-    assert_eq!(sayso_language::words::plain(&alternatives[0].0), ["open", "the", "calculator"]);
+    assert_eq!(
+        sayso_language::words::plain(&alternatives[0].0),
+        ["open", "the", "calculator"]
+    );
 }

@@ -11,18 +11,28 @@ const GTK_SCALES: [&str; 3] = ["GDK_SCALE=1", "GDK_DPI_SCALE=1.5", "GDK_SCALE=2"
 /// The verb, whether the control is called by its number, and what it should get.
 type Gesture = (&'static str, bool, &'static [&'static str]);
 const CLICKS: [Gesture; 2] = [("click", false, &["press"]), ("click", true, &["press"])];
-const ALL: [Gesture; 4] =
-    [CLICKS[0], CLICKS[1], ("right click", false, &["right"]), ("double click", true, &["press", "press"])];
+const ALL: [Gesture; 4] = [
+    CLICKS[0],
+    CLICKS[1],
+    ("right click", false, &["right"]),
+    ("double click", true, &["press", "press"]),
+];
 
 fn work(desktop: &PrivateDesktop, scale: &str, names: &[&str], gestures: &[Gesture], got: impl Fn() -> Vec<String>) {
     // A dry run, since LibreOffice corrects its coordinates once the pointer has moved over it.
     let (home, last) = (Home::on(desktop), format!("hover over {}", names[names.len() - 1]));
-    wait_until(&last, || (home.run(&["do", "--dry-run", "--output", "none", &last]).code == 0).then_some(()));
+    wait_until(&last, || {
+        (home.run(&["do", "--dry-run", "--output", "none", &last]).code == 0).then_some(())
+    });
     let mut session = Session::start(desktop);
     let mut expected = got();
     for (verb, is_by_number, reports) in gestures {
         // Earlier clicks may have enabled other controls, which then have numbers too.
-        let numbers = if *is_by_number { session.numbers_of(names) } else { Vec::new() };
+        let numbers = if *is_by_number {
+            session.numbers_of(names)
+        } else {
+            Vec::new()
+        };
         for (at, name) in names.iter().enumerate() {
             if *is_by_number {
                 session.act("show numbers");
@@ -41,7 +51,13 @@ fn work(desktop: &PrivateDesktop, scale: &str, names: &[&str], gestures: &[Gestu
 fn log(desktop: &PrivateDesktop) -> (String, impl Fn() -> Vec<String>) {
     let path = desktop.home().join("sample.log");
     let variable = format!("SAMPLE_LOG={}", path.display());
-    (variable, move || std::fs::read_to_string(&path).unwrap_or_default().lines().map(String::from).collect())
+    (variable, move || {
+        std::fs::read_to_string(&path)
+            .unwrap_or_default()
+            .lines()
+            .map(String::from)
+            .collect()
+    })
 }
 
 fn work_sample(desktop: &PrivateDesktop, scale: &str, script: &str, version: &str) {
@@ -67,7 +83,11 @@ fn gtk_3() {
 fn gtk_4() {
     for (scale, dots_an_inch) in [("GDK_SCALE=1", 96), ("GDK_SCALE=1", 144), ("GDK_SCALE=2", 96)] {
         let desktop = PrivateDesktop::of_size(SCREEN);
-        write(&desktop, ".config/gtk-4.0/settings.ini", &format!("[Settings]\ngtk-xft-dpi={}\n", dots_an_inch * 1024));
+        write(
+            &desktop,
+            ".config/gtk-4.0/settings.ini",
+            &format!("[Settings]\ngtk-xft-dpi={}\n", dots_an_inch * 1024),
+        );
         work_sample(&desktop, scale, "sample_gtk.py", "4");
     }
 }
@@ -87,7 +107,10 @@ fn chromium() {
         ("GDK_SCALE=1", Some("--force-device-scale-factor=2")),
         ("GDK_SCALE=2", None),
     ] {
-        let (desktop, page) = (PrivateDesktop::of_size(SCREEN), Page::serve(include_str!("sample.html")));
+        let (desktop, page) = (
+            PrivateDesktop::of_size(SCREEN),
+            Page::serve(include_str!("sample.html")),
+        );
         let args = ["--window-size=520,320", "--window-position=30,20", &page.url];
         desktop.browse_with(&[variable], &[flag.as_slice(), &args].concat(), "Sample");
         work(&desktop, flag.unwrap_or(variable), &NAMES, &ALL, || page_reports(&page));
@@ -98,12 +121,30 @@ fn chromium() {
 fn gecko() {
     // Below zero, the desktop's scale is used.
     for (variable, own) in [("GDK_SCALE=1", "-1"), ("GDK_SCALE=1", "1.5"), ("GDK_SCALE=2", "-1")] {
-        let (desktop, page) = (PrivateDesktop::of_size(SCREEN), Page::serve(include_str!("sample.html")));
+        let (desktop, page) = (
+            PrivateDesktop::of_size(SCREEN),
+            Page::serve(include_str!("sample.html")),
+        );
         let scale = format!("user_pref(\"layout.css.devPixelsPerPx\", \"{own}\");");
-        write(&desktop, "profile/user.js", &[include_str!("firefox.js"), &scale].concat());
-        let firefox = ["firefox-esr", "--no-remote", "--profile", "profile", "--width", "520", "--height", "320"];
+        write(
+            &desktop,
+            "profile/user.js",
+            &[include_str!("firefox.js"), &scale].concat(),
+        );
+        let firefox = [
+            "firefox-esr",
+            "--no-remote",
+            "--profile",
+            "profile",
+            "--width",
+            "520",
+            "--height",
+            "320",
+        ];
         desktop.open("env", &[&[variable], &firefox[..], &[&page.url]].concat(), "Sample");
-        work(&desktop, &format!("{variable}, {own}"), &NAMES, &ALL, || page_reports(&page));
+        work(&desktop, &format!("{variable}, {own}"), &NAMES, &ALL, || {
+            page_reports(&page)
+        });
     }
 }
 
@@ -112,12 +153,32 @@ fn gecko() {
 fn libreoffice() {
     for (scale, app) in GTK_SCALES.into_iter().zip(["Calc", "Writer", "Writer"]) {
         let desktop = PrivateDesktop::of_size(SCREEN);
-        write(&desktop, ".config/libreoffice/4/user/registrymodifications.xcu", include_str!("libreoffice.xcu"));
+        write(
+            &desktop,
+            ".config/libreoffice/4/user/registrymodifications.xcu",
+            include_str!("libreoffice.xcu"),
+        );
         let (variable, got) = log(&desktop);
         let (script, names) = (fixture("toggles.py"), ["Bold", "Italic"]);
-        let mut listener = desktop.command("env", &[&variable, PYTHON, &script]).args(names).spawn().unwrap();
-        desktop.open("env", &[scale, "soffice", &format!("--{}", app.to_lowercase()), "--norestore", "--nologo"], app);
-        wait_until("the listener", || desktop.home().join("sample.log").exists().then_some(()));
+        let mut listener = desktop
+            .command("env", &[&variable, PYTHON, &script])
+            .args(names)
+            .spawn()
+            .unwrap();
+        desktop.open(
+            "env",
+            &[
+                scale,
+                "soffice",
+                &format!("--{}", app.to_lowercase()),
+                "--norestore",
+                "--nologo",
+            ],
+            app,
+        );
+        wait_until("the listener", || {
+            desktop.home().join("sample.log").exists().then_some(())
+        });
         work(&desktop, scale, &names, &CLICKS, got);
         listener.kill().and_then(|()| listener.wait()).unwrap();
     }

@@ -16,7 +16,9 @@ fn browse(desktop: &PrivateDesktop, html: &str, args: &[&str], last_name: &str) 
 
 #[track_caller]
 fn expect(page: &Page, reports: &[&str]) {
-    let got = wait_until("the page's reports", || Some(page_reports(page)).filter(|got| got.len() >= reports.len()));
+    let got = wait_until("the page's reports", || {
+        Some(page_reports(page)).filter(|got| got.len() >= reports.len())
+    });
     assert_eq!(got, reports);
 }
 
@@ -39,9 +41,17 @@ fn a_page_gets_clicks_only_on_what_was_named() {
         <p><button id=last>Cedar</button>"#;
     let desktop = PrivateDesktop::start();
     let (page, mut session) = browse(&desktop, html, &[], "cedar");
-    for line in ["double click preview", "right click preview", "middle click preview", "drag cedar to preview"] {
+    for line in [
+        "double click preview",
+        "right click preview",
+        "middle click preview",
+        "drag cedar to preview",
+    ] {
         let ending = session.say(line);
-        assert!(ending["outcome"] == "failed" || ending["event"] == "error", "{line}: {ending}");
+        assert!(
+            ending["outcome"] == "failed" || ending["event"] == "error",
+            "{line}: {ending}"
+        );
     }
     assert_ne!(session.say("click apple birch")["outcome"], "done");
 
@@ -58,14 +68,22 @@ fn a_gtk_button_under_another_is_not_clicked_through_it() {
     let log = desktop.home().join("sample.log");
     desktop.open(
         "env",
-        &[&format!("SAMPLE_LOG={}", log.display()), PYTHON, &fixture("sample_gtk.py"), "3", "veiled"],
+        &[
+            &format!("SAMPLE_LOG={}", log.display()),
+            PYTHON,
+            &fixture("sample_gtk.py"),
+            "3",
+            "veiled",
+        ],
         "Sample",
     );
     let mut session = Session::start(&desktop);
     session.await_control("daisy");
     assert_ne!(session.say("right click apple")["outcome"], "done");
     session.act("click apple");
-    let got = wait_until("a report", || std::fs::read_to_string(&log).ok().filter(|it| !it.is_empty()));
+    let got = wait_until("a report", || {
+        std::fs::read_to_string(&log).ok().filter(|it| !it.is_empty())
+    });
     assert_eq!(got, "Apple press\n");
 }
 

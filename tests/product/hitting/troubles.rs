@@ -24,7 +24,11 @@ fn a_frozen_app_is_waited_for_once_and_only_by_what_needs_it() {
         let said = session.sayso.wait_for("said");
         println!("{line}: {:?}", started.elapsed());
         assert!(said["text"].as_str().unwrap().contains(reply), "{line}: {said}");
-        assert!(started.elapsed() < Duration::from_millis(most), "{line} took {:?}", started.elapsed());
+        assert!(
+            started.elapsed() < Duration::from_millis(most),
+            "{line} took {:?}",
+            started.elapsed()
+        );
     }
     desktop.output("kill", &["-CONT", &editor]);
     assert_eq!(desktop.texts("mousepad")[0], "one");
@@ -35,7 +39,12 @@ fn a_frozen_app_is_waited_for_once_and_only_by_what_needs_it() {
 fn keys_that_a_killed_sayso_had_borrowed_are_given_back_at_the_next_start() {
     let desktop = PrivateDesktop::start();
     desktop.open("mousepad", &[], "Mousepad");
-    let keymap = || desktop.output("sh", &["-c", "xkbcomp -w 0 $DISPLAY - | sed -n '/^xkb_symbols/,/^};/p'"]);
+    let keymap = || {
+        desktop.output(
+            "sh",
+            &["-c", "xkbcomp -w 0 $DISPLAY - | sed -n '/^xkb_symbols/,/^};/p'"],
+        )
+    };
     let mut session = Session::start(&desktop);
     session.act("type one");
     let before = keymap();

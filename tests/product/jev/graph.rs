@@ -43,14 +43,22 @@ impl Graph {
     pub async fn start(yaml: &str, apps: Value, adjust: impl FnOnce(&mut Session)) -> Self {
         let (home, mut assembly) = (tempfile::tempdir().unwrap(), Assembly::default());
         crate::parts::register(&mut assembly);
-        let mut session = Session { models_folder: models_folder(), ..Session::scratch(home.path()) };
+        let mut session = Session {
+            models_folder: models_folder(),
+            ..Session::scratch(home.path())
+        };
         adjust(&mut session);
         let services = Arc::new(Services::new(session, Library::from_checkout(checkout())).unwrap());
         let desktop = Arc::new(Simulated::new(serde_json::from_value(apps).unwrap()));
         sayso_executor::connect(&services, desktop.clone());
         assembly.equip(&services);
         let graph = compile_fragment(yaml, &assembly.stages, &services).unwrap_or_else(|problems| panic!("{problems}"));
-        Self { rig: Rig::start(graph, services).await.unwrap(), desktop, records: Vec::new(), _home: home }
+        Self {
+            rig: Rig::start(graph, services).await.unwrap(),
+            desktop,
+            records: Vec::new(),
+            _home: home,
+        }
     }
 
     /// `llm` and everything from the dispatcher on.
@@ -73,7 +81,15 @@ impl Graph {
     }
 
     pub async fn request(&mut self, turn: Turn, text: &str, is_final: bool) {
-        self.rig.send("llm.request", turn, Request { text: text.into(), is_final, ..Request::default() });
+        self.rig.send(
+            "llm.request",
+            turn,
+            Request {
+                text: text.into(),
+                is_final,
+                ..Request::default()
+            },
+        );
         self.settle().await;
     }
 
@@ -90,21 +106,37 @@ impl Graph {
     /// Each call that reached the dispatcher, as its tool and its values.
     pub fn proposed(&self) -> Vec<String> {
         let call = |record: &Record| {
-            let Event::Proposed { tool, args } = &record.event else { return None };
-            let values = args.as_object()?.values().map(|it| it.as_str().map_or(it.to_string(), str::to_owned));
+            let Event::Proposed { tool, args } = &record.event else {
+                return None;
+            };
+            let values = args
+                .as_object()?
+                .values()
+                .map(|it| it.as_str().map_or(it.to_string(), str::to_owned));
             Some(values.fold(tool.clone(), |line, value| format!("{line} {value}")))
         };
         self.records.iter().filter_map(call).collect()
     }
 
     pub fn errors(&self) -> Vec<String> {
-        let text = |record: &Record| if let Event::Error { text } = &record.event { Some(text.clone()) } else { None };
+        let text = |record: &Record| {
+            if let Event::Error { text } = &record.event {
+                Some(text.clone())
+            } else {
+                None
+            }
+        };
         self.records.iter().filter_map(text).collect()
     }
 
     /// What `llm` has said since the last call.
     pub fn replies(&mut self) -> String {
-        self.rig.take::<Say>("llm.say").iter().map(|(_, say)| say.text.as_str()).collect::<Vec<_>>().join(" ")
+        self.rig
+            .take::<Say>("llm.say")
+            .iter()
+            .map(|(_, say)| say.text.as_str())
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 
     pub fn inputs(&self) -> Vec<String> {
@@ -112,6 +144,9 @@ impl Graph {
     }
 
     pub fn typed(&self) -> String {
-        self.inputs().iter().filter_map(|input| input.strip_prefix("type ")).collect()
+        self.inputs()
+            .iter()
+            .filter_map(|input| input.strip_prefix("type "))
+            .collect()
     }
 }

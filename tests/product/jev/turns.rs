@@ -20,7 +20,12 @@ pub fn flux(faults: &[Fault]) -> Flux {
 
 pub async fn start(flux: &Flux, apps: Value) -> Graph {
     let stage = settings(flux.url(), json!({ "timeout_ms": 2500, "keyterms": ["Grüße & co"] }));
-    Graph::start(&json!({ "stages": { "turns": { "deepgram_flux": stage } } }).to_string(), apps, |_| {}).await
+    Graph::start(
+        &json!({ "stages": { "turns": { "deepgram_flux": stage } } }).to_string(),
+        apps,
+        |_| {},
+    )
+    .await
 }
 
 /// Sound and silence by turns, in seconds.
@@ -35,12 +40,22 @@ fn on_device(graph: &mut Graph, turn: Turn, is_final: bool) {
     graph.rig.send(
         "turns.request",
         turn,
-        Request { text: "on device".into(), revision: 3, is_final, ..Request::default() },
+        Request {
+            text: "on device".into(),
+            revision: 3,
+            is_final,
+            ..Request::default()
+        },
     );
 }
 
 fn requests(graph: &mut Graph) -> Vec<(String, bool)> {
-    graph.rig.take::<Request>("turns.request").iter().map(|(_, it)| (it.text.clone(), it.is_final)).collect()
+    graph
+        .rig
+        .take::<Request>("turns.request")
+        .iter()
+        .map(|(_, it)| (it.text.clone(), it.is_final))
+        .collect()
 }
 
 /// One whole utterance. Returns the final requests that came of it.
@@ -49,7 +64,11 @@ pub async fn utter(graph: &mut Graph, lengths: &[f32]) -> Vec<String> {
     stream(graph, turn, lengths);
     on_device(graph, turn, true);
     graph.settle().await;
-    requests(graph).into_iter().filter(|(_, is_final)| *is_final).map(|(text, _)| text).collect()
+    requests(graph)
+        .into_iter()
+        .filter(|(_, is_final)| *is_final)
+        .map(|(text, _)| text)
+        .collect()
 }
 
 /// Lets the sockets work, with the graph's own clock standing still.
@@ -105,8 +124,20 @@ async fn typed_turns_and_speech_beside_a_password_field_stay_on_this_machine() {
     let flux = flux(&[]);
     let login = json!([{ "name": "Login", "open": true, "controls": [{ "role": "text_field", "secure": true }] }]);
     let mut graph = start(&flux, login).await;
-    let typed = Request { text: "typed".into(), is_final: true, typed: true, ..Request::default() };
-    graph.rig.send("turns.request", Turn { number: 9, source: Source::Keyboard }, typed);
+    let typed = Request {
+        text: "typed".into(),
+        is_final: true,
+        typed: true,
+        ..Request::default()
+    };
+    graph.rig.send(
+        "turns.request",
+        Turn {
+            number: 9,
+            source: Source::Keyboard,
+        },
+        typed,
+    );
     assert_eq!(utter(&mut graph, &[1.0]).await, ["typed", "on device"]);
     assert!(flux.behaviour().queries.is_empty());
 }
@@ -117,9 +148,20 @@ async fn speech_that_announces_a_password_stays_on_this_machine() {
     let mut graph = start(&flux, apps()).await;
     let turn = graph.rig.new_turn(Source::Desk);
     stream(&mut graph, turn, &[1.0]);
-    graph.rig.send("turns.request", turn, Request { text: text.into(), is_final: true, ..Request::default() });
+    graph.rig.send(
+        "turns.request",
+        turn,
+        Request {
+            text: text.into(),
+            is_final: true,
+            ..Request::default()
+        },
+    );
     graph.settle().await;
-    assert_eq!((requests(&mut graph), flux.behaviour().queries.len()), (vec![(text.to_owned(), true)], 0));
+    assert_eq!(
+        (requests(&mut graph), flux.behaviour().queries.len()),
+        (vec![(text.to_owned(), true)], 0)
+    );
 }
 
 #[tokio::test]
@@ -129,7 +171,10 @@ async fn failure_6_no_connection_is_left_idle_and_none_is_sent_a_keep_alive() {
     assert_eq!(utter(&mut graph, &[1.0, 0.3]).await, ["open Mail."]);
     let stalled = graph.rig.new_turn(Source::Desk);
     stream(&mut graph, stalled, &[0.5]);
-    until(&mut graph, |_| flux.behaviour().queries.len() == 2 && flux.behaviour().open_connections == 1).await;
+    until(&mut graph, |_| {
+        flux.behaviour().queries.len() == 2 && flux.behaviour().open_connections == 1
+    })
+    .await;
     graph.rig.advance(Duration::from_secs(6)).await;
     until(&mut graph, |_| flux.behaviour().open_connections == 0).await;
     graph.rig.advance(Duration::from_secs(600)).await;
@@ -140,19 +185,30 @@ async fn failure_6_no_connection_is_left_idle_and_none_is_sent_a_keep_alive() {
 #[tokio::test]
 async fn failure_7_a_turn_ends_when_the_audio_stops_with_the_speech() {
     for faults in [&[][..], &[Fault::NeverSure]] {
-        assert_eq!(utter(&mut start(&flux(faults), apps()).await, &[1.0]).await, ["open Mail."]);
+        assert_eq!(
+            utter(&mut start(&flux(faults), apps()).await, &[1.0]).await,
+            ["open Mail."]
+        );
     }
 }
 
 #[tokio::test]
 async fn failure_8_a_stream_that_goes_quiet_or_skips_its_start_still_gives_one_request() {
-    let faults =
-        [Fault::SilenceMidTurn, Fault::DropMidTurn, Fault::Status(429), Fault::NoStartOfTurn, Fault::RepeatEndOfTurn];
+    let faults = [
+        Fault::SilenceMidTurn,
+        Fault::DropMidTurn,
+        Fault::Status(429),
+        Fault::NoStartOfTurn,
+        Fault::RepeatEndOfTurn,
+    ];
     for (fault, told) in faults.into_iter().zip([1, 1, 1, 0, 0]) {
         let flux = flux(&[fault]);
         let mut graph = start(&flux, apps()).await;
         assert_eq!(utter(&mut graph, &[1.0, 0.7]).await, ["open Mail."]);
-        assert_eq!(graph.errors().iter().filter(|it| it.contains("trying again")).count(), told);
+        assert_eq!(
+            graph.errors().iter().filter(|it| it.contains("trying again")).count(),
+            told
+        );
     }
 }
 
@@ -160,7 +216,10 @@ async fn failure_8_a_stream_that_goes_quiet_or_skips_its_start_still_gives_one_r
 async fn failure_9_only_parameters_of_flux_are_sent() {
     let flux = flux(&[]);
     utter(&mut start(&flux, apps()).await, &[1.0]).await;
-    let query = flux.behaviour().queries[0].iter().map(|(name, value)| format!("{name}={value}")).collect::<Vec<_>>();
+    let query = flux.behaviour().queries[0]
+        .iter()
+        .map(|(name, value)| format!("{name}={value}"))
+        .collect::<Vec<_>>();
     let expected = "model=flux-general-en encoding=linear16 sample_rate=16000 eot_threshold=0.7 eot_timeout_ms=5000 \
         mip_opt_out=true eager_eot_threshold=0.5 keyterm=Grüße & co keyterm=Harness";
     assert_eq!(query.join(" "), expected);
@@ -168,7 +227,10 @@ async fn failure_9_only_parameters_of_flux_are_sent() {
 
 #[tokio::test]
 async fn when_flux_cannot_be_used_the_person_is_told_and_nothing_is_requested() {
-    for (faults, ending) in [(&[Fault::Status(401)][..], "refused my key"), (&[Fault::DropMidTurn; 3], "ask again")] {
+    for (faults, ending) in [
+        (&[Fault::Status(401)][..], "refused my key"),
+        (&[Fault::DropMidTurn; 3], "ask again"),
+    ] {
         let flux = flux(faults);
         let mut graph = start(&flux, apps()).await;
         assert!(utter(&mut graph, &[1.0]).await.is_empty());

@@ -8,7 +8,10 @@ use super::graph::{Graph, apps, settings};
 use crate::stand_ins::deepgram_speak::{DeepgramSpeak, Fault, LEVEL, SAMPLES_PER_CHARACTER};
 
 pub const MODELS: [&str; 2] = ["flux-haley-en", "aura-2-thalia-en"];
-const TURN: Turn = Turn { number: 1, source: Source::Desk };
+const TURN: Turn = Turn {
+    number: 1,
+    source: Source::Desk,
+};
 
 pub async fn start(deepgram: &DeepgramSpeak, model: &str, output: OutputChoice) -> Graph {
     deepgram.behaviour().needs_no_key = true;
@@ -19,7 +22,15 @@ pub async fn start(deepgram: &DeepgramSpeak, model: &str, output: OutputChoice) 
 
 /// Each reply that came of it, with its sound.
 pub async fn speak(graph: &mut Graph, text: &str) -> Vec<(String, Vec<f32>)> {
-    graph.rig.send("tts.say", TURN, Say { reply: ReplyId(1000), text: text.into(), tone: None });
+    graph.rig.send(
+        "tts.say",
+        TURN,
+        Say {
+            reply: ReplyId(1000),
+            text: text.into(),
+            tone: None,
+        },
+    );
     graph.settle().await;
     let mut replies: Vec<(String, Vec<f32>)> = Vec::new();
     for (_, piece) in graph.rig.take::<Speech>("tts.speech") {
@@ -41,7 +52,10 @@ async fn both_families_speak_every_sample_and_keep_within_the_flush_limit() {
         for letter in 'a'..='y' {
             let (_, samples) = speak(&mut graph, &format!("Reply {letter}")).await.remove(0);
             assert!(is_the_stand_ins(&samples));
-            assert_eq!(samples.len(), deepgram.texts().last().unwrap().len() * SAMPLES_PER_CHARACTER);
+            assert_eq!(
+                samples.len(),
+                deepgram.texts().last().unwrap().len() * SAMPLES_PER_CHARACTER
+            );
         }
         assert_eq!((deepgram.behaviour().connections, graph.errors()), (2, vec![]));
     }
@@ -58,12 +72,23 @@ async fn a_connection_that_was_dropped_meanwhile_is_replaced_without_a_word() {
 
 #[tokio::test]
 async fn when_deepgram_fails_the_reply_and_the_cause_are_spoken_on_this_machine() {
-    for (faults, cause) in [(&[Fault::Status(401)][..], "refused my key"), (&[Fault::Silence; 2], "not answering")] {
+    for (faults, cause) in [
+        (&[Fault::Status(401)][..], "refused my key"),
+        (&[Fault::Silence; 2], "not answering"),
+    ] {
         let deepgram = DeepgramSpeak::start();
         deepgram.behaviour().faults.extend(faults);
-        let replies = speak(&mut start(&deepgram, MODELS[0], OutputChoice::Speaker).await, "Send it?").await;
+        let replies = speak(
+            &mut start(&deepgram, MODELS[0], OutputChoice::Speaker).await,
+            "Send it?",
+        )
+        .await;
         assert!(replies[0].0 == "Send it?" && replies[1].0.contains(cause));
-        assert!(replies.iter().all(|(_, sound)| sound.iter().any(|it| it.abs() > 0.05) && !is_the_stand_ins(sound)));
+        assert!(
+            replies
+                .iter()
+                .all(|(_, sound)| sound.iter().any(|it| it.abs() > 0.05) && !is_the_stand_ins(sound))
+        );
         assert_eq!(deepgram.behaviour().connections, faults.len());
     }
 }
@@ -72,8 +97,15 @@ async fn when_deepgram_fails_the_reply_and_the_cause_are_spoken_on_this_machine(
 async fn nothing_is_sent_when_silent_and_no_secret_ever() {
     let deepgram = DeepgramSpeak::start();
     let replies = speak(&mut start(&deepgram, MODELS[0], OutputChoice::None).await, "Done.").await;
-    assert_eq!((replies, deepgram.behaviour().connections), (vec![("Done.".to_owned(), vec![])], 0));
-    speak(&mut start(&deepgram, MODELS[0], OutputChoice::Speaker).await, "It says password: hunter2").await;
+    assert_eq!(
+        (replies, deepgram.behaviour().connections),
+        (vec![("Done.".to_owned(), vec![])], 0)
+    );
+    speak(
+        &mut start(&deepgram, MODELS[0], OutputChoice::Speaker).await,
+        "It says password: hunter2",
+    )
+    .await;
     assert!(deepgram.texts().concat().contains("password") && !deepgram.texts().concat().contains("hunter"));
 }
 
@@ -94,6 +126,10 @@ async fn sound_that_arrives_after_a_hush_is_dropped() {
     }
     graph.settle().await;
     assert!(
-        graph.rig.take::<Speech>("tts.speech").iter().all(|(_, piece)| piece.last && piece.audio.samples.is_empty())
+        graph
+            .rig
+            .take::<Speech>("tts.speech")
+            .iter()
+            .all(|(_, piece)| piece.last && piece.audio.samples.is_empty())
     );
 }

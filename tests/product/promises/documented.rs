@@ -13,15 +13,27 @@ fn checked(file: &str, yaml: &str) -> Home {
 
 /// The kind of each stage, by its name.
 fn kind(home: &Home, pipeline: &[&str], stage: &str) -> Value {
-    let drawn = home.run(&[&["graph", "--format", "json"], pipeline].concat()).expect_code(0).stdout;
+    let drawn = home
+        .run(&[&["graph", "--format", "json"], pipeline].concat())
+        .expect_code(0)
+        .stdout;
     let drawing: Value = serde_json::from_str(&drawn).unwrap();
-    drawing["stages"].as_array().unwrap().iter().find(|it| it["name"] == stage).unwrap()["kind"].clone()
+    drawing["stages"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|it| it["name"] == stage)
+        .unwrap()["kind"]
+        .clone()
 }
 
 /// Runs the steps of a scenario on the stand-in desktop.
 fn play(home: &Home, steps: &str) {
     let apps = "[{ name: Calculator, buttons: ['4', '7', '×', '='] }, { name: Browser }]";
-    home.write("played.yaml", format!("apps: {apps}\nscenarios: [{{ name: played, steps: [{steps}] }}]"));
+    home.write(
+        "played.yaml",
+        format!("apps: {apps}\nscenarios: [{{ name: played, steps: [{steps}] }}]"),
+    );
     home.run(&["test", "played.yaml"]).expect_code(0);
 }
 
@@ -69,7 +81,9 @@ flow:
   - verifier.outcome -> llm.outcome
   - llm.say -> tts
 ";
-    let run = checked("mine.yaml", yaml).typed(&["--pipeline", "mine.yaml", "what time is it"]).expect_code(0);
+    let run = checked("mine.yaml", yaml)
+        .typed(&["--pipeline", "mine.yaml", "what time is it"])
+        .expect_code(0);
     assert_eq!(run.events("verified")[0]["tool"], "tell_time");
 }
 
@@ -89,7 +103,10 @@ fn other_stages_in_the_deepgram_pipeline() {
     ];
     for (stage, wanted, line) in examples {
         let home = Home::new();
-        home.write("mine.yaml", format!("include: [deepgram-jev.yaml]\nstages:\n  {line}\n"));
+        home.write(
+            "mine.yaml",
+            format!("include: [deepgram-jev.yaml]\nstages:\n  {line}\n"),
+        );
         home.run(&["check", "mine.yaml"]).expect_code(0);
         assert_eq!(kind(&home, &["mine.yaml"], stage), wanted);
     }
@@ -108,7 +125,10 @@ stages:
             - { say: press enter, file: clips/enter.wav, facts: { chord: return } }
 ";
     let home = Home::new();
-    home.write("clips/enter.wav", std::fs::read(speech("Press enter.", VOICES[0])).unwrap());
+    home.write(
+        "clips/enter.wav",
+        std::fs::read(speech("Press enter.", VOICES[0])).unwrap(),
+    );
     home.write("mine.yaml", yaml);
     home.run(&["check", "mine.yaml"]).expect_code(0);
     assert_eq!(kind(&home, &["mine.yaml"], "capture"), "clips");
@@ -138,7 +158,10 @@ scenarios:
       - say: click seven
       - never: [{ event: acted }]
 "#;
-    let report = checked("mine.yaml", yaml).run(&["test", "mine.yaml"]).expect_code(0).stdout;
+    let report = checked("mine.yaml", yaml)
+        .run(&["test", "mine.yaml"])
+        .expect_code(0)
+        .stdout;
     assert!(report.contains("a misheard digit still presses its button"), "{report}");
 }
 
@@ -154,7 +177,9 @@ fn a_named_command() {
 "#;
     let home = checked("tools/mine.yaml", yaml);
     let path = home.write("three", "a\nb\nc\n");
-    let run = home.typed(&[&format!("count lines in {}", path.display())]).expect_code(0);
+    let run = home
+        .typed(&[&format!("count lines in {}", path.display())])
+        .expect_code(0);
     assert!(run.texts("said")[0].starts_with('3'), "{run:?}");
 }
 
@@ -188,8 +213,14 @@ fn rewordings() {
     // The first of the two is shipped, so the copy has it already.
     let shipped = example.lines().nth(1).unwrap();
     let others: Vec<&str> = copy.lines().filter(|line| *line != shipped).collect();
-    home.write("tools/rules/wording.yaml", others.join("\n").replacen("rewordings:\n", example, 1));
-    play(&home, "{ say: 'Harness, summon the calculator' }, { expect: [{ event: allowed, tool: open_app }] }");
+    home.write(
+        "tools/rules/wording.yaml",
+        others.join("\n").replacen("rewordings:\n", example, 1),
+    );
+    play(
+        &home,
+        "{ say: 'Harness, summon the calculator' }, { expect: [{ event: allowed, tool: open_app }] }",
+    );
 }
 
 #[test]

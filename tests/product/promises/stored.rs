@@ -45,18 +45,35 @@ fn its_paused_run_goes_on_and_its_audit_log_and_preferences_are_added_to() {
     let longer = read(&home, "audit.jsonl");
     assert!(longer.starts_with(&log) && longer.len() > log.len());
     let settings = &read_json(&home, "preferences.json")["settings"];
-    assert_eq!((&settings["brief"][0], &settings["speed"][1]), (&true.into(), &"faster".into()));
+    assert_eq!(
+        (&settings["brief"][0], &settings["speed"][1]),
+        (&true.into(), &"faster".into())
+    );
     assert!(!home.path().join("damaged").exists());
 }
 
 #[test]
 fn its_phones_costs_and_enrolment_hold() {
     let home = old_home();
-    assert!(home.run(&["pair", "--list"]).expect_code(0).stdout.contains("Simulated phone"));
+    assert!(
+        home.run(&["pair", "--list"])
+            .expect_code(0)
+            .stdout
+            .contains("Simulated phone")
+    );
     let costs: Value = serde_json::from_str(&home.run(&["costs", "--json"]).expect_code(0).stdout).unwrap();
     assert_eq!(costs["providers"]["127.0.0.1"]["units"]["input_tokens"], 1200.0);
     let clip = speech("Computer.", VOICES[2]);
-    let run = home.run(&["run", "--json", "--output", "none", "--wake", "Kompjuta", "--input", clip.to_str().unwrap()]);
+    let run = home.run(&[
+        "run",
+        "--json",
+        "--output",
+        "none",
+        "--wake",
+        "Kompjuta",
+        "--input",
+        clip.to_str().unwrap(),
+    ]);
     assert_eq!(run.events("woke").len(), 1, "{run:?}");
 }
 

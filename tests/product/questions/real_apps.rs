@@ -35,10 +35,17 @@ fn deleting_names_the_files_and_a_yes_covers_no_others() {
     let key = |keys: &str| desktop.output("xdotool", &["key", keys, "sleep", "0.5"]);
 
     desktop.open("nautilus", &[folder.to_str().unwrap()], "Documents");
-    let is_listed = || home.run(&["do", "--dry-run", "--output", "none", "click budget dot ods"]).code == 0;
+    let is_listed = || {
+        home.run(&["do", "--dry-run", "--output", "none", "click budget dot ods"])
+            .code
+            == 0
+    };
     wait_until("the folder to load", || is_listed().then_some(()));
     carry_out(&mut sayso, "click budget dot ods");
-    assert_eq!(question(&mut sayso, "press delete"), "Delete: budget.ods, in Documents?");
+    assert_eq!(
+        question(&mut sayso, "press delete"),
+        "Delete: budget.ods, in Documents?"
+    );
     key("ctrl+a");
     expect_a_yes_to_do_nothing(&mut sayso);
     assert!(question(&mut sayso, "press delete").starts_with("Delete: Taxes, budget.ods, notes.txt,"));
@@ -61,7 +68,11 @@ fn sending_in_thunderbird_names_the_recipients_and_attachments() {
     let letter = desktop.home().join("repairs letter.pdf");
     std::fs::write(&letter, "x").unwrap();
     let profile = desktop.home().join("mail");
-    desktop.open("thunderbird", &["--no-remote", "--profile", profile.to_str().unwrap()], "Thunderbird");
+    desktop.open(
+        "thunderbird",
+        &["--no-remote", "--profile", profile.to_str().unwrap()],
+        "Thunderbird",
+    );
     let home = Home::on(&desktop);
     let mut sayso = home.start(&DO);
     let input = |args: &[&str]| desktop.output("xdotool", args);
@@ -75,12 +86,18 @@ fn sending_in_thunderbird_names_the_recipients_and_attachments() {
     desktop.wait_for_front("Attach");
     input(&["key", "alt+Home", "sleep", "1.5"]);
     carry_out(&mut sayso, "double click repairs letter dot pdf");
-    wait_until("the composer", || desktop.front_title().starts_with("Write").then_some(()));
+    wait_until("the composer", || {
+        desktop.front_title().starts_with("Write").then_some(())
+    });
     let expected = "Send this to ann@example.test and dan@example.test, with repairs letter.pdf attached?";
     assert_eq!(question(&mut sayso, "click send"), expected);
     sayso.type_line("yes");
     let sent = wait_until("the mail", || mail.sent().pop());
-    assert!(["<ann@example.test>", "<dan@example.test>", "repairs letter.pdf"].iter().all(|it| sent.contains(it)));
+    assert!(
+        ["<ann@example.test>", "<dan@example.test>", "repairs letter.pdf"]
+            .iter()
+            .all(|it| sent.contains(it))
+    );
 }
 
 #[test]
@@ -103,7 +120,14 @@ fn sending_web_mail_names_the_recipients_and_a_yes_covers_no_others() {
     let expected = "Send “See you” to ann@example.test and bob@example.test, with lease.pdf attached?";
     assert_eq!(question(&mut sayso, "click send"), expected);
     desktop.output("xdotool", &["key", "shift", "sleep", "0.5"]);
-    wait_until("the change", || page.requests().contains(&"/changed".to_owned()).then_some(()));
+    wait_until("the change", || {
+        page.requests().contains(&"/changed".to_owned()).then_some(())
+    });
     expect_a_yes_to_do_nothing(&mut sayso);
-    assert!(!page.requests().iter().any(|path| path.starts_with("/sent") || path == "/erased"));
+    assert!(
+        !page
+            .requests()
+            .iter()
+            .any(|path| path.starts_with("/sent") || path == "/erased")
+    );
 }

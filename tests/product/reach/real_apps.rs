@@ -26,12 +26,19 @@ fn number_of(sayso: &mut Running, what: &str) -> String {
     loop {
         act(sayso, &request);
         heard += &format!(" {}", sayso.wait_for("said")["text"].as_str().unwrap());
-        match heard.rsplit(". ").next().and_then(|last| last.strip_prefix("For more, say ")) {
+        match heard
+            .rsplit(". ")
+            .next()
+            .and_then(|last| last.strip_prefix("For more, say "))
+        {
             Some(more) => request = more.to_owned(),
             None => break,
         }
     }
-    let before = heard.rsplit_once(&format!(": {what}")).unwrap_or_else(|| panic!("no {what} in {heard}")).0;
+    let before = heard
+        .rsplit_once(&format!(": {what}"))
+        .unwrap_or_else(|| panic!("no {what} in {heard}"))
+        .0;
     before.rsplit(' ').next().unwrap().to_owned()
 }
 
@@ -44,7 +51,12 @@ fn showing(desktop: &PrivateDesktop, name: &str) -> Option<String> {
 /// Its x, y, width and height.
 fn geometry(desktop: &PrivateDesktop, id: &str) -> [i32; 4] {
     let lines = desktop.output("xdotool", &["getwindowgeometry", "--shell", id]);
-    let number = |name: &str| lines.lines().find_map(|line| line.strip_prefix(name)?.parse().ok()).unwrap();
+    let number = |name: &str| {
+        lines
+            .lines()
+            .find_map(|line| line.strip_prefix(name)?.parse().ok())
+            .unwrap()
+    };
     ["X=", "Y=", "WIDTH=", "HEIGHT="].map(number)
 }
 
@@ -52,7 +64,17 @@ fn browse(desktop: &PrivateDesktop, html: &str, last_name: &str) -> (Page, Home)
     let (page, home) = (Page::serve(html), Home::on(desktop));
     desktop.browse(&page.url, "Sketch");
     home.typed(&["maximize the window"]);
-    let finds = || home.run(&["do", "--dry-run", "--output", "none", &format!("hover over {last_name}")]).code == 0;
+    let finds = || {
+        home.run(&[
+            "do",
+            "--dry-run",
+            "--output",
+            "none",
+            &format!("hover over {last_name}"),
+        ])
+        .code
+            == 0
+    };
     wait_until("the page's controls", || finds().then_some(()));
     (page, home)
 }
@@ -64,7 +86,11 @@ fn await_request(page: &Page, path: &str) {
 /// How far the page has scrolled, and how far it can.
 fn scrolled(desktop: &PrivateDesktop) -> Option<(u32, u32)> {
     let title = desktop.front_title();
-    let (at, most) = title.strip_prefix("Sketch at ")?.split_once('.')?.0.split_once(" of ")?;
+    let (at, most) = title
+        .strip_prefix("Sketch at ")?
+        .split_once('.')?
+        .0
+        .split_once(" of ")?;
     Some((at.parse().ok()?, most.parse().ok()?))
 }
 
@@ -112,7 +138,12 @@ fn chromium_is_reached_by_number_and_by_grid() {
     desktop.output("xdotool", &["mousemove", "600", "500", "click", "5"]);
     wait_until("the page to scroll", || scrolled(&desktop));
     sayso.type_line(&format!("click {star}"));
-    assert!(sayso.wait_for("error")["text"].as_str().unwrap().contains("has changed since"));
+    assert!(
+        sayso.wait_for("error")["text"]
+            .as_str()
+            .unwrap()
+            .contains("has changed since")
+    );
     assert!(!page.requests().iter().any(|path| path.contains("send")));
 
     act(sayso, "scroll to the bottom");
@@ -125,8 +156,15 @@ fn chromium_is_reached_by_number_and_by_grid() {
 #[test]
 fn scrolling_goes_on_until_a_spoken_stop_under_a_strip_that_keeps_out_of_the_way() {
     let desktop = PrivateDesktop::start();
-    let (_page, home) = browse(&desktop, &include_str!("page.html").replace("9000px", "900000px"), "Send");
-    let (start, stop) = (speech("Keep scrolling down.", VOICES[0]), speech("Stop scrolling.", VOICES[0]));
+    let (_page, home) = browse(
+        &desktop,
+        &include_str!("page.html").replace("9000px", "900000px"),
+        "Send",
+    );
+    let (start, stop) = (
+        speech("Keep scrolling down.", VOICES[0]),
+        speech("Stop scrolling.", VOICES[0]),
+    );
     let mut sayso = home.start(&["run", "--json", "--output", "none", "--mode", "awake"]);
     sayso.wait_for("ready");
     let strip = wait_until("the strip", || showing(&desktop, "Sayso strip"));
@@ -136,11 +174,20 @@ fn scrolling_goes_on_until_a_spoken_stop_under_a_strip_that_keeps_out_of_the_way
     wait_until("a long scroll", || scrolled(&desktop).filter(|(at, _)| *at > 1000));
     desktop.speak(&stop);
     assert_eq!(sayso.wait_for("verified")["outcome"], "done");
-    assert_eq!(sayso.seen.iter().filter(|event| event["event"] == "heard").count(), 2, "it stopped by itself");
-    assert!(scrolled(&desktop).is_some_and(|(at, _)| at < 30_000), "it ran to its limit");
+    assert_eq!(
+        sayso.seen.iter().filter(|event| event["event"] == "heard").count(),
+        2,
+        "it stopped by itself"
+    );
+    assert!(
+        scrolled(&desktop).is_some_and(|(at, _)| at < 30_000),
+        "it ran to its limit"
+    );
 
     // Quit is the last of the buttons that a resting pointer opens.
-    let height_at_rest = wait_until("the strip to rest", || Some(geometry(&desktop, &strip)[3]).filter(|it| *it < 40));
+    let height_at_rest = wait_until("the strip to rest", || {
+        Some(geometry(&desktop, &strip)[3]).filter(|it| *it < 40)
+    });
     let mut wiggle = 0;
     let [x, y, width, height] = wait_until("the buttons", || {
         wiggle = (wiggle + 1) % 9;
@@ -163,7 +210,11 @@ fn windows_are_switched_moved_resized_and_closed() {
     let front = || geometry(&desktop, desktop.output("xdotool", &["getactivewindow"]).trim());
 
     assert_eq!(reply(sayso, "snap the window to the right"), "I moved Mousepad.");
-    assert!((640..650).contains(&front()[0]) && (630..=640).contains(&front()[2]), "{:?}", front());
+    assert!(
+        (640..650).contains(&front()[0]) && (630..=640).contains(&front()[2]),
+        "{:?}",
+        front()
+    );
     assert_eq!(reply(sayso, "move the window right"), "Mousepad is as far as it goes.");
     assert_eq!(reply(sayso, "make the window wider"), "Mousepad is wider.");
     assert!(front()[2] > 750);
@@ -191,7 +242,9 @@ fn thunar_takes_a_drag_by_name_and_a_context_menu_by_number() {
     });
     let sayso = &mut home.start(&DO);
     act(sayso, "drag report to archive");
-    wait_until("the file to move", || folder.join("Archive/Report.txt").exists().then_some(()));
+    wait_until("the file to move", || {
+        folder.join("Archive/Report.txt").exists().then_some(())
+    });
     act(sayso, "right click archive");
     let properties = number_of(sayso, "Properties");
     act(sayso, &properties);
@@ -202,7 +255,9 @@ fn thunar_takes_a_drag_by_name_and_a_context_menu_by_number() {
 #[test]
 fn five_hundred_controls_are_numbered() {
     let desktop = PrivateDesktop::start();
-    let buttons: String = (1..=500).map(|it| format!("<button onclick=\"fetch('/{it}')\">b{it}</button>")).collect();
+    let buttons: String = (1..=500)
+        .map(|it| format!("<button onclick=\"fetch('/{it}')\">b{it}</button>"))
+        .collect();
     let html =
         format!("<title>Sketch</title><style>button {{ width: 48px; height: 24px; padding: 0 }}</style>{buttons}");
     let (page, home) = browse(&desktop, &html, "b500");
@@ -219,7 +274,10 @@ fn five_hundred_controls_are_numbered() {
     }
     from_heard.sort_unstable();
     with_reading.sort_unstable();
-    println!("Median ms until numbers show: {} from `heard`, {} with reading the page", from_heard[3], with_reading[3]);
+    println!(
+        "Median ms until numbers show: {} from `heard`, {} with reading the page",
+        from_heard[3], with_reading[3]
+    );
 
     act(sayso, "show numbers");
     act(sayso, "what is number 400");

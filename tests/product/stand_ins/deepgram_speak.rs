@@ -49,8 +49,13 @@ type Shared = Arc<Mutex<Behaviour>>;
 impl DeepgramSpeak {
     pub fn start() -> Self {
         let behaviour = Shared::default();
-        let router = Router::new().route("/{version}/speak", routing::get(upgrade)).with_state(behaviour.clone());
-        Self { server: Server::start(router), behaviour }
+        let router = Router::new()
+            .route("/{version}/speak", routing::get(upgrade))
+            .with_state(behaviour.clone());
+        Self {
+            server: Server::start(router),
+            behaviour,
+        }
     }
 
     pub fn url(&self) -> String {
@@ -63,7 +68,11 @@ impl DeepgramSpeak {
 
     /// Every text that it was given to speak.
     pub fn texts(&self) -> Vec<String> {
-        self.behaviour().frames.iter().filter_map(|(_, frame)| Some(frame["text"].as_str()?.to_owned())).collect()
+        self.behaviour()
+            .frames
+            .iter()
+            .filter_map(|(_, frame)| Some(frame["text"].as_str()?.to_owned()))
+            .collect()
     }
 }
 
@@ -87,7 +96,10 @@ async fn upgrade(
         "speed" => value.parse::<f64>().is_ok_and(|speed| (0.5..=1.5).contains(&speed)),
         _ => name == "mip_opt_out",
     };
-    let (refused, shared) = (refusal(&headers, behaviour.needs_no_key, &query, is_known), shared.clone());
+    let (refused, shared) = (
+        refusal(&headers, behaviour.needs_no_key, &query, is_known),
+        shared.clone(),
+    );
     refused.unwrap_or_else(|| {
         upgrade.on_upgrade(move |socket| async move { _ = speak(socket, shared, version, fault).await })
     })
@@ -104,7 +116,9 @@ async fn speak(mut socket: WebSocket, shared: Shared, version: String, fault: Op
     socket.send(note(hello)).await.ok()?;
     let (mut characters, mut flushes) = (0, 0);
     loop {
-        let Message::Text(text) = socket.recv().await?.ok()? else { continue };
+        let Message::Text(text) = socket.recv().await?.ok()? else {
+            continue;
+        };
         let frame: Value = serde_json::from_str(&text).ok()?;
         note(frame.clone());
         match frame["type"].as_str()? {
@@ -113,8 +127,10 @@ async fn speak(mut socket: WebSocket, shared: Shared, version: String, fault: Op
             "Flush" if is_flux || flushes < AURA_FLUSH_LIMIT => {
                 let delay = shared.lock().unwrap().delay;
                 tokio::time::sleep(delay).await;
-                let (count, speech) =
-                    (std::mem::take(&mut characters), |kind| json!({ "type": kind, "speech_id": ID }));
+                let (count, speech) = (
+                    std::mem::take(&mut characters),
+                    |kind| json!({ "type": kind, "speech_id": ID }),
+                );
                 let pcm = LEVEL.to_le_bytes().repeat(count * SAMPLES_PER_CHARACTER);
                 // Nothing promises that a frame holds whole samples.
                 let (first, rest) = pcm.split_at(pcm.len().min(101));
@@ -126,7 +142,13 @@ async fn speak(mut socket: WebSocket, shared: Shared, version: String, fault: Op
                         "type": "SpeechMetadata", "speech_id": ID, "audio_duration_ms": count * 10,
                         "input_character_count": count, "billable_character_count": count, "controls_applied": controls,
                     });
-                    vec![note(speech("SpeechStarted")), first, note(speech("Flushed")), rest, note(metadata)]
+                    vec![
+                        note(speech("SpeechStarted")),
+                        first,
+                        note(speech("Flushed")),
+                        rest,
+                        note(metadata),
+                    ]
                 } else {
                     vec![first, rest, note(json!({ "type": "Flushed", "sequence_id": flushes }))]
                 };

@@ -57,8 +57,13 @@ type Shared = Arc<Mutex<Behaviour>>;
 impl Flux {
     pub fn start() -> Self {
         let behaviour = Shared::default();
-        let router = Router::new().route("/v2/listen", routing::get(upgrade)).with_state(behaviour.clone());
-        Self { server: Server::start(router), behaviour }
+        let router = Router::new()
+            .route("/v2/listen", routing::get(upgrade))
+            .with_state(behaviour.clone());
+        Self {
+            server: Server::start(router),
+            behaviour,
+        }
     }
 
     /// For `DEEPGRAM_BASE_URL`.
@@ -72,7 +77,9 @@ impl Flux {
 
     /// The transcripts of the next utterances, in order, wake phrase and all.
     pub fn hears(&self, sentences: &[&str]) -> &Self {
-        self.behaviour().sentences.extend(sentences.iter().map(|it| it.to_string()));
+        self.behaviour()
+            .sentences
+            .extend(sentences.iter().map(|it| it.to_string()));
         self
     }
 }
@@ -84,13 +91,26 @@ pub fn refusal(
     query: &[(String, String)],
     is_known: impl Fn(&str, &str) -> bool,
 ) -> Option<Response> {
-    let key = headers.get("authorization").and_then(|it| it.to_str().ok()?.strip_prefix("Token "));
-    let missing = ["model", "encoding", "sample_rate"].into_iter().find(|name| query.iter().all(|(it, _)| it != name));
-    let wrong = query.iter().find(|(name, value)| !is_known(name, value)).map(|(name, _)| name.as_str());
+    let key = headers
+        .get("authorization")
+        .and_then(|it| it.to_str().ok()?.strip_prefix("Token "));
+    let missing = ["model", "encoding", "sample_rate"]
+        .into_iter()
+        .find(|name| query.iter().all(|(it, _)| it != name));
+    let wrong = query
+        .iter()
+        .find(|(name, value)| !is_known(name, value))
+        .map(|(name, _)| name.as_str());
     if key == Some(WRONG_KEY) || (key.is_none() && !needs_no_key) {
         return Some((StatusCode::UNAUTHORIZED, [("dg-error", "Invalid credentials.")]).into_response());
     }
-    Some((StatusCode::BAD_REQUEST, [("dg-error", format!("Bad parameter {}", wrong.or(missing)?))]).into_response())
+    Some(
+        (
+            StatusCode::BAD_REQUEST,
+            [("dg-error", format!("Bad parameter {}", wrong.or(missing)?))],
+        )
+            .into_response(),
+    )
 }
 
 fn is_known(name: &str, value: &str) -> bool {
@@ -120,7 +140,12 @@ async fn upgrade(
         return StatusCode::from_u16(status).unwrap().into_response();
     }
     let is_eager = query.iter().any(|(name, _)| name == "eager_eot_threshold");
-    let stream = Stream { shared: shared.clone(), fault, is_eager, ..Stream::default() };
+    let stream = Stream {
+        shared: shared.clone(),
+        fault,
+        is_eager,
+        ..Stream::default()
+    };
     refusal(&headers, behaviour.needs_no_key, &query, is_known)
         .unwrap_or_else(|| upgrade.on_upgrade(|it| stream.run(it)))
 }
@@ -198,13 +223,18 @@ impl Stream {
     }
 
     fn listen(&mut self, pcm: &[u8]) -> bool {
-        let (samples, []) = pcm.as_chunks::<2>() else { return self.fail("Half a sample") };
+        let (samples, []) = pcm.as_chunks::<2>() else {
+            return self.fail("Half a sample");
+        };
         if samples.is_empty() {
             return self.fail("Empty audio");
         }
         self.shared.lock().unwrap().audio_bytes += pcm.len();
         self.clock += samples.len() as f64 / 16_000.0;
-        if samples.iter().any(|sample| i16::from_le_bytes(*sample).unsigned_abs() > 1000) {
+        if samples
+            .iter()
+            .any(|sample| i16::from_le_bytes(*sample).unsigned_abs() > 1000)
+        {
             if self.last_sound.replace(self.clock).is_none() && self.fault != Some(Fault::NoStartOfTurn) {
                 self.report("StartOfTurn", None);
             } else if std::mem::take(&mut self.was_eager) {
@@ -235,9 +265,20 @@ impl Stream {
     }
 
     fn report(&mut self, event: &str, trigger: Option<&str>) {
-        let sentence = self.shared.lock().unwrap().sentences.front().cloned().filter(|_| self.turn == 0);
+        let sentence = self
+            .shared
+            .lock()
+            .unwrap()
+            .sentences
+            .front()
+            .cloned()
+            .filter(|_| self.turn == 0);
         let sentence = sentence.filter(|_| self.last_sound.is_some()).unwrap_or_default();
-        let count = if self.was_eager || trigger.is_some() { usize::MAX } else { 1 };
+        let count = if self.was_eager || trigger.is_some() {
+            usize::MAX
+        } else {
+            1
+        };
         let words: Vec<_> = sentence.split_whitespace().take(count).collect();
         let mut frame = json!({
             "type": "TurnInfo", "request_id": REQUEST_ID, "event": event, "turn_index": self.turn,
@@ -245,7 +286,9 @@ impl Stream {
             "words": words.iter().map(|word| json!({ "word": word, "confidence": 0.9 })).collect::<Vec<_>>(),
             "end_of_turn_confidence": if trigger.is_some() { 0.9 } else { 0.1 },
         });
-        trigger.into_iter().for_each(|trigger| frame["trigger"] = trigger.into());
+        trigger
+            .into_iter()
+            .for_each(|trigger| frame["trigger"] = trigger.into());
         self.say(frame);
     }
 }

@@ -32,12 +32,16 @@ impl Server {
         listener.set_nonblocking(true).unwrap();
         let (address, (stop, stopped)) = (listener.local_addr().unwrap(), oneshot::channel());
         std::thread::spawn(move || {
-            tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap().block_on(async {
-                let listener = tokio::net::TcpListener::from_std(listener).unwrap();
-                let listener = listener.tap_io(|stream| _ = stream.set_nodelay(true));
-                tokio::spawn(axum::serve(listener, router).into_future());
-                let _ = stopped.await;
-            });
+            tokio::runtime::Builder::new_current_thread()
+                .enable_all()
+                .build()
+                .unwrap()
+                .block_on(async {
+                    let listener = tokio::net::TcpListener::from_std(listener).unwrap();
+                    let listener = listener.tap_io(|stream| _ = stream.set_nodelay(true));
+                    tokio::spawn(axum::serve(listener, router).into_future());
+                    let _ = stopped.await;
+                });
         });
         Self { address, _stop: stop }
     }
@@ -49,7 +53,11 @@ impl Server {
 }
 
 static PYTHON: LazyLock<String> = LazyLock::new(|| {
-    Finished::of(&mut Command::new(checkout().join("tests/fidelity/prepare"))).expect_code(0).stdout.trim().to_owned()
+    Finished::of(&mut Command::new(checkout().join("tests/fidelity/prepare")))
+        .expect_code(0)
+        .stdout
+        .trim()
+        .to_owned()
 });
 
 /// Validates each frame against the SDK type that `tests/fidelity/MODULE.py` gives for its kind.
@@ -61,7 +69,11 @@ pub fn validate<'a>(module: &str, frames: impl IntoIterator<Item = (&'a str, Val
     assert!(lines.stream_position().unwrap() > 0, "there are no frames to validate");
     lines.rewind().unwrap();
     Finished::of(
-        Command::new(&*PYTHON).arg("-B").arg(checkout().join("tests/fidelity/validate.py")).arg(module).stdin(lines),
+        Command::new(&*PYTHON)
+            .arg("-B")
+            .arg(checkout().join("tests/fidelity/validate.py"))
+            .arg(module)
+            .stdin(lines),
     )
 }
 

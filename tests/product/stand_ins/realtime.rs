@@ -42,7 +42,10 @@ impl Script {
     }
 
     pub fn hearing(self, transcripts: &[&'static str]) -> Self {
-        Self { transcripts: transcripts.iter().copied().map(Some).collect(), ..self }
+        Self {
+            transcripts: transcripts.iter().copied().map(Some).collect(),
+            ..self
+        }
     }
 }
 
@@ -63,10 +66,18 @@ pub struct RealtimeStandIn {
 impl RealtimeStandIn {
     /// The same address also answers one chat completion, as OpenAI's does.
     pub fn start(script: Script) -> Self {
-        let log = Arc::new(Mutex::new(Log { script, attempts: 0, frames: Vec::new(), complaints: Vec::new() }));
+        let log = Arc::new(Mutex::new(Log {
+            script,
+            attempts: 0,
+            frames: Vec::new(),
+            complaints: Vec::new(),
+        }));
         let router = Router::new().route("/v1/realtime", get(upgrade).with_state(log.clone()));
         let router = router.route("/v1/chat/completions", chat::route([super::script::say("Ready.")]).0);
-        Self { server: Server::start(router), log }
+        Self {
+            server: Server::start(router),
+            log,
+        }
     }
 
     pub fn url(&self) -> String {
@@ -74,7 +85,8 @@ impl RealtimeStandIn {
     }
 
     pub fn serve(&self, home: Home) -> Home {
-        home.with_env("OPENAI_BASE_URL", self.url()).with_env("OPENAI_API_KEY", OPENAI_KEY)
+        home.with_env("OPENAI_BASE_URL", self.url())
+            .with_env("OPENAI_API_KEY", OPENAI_KEY)
     }
 
     pub fn log(&self) -> MutexGuard<'_, Log> {
@@ -100,7 +112,10 @@ impl RealtimeStandIn {
     #[track_caller]
     pub fn assert_faithful(&self) {
         self.assert_no_complaints();
-        super::assert_valid("openai_models", self.log().frames.iter().map(|(_, kind, frame)| (*kind, frame.clone())));
+        super::assert_valid(
+            "openai_models",
+            self.log().frames.iter().map(|(_, kind, frame)| (*kind, frame.clone())),
+        );
     }
 }
 
@@ -121,7 +136,11 @@ async fn upgrade(
         || headers.contains_key("openai-beta")
         || !query.contains_key("model")
     {
-        return chat::refuse(StatusCode::BAD_REQUEST, "invalid_request", "a key and a model, and no beta header");
+        return chat::refuse(
+            StatusCode::BAD_REQUEST,
+            "invalid_request",
+            "a key and a model, and no beta header",
+        );
     }
     upgrade.on_upgrade(move |socket| session::run(socket, log, number))
 }

@@ -31,7 +31,10 @@ pub struct Answer {
 }
 
 pub fn say(words: &str) -> Answer {
-    Answer { words: Some(words.to_owned()), ..Answer::default() }
+    Answer {
+        words: Some(words.to_owned()),
+        ..Answer::default()
+    }
 }
 
 pub fn call(tool: &str, arguments: Value) -> Answer {
@@ -44,18 +47,27 @@ pub fn trouble(trouble: Trouble) -> Answer {
 
 /// An answer that depends on the last tool result.
 pub fn react(reaction: impl FnOnce(&str) -> Answer + Send + 'static) -> Answer {
-    Answer { reaction: Some(Box::new(reaction)), ..Answer::default() }
+    Answer {
+        reaction: Some(Box::new(reaction)),
+        ..Answer::default()
+    }
 }
 
 impl Answer {
     /// A JSON string stands for itself, so that arguments can be malformed.
     pub fn and_call(mut self, tool: &str, arguments: Value) -> Self {
-        self.calls.push((tool.to_owned(), arguments.as_str().map_or_else(|| arguments.to_string(), str::to_owned)));
+        self.calls.push((
+            tool.to_owned(),
+            arguments.as_str().map_or_else(|| arguments.to_string(), str::to_owned),
+        ));
         self
     }
 
     pub fn but(self, trouble: Trouble) -> Self {
-        Self { trouble: Some(trouble), ..self }
+        Self {
+            trouble: Some(trouble),
+            ..self
+        }
     }
 
     pub fn after(self, delay: Duration) -> Self {
@@ -76,6 +88,8 @@ impl Answers {
 
 /// `name` with its id, as a reading of the screen lists it.
 pub fn label_in(result: &str, name: &str) -> String {
-    let (_, rest) = result.split_once(&format!("\\n{name} #")).unwrap_or_else(|| panic!("no {name} in {result}"));
+    let (_, rest) = result
+        .split_once(&format!("\\n{name} #"))
+        .unwrap_or_else(|| panic!("no {name} in {result}"));
     format!("{name} #{}", rest.split(' ').next().unwrap())
 }

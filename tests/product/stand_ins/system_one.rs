@@ -63,8 +63,13 @@ impl SystemOne {
             replies: Vec::new(),
             rules: Vec::new(),
         }));
-        let router = Router::new().route("/v1/systemone", routing::post(serve)).with_state(behaviour.clone());
-        Self { server: Server::start(router), behaviour }
+        let router = Router::new()
+            .route("/v1/systemone", routing::post(serve))
+            .with_state(behaviour.clone());
+        Self {
+            server: Server::start(router),
+            behaviour,
+        }
     }
 
     /// For `TYPESAFE_BASE_URL`.
@@ -96,12 +101,15 @@ impl SystemOne {
 
 impl Behaviour {
     fn is_holding_judgements(&self) -> bool {
-        self.judges_only_after.is_some_and(|name| !self.requests.iter().any(|request| asks(request, name)))
+        self.judges_only_after
+            .is_some_and(|name| !self.requests.iter().any(|request| asks(request, name)))
     }
 }
 
 fn asks(request: &Value, name: &str) -> bool {
-    request["questions"].as_object().is_some_and(|questions| questions.keys().any(|key| key.starts_with(name)))
+    request["questions"]
+        .as_object()
+        .is_some_and(|questions| questions.keys().any(|key| key.starts_with(name)))
 }
 
 async fn serve(
@@ -124,7 +132,9 @@ async fn serve(
         return std::future::pending().await;
     }
     let mut behaviour = behaviour.lock().unwrap();
-    let key = headers.get("authorization").and_then(|it| it.to_str().ok()?.strip_prefix("Bearer "));
+    let key = headers
+        .get("authorization")
+        .and_then(|it| it.to_str().ok()?.strip_prefix("Bearer "));
     let detail = |kind: &str, message: &str| json!({ "detail": { "error_type": kind, "message": message } });
     let (status, body) = match fault {
         Some(Fault::Reply(status, body)) => (status, body),
@@ -133,15 +143,21 @@ async fn serve(
             (401, detail("authentication_error", "Unknown key"))
         }
         _ if request.to_string().len() > behaviour.max_bytes => (400, detail("max_tokens_exceeded", "Too long")),
-        _ if let Some(flaw) = flaw(&request, behaviour.max_options) => {
-            (422, json!({ "detail": [{ "loc": ["body"], "msg": flaw, "type": "value_error" }] }))
-        }
+        _ if let Some(flaw) = flaw(&request, behaviour.max_options) => (
+            422,
+            json!({ "detail": [{ "loc": ["body"], "msg": flaw, "type": "value_error" }] }),
+        ),
         fault => {
             let questions = request["questions"].as_object().unwrap();
             let answer = |(key, question): (&String, &Value)| {
                 (
                     key.clone(),
-                    answer(key, question["criteria"].as_object().unwrap(), &request["state"], &behaviour.rules),
+                    answer(
+                        key,
+                        question["criteria"].as_object().unwrap(),
+                        &request["state"],
+                        &behaviour.rules,
+                    ),
                 )
             };
             let usage = json!({ "input_tokens": request.to_string().len() / 4, "output_tokens": 20 * questions.len() });
@@ -159,25 +175,32 @@ async fn serve(
 
 fn flaw(request: &Value, max_options: usize) -> Option<&'static str> {
     let has_only = |it: &Value, keys: &[&str]| {
-        it.as_object().is_some_and(|it| it.len() == keys.len() && keys.iter().all(|key| it.contains_key(*key)))
+        it.as_object()
+            .is_some_and(|it| it.len() == keys.len() && keys.iter().all(|key| it.contains_key(*key)))
     };
     let is_content = |it: &Value| it.is_string() || it.is_object() || it.is_array();
     if !has_only(request, &["model", "state", "questions"]) || !is_content(&request["state"]) {
         return Some("a request has a model, a state and questions");
     }
     let is_choice = |question: &Value| {
-        let options = question["criteria"].as_object().filter(|it| (2..=max_options).contains(&it.len()));
+        let options = question["criteria"]
+            .as_object()
+            .filter(|it| (2..=max_options).contains(&it.len()));
         has_only(question, &["type", "instructions", "criteria"])
             && question["type"] == "choice"
             && is_content(&question["instructions"])
             && options.is_some_and(|options| options.values().all(|it| it.is_null() || is_content(it)))
     };
-    let questions = request["questions"].as_object().filter(|questions| !questions.is_empty());
+    let questions = request["questions"]
+        .as_object()
+        .filter(|questions| !questions.is_empty());
     (!questions.is_some_and(|it| it.values().all(is_choice))).then_some("a choice has too few or too many options")
 }
 
 fn words(text: &str) -> Vec<String> {
-    text.split_whitespace().map(|word| word.trim_matches(|it: char| !it.is_alphanumeric()).to_lowercase()).collect()
+    text.split_whitespace()
+        .map(|word| word.trim_matches(|it: char| !it.is_alphanumeric()).to_lowercase())
+        .collect()
 }
 
 fn find(run: &[String], within: &[String]) -> Option<usize> {
@@ -194,15 +217,25 @@ fn first_rule<'a>(text: &Value, rules: &'a [Rule]) -> Option<(&'a Rule, usize)> 
 
 /// The options that the script wants for one question, as ids or as names without their `#id`.
 fn wanted(key: &str, state: &Value, rules: &[Rule]) -> Vec<String> {
-    let (kind, parameter) =
-        key.split_once('.').map(|(kind, rest)| (kind, rest.split('.').next().unwrap())).unwrap_or((key, ""));
+    let (kind, parameter) = key
+        .split_once('.')
+        .map(|(kind, rest)| (kind, rest.split('.').next().unwrap()))
+        .unwrap_or((key, ""));
     let list = |name: &str| state[name].as_array().cloned().unwrap_or_default();
-    let passages: Vec<_> = [state["request"].clone()].into_iter().chain(list("corrections")).collect();
+    let passages: Vec<_> = [state["request"].clone()]
+        .into_iter()
+        .chain(list("corrections"))
+        .collect();
     let scripted = |name: &str| {
         let mut latest_first = [&state["new_words"]].into_iter().chain(passages.iter().rev());
         let value = latest_first.find_map(|text| first_rule(text, rules)?.0.picks.get(name).cloned());
-        let values = value.map(|value| value.as_array().cloned().unwrap_or(vec![value])).unwrap_or_default();
-        values.iter().map(|it| it.as_str().map_or(it.to_string(), str::to_owned)).collect::<Vec<_>>()
+        let values = value
+            .map(|value| value.as_array().cloned().unwrap_or(vec![value]))
+            .unwrap_or_default();
+        values
+            .iter()
+            .map(|it| it.as_str().map_or(it.to_string(), str::to_owned))
+            .collect::<Vec<_>>()
     };
     let word_of = |name: &str, passages: &[Value], is_last: bool| {
         let all = words(&passages.iter().filter_map(Value::as_str).collect::<Vec<_>>().join(" "));
@@ -212,12 +245,16 @@ fn wanted(key: &str, state: &Value, rules: &[Rule]) -> Vec<String> {
         };
         scripted(name).iter().filter_map(|text| place(words(text))).collect()
     };
-    let or =
-        |name: &str, usual: &str| Some(scripted(name)).filter(|it| !it.is_empty()).unwrap_or(vec![usual.to_owned()]);
+    let or = |name: &str, usual: &str| {
+        Some(scripted(name))
+            .filter(|it| !it.is_empty())
+            .unwrap_or(vec![usual.to_owned()])
+    };
     match kind {
-        "boundary" => {
-            first_rule(&state["request"], rules).map(|(_, end)| format!("word {}", end + 1)).into_iter().collect()
-        }
+        "boundary" => first_rule(&state["request"], rules)
+            .map(|(_, end)| format!("word {}", end + 1))
+            .into_iter()
+            .collect(),
         "argument" => scripted(parameter),
         "first_word" | "last_word" => word_of(parameter, &passages, kind == "last_word"),
         "corrected_word" => word_of(kind, &list("unfinished"), false),
@@ -233,7 +270,9 @@ fn answer(key: &str, options: &Map<String, Value>, state: &Value, rules: &[Rule]
     let wanted = wanted(key, state, rules);
     let fits = |id: &&String| {
         let name = id.rsplit_once(" #").map_or(id.as_str(), |(name, _)| name);
-        wanted.iter().any(|it| it.eq_ignore_ascii_case(id) || it.eq_ignore_ascii_case(name))
+        wanted
+            .iter()
+            .any(|it| it.eq_ignore_ascii_case(id) || it.eq_ignore_ascii_case(name))
     };
     let mut leaders: Vec<_> = options.keys().filter(fits).collect();
     if leaders.is_empty() {
@@ -241,8 +280,10 @@ fn answer(key: &str, options: &Map<String, Value>, state: &Value, rules: &[Rule]
     }
     // Two decimals, as the real service gives, so the sum can miss 1.
     let (top, count) = ((99.0 / leaders.len() as f64).floor() / 100.0, options.len() as f64);
-    let probabilities: Map<_, _> =
-        options.keys().map(|id| (id.clone(), json!(if leaders.contains(&id) { top } else { 0.0 }))).collect();
+    let probabilities: Map<_, _> = options
+        .keys()
+        .map(|id| (id.clone(), json!(if leaders.contains(&id) { top } else { 0.0 })))
+        .collect();
     let confidence = ((count * top - 1.0) / (count - 1.0)).max(0.0);
     json!({ "type": "choice", "choice": leaders[0], "confidence": confidence, "probabilities": probabilities })
 }

@@ -26,7 +26,10 @@ pub struct PrivateDesktop {
 
 impl PrivateDesktop {
     /// The warning lets `scripts/check-macos` find a test that could not pass on a Mac.
-    #[cfg_attr(not(target_os = "linux"), deprecated = "a private desktop needs Linux, so gate this test on it")]
+    #[cfg_attr(
+        not(target_os = "linux"),
+        deprecated = "a private desktop needs Linux, so gate this test on it"
+    )]
     pub fn start() -> Self {
         Self::of_size("1280x800")
     }
@@ -34,25 +37,44 @@ impl PrivateDesktop {
     pub fn of_size(size: &str) -> Self {
         let turn = ONE_AT_A_TIME.lock();
         let mut keeper = Command::new(checkout().join("scripts/headless-desktop"));
-        keeper.args(["sh", "-c", "env -0; printf '\\0'; cat >/dev/null"]).stdin(Stdio::piped()).stdout(Stdio::piped());
+        keeper
+            .args(["sh", "-c", "env -0; printf '\\0'; cat >/dev/null"])
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped());
         let mut keeper = keeper.env("HEADLESS_DESKTOP_SIZE", size).spawn().unwrap();
-        let entries = BufReader::new(keeper.stdout.take().unwrap()).split(0).map(|entry| entry.unwrap());
+        let entries = BufReader::new(keeper.stdout.take().unwrap())
+            .split(0)
+            .map(|entry| entry.unwrap());
         let environment: Vec<_> = entries
             .take_while(|entry| !entry.is_empty())
             .filter_map(|entry| {
-                String::from_utf8(entry).ok()?.split_once('=').map(|(a, b)| (a.to_owned(), b.to_owned()))
+                String::from_utf8(entry)
+                    .ok()?
+                    .split_once('=')
+                    .map(|(a, b)| (a.to_owned(), b.to_owned()))
             })
             .filter(|(name, value)| std::env::var(name).ok().as_ref() != Some(value) || name == "DISPLAY")
             .collect();
-        assert!(!environment.is_empty(), "the desktop did not start; run scripts/headless-desktop --install");
-        let desktop = Self { keeper, environment, _turn: turn };
+        assert!(
+            !environment.is_empty(),
+            "the desktop did not start; run scripts/headless-desktop --install"
+        );
+        let desktop = Self {
+            keeper,
+            environment,
+            _turn: turn,
+        };
         desktop.install_browser();
         desktop
     }
 
     /// Makes Chromium the default browser, with the flags that tests need wherever it is started from.
     fn install_browser(&self) {
-        let sandbox = if self.output("id", &["-u"]).trim() == "0" { "--no-sandbox" } else { "" };
+        let sandbox = if self.output("id", &["-u"]).trim() == "0" {
+            "--no-sandbox"
+        } else {
+            ""
+        };
         let entry = format!(
             "[Desktop Entry]\nType=Application\nName=Chromium Web Browser\nGenericName=Web Browser\n\
              Exec=chromium {CHROMIUM_FLAGS} {sandbox} %U\nCategories=Network;WebBrowser;\nStartupWMClass=chromium\n\
@@ -67,7 +89,13 @@ impl PrivateDesktop {
 
     /// The scratch `HOME` of its apps.
     pub fn home(&self) -> PathBuf {
-        self.environment.iter().find(|(name, _)| name == "HOME").unwrap().1.as_str().into()
+        self.environment
+            .iter()
+            .find(|(name, _)| name == "HOME")
+            .unwrap()
+            .1
+            .as_str()
+            .into()
     }
 
     /// Takes installed apps out of the menu, as if they were not there.
@@ -80,7 +108,11 @@ impl PrivateDesktop {
 
     pub fn command(&self, program: &str, args: &[&str]) -> Command {
         let mut command = Command::new(program);
-        command.args(args).envs(self.environment.clone()).current_dir(self.home()).stdin(Stdio::null());
+        command
+            .args(args)
+            .envs(self.environment.clone())
+            .current_dir(self.home())
+            .stdin(Stdio::null());
         command
     }
 
@@ -90,7 +122,12 @@ impl PrivateDesktop {
 
     /// Starts an app, waits until a window whose title holds `title` is in front, and returns its process id.
     pub fn open(&self, program: &str, args: &[&str], title: &str) -> u32 {
-        let mut app = self.command(program, args).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+        let mut app = self
+            .command(program, args)
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
         let id = app.id();
         std::thread::spawn(move || app.wait());
         self.wait_for_front(title);
@@ -109,12 +146,16 @@ impl PrivateDesktop {
     }
 
     pub fn front_title(&self) -> String {
-        self.output("xdotool", &["getactivewindow", "getwindowname"]).trim().to_owned()
+        self.output("xdotool", &["getactivewindow", "getwindowname"])
+            .trim()
+            .to_owned()
     }
 
     #[track_caller]
     pub fn wait_for_front(&self, title: &str) {
-        wait_until(&format!("a window titled {title}"), || self.front_title().contains(title).then_some(()));
+        wait_until(&format!("a window titled {title}"), || {
+            self.front_title().contains(title).then_some(())
+        });
     }
 
     /// The text of every field and document that the app shows, read with pyatspi and so without Sayso.
@@ -145,7 +186,10 @@ pub struct Page {
 impl Page {
     pub fn serve(html: impl Into<String>) -> Self {
         let (listener, html) = (TcpListener::bind("127.0.0.1:0").unwrap(), html.into());
-        let page = Self { url: format!("http://{}/", listener.local_addr().unwrap()), requests: Default::default() };
+        let page = Self {
+            url: format!("http://{}/", listener.local_addr().unwrap()),
+            requests: Default::default(),
+        };
         let requests = page.requests.clone();
         std::thread::spawn(move || {
             for mut stream in listener.incoming().flatten() {
@@ -154,9 +198,15 @@ impl Page {
                 std::thread::spawn(move || {
                     let head = BufReader::new(&stream).lines().map_while(Result::ok);
                     let head: Vec<_> = head.take_while(|line| !line.is_empty()).collect();
-                    requests.lock().extend(head.first().and_then(|it| it.split(' ').nth(1)).map(String::from));
+                    requests
+                        .lock()
+                        .extend(head.first().and_then(|it| it.split(' ').nth(1)).map(String::from));
                     let kind = "Content-Type: text/html; charset=utf-8\r\nConnection: close";
-                    write!(stream, "HTTP/1.1 200 OK\r\n{kind}\r\nContent-Length: {}\r\n\r\n{html}", html.len())
+                    write!(
+                        stream,
+                        "HTTP/1.1 200 OK\r\n{kind}\r\nContent-Length: {}\r\n\r\n{html}",
+                        html.len()
+                    )
                 });
             }
         });

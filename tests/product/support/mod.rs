@@ -1,5 +1,9 @@
 //! What the product tests share.
-#![allow(dead_code, unused_imports, reason = "parts serve only the tests that need a Linux desktop")]
+#![allow(
+    dead_code,
+    unused_imports,
+    reason = "parts serve only the tests that need a Linux desktop"
+)]
 
 mod desktop;
 pub mod phone;

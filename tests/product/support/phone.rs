@@ -11,7 +11,10 @@ use super::Home;
 pub fn configure_link(home: &Home) -> SocketAddr {
     choose_crypto();
     let address = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
-    home.write("config.yaml", format!("set:\n  phone.address: 127.0.0.1\n  phone.port: {}\n", address.port()));
+    home.write(
+        "config.yaml",
+        format!("set:\n  phone.address: 127.0.0.1\n  phone.port: {}\n", address.port()),
+    );
     address
 }
 
@@ -24,11 +27,21 @@ pub fn choose_crypto() {
 /// The link that `sayso pair` prints.
 pub fn invite(home: &Home) -> String {
     let printed = home.run(&["pair"]).expect_code(0).stdout;
-    printed.lines().find(|line| line.starts_with("https://127.0.0.1:")).unwrap().to_owned()
+    printed
+        .lines()
+        .find(|line| line.starts_with("https://127.0.0.1:"))
+        .unwrap()
+        .to_owned()
 }
 
 pub fn authority(home: &Home) -> Option<String> {
-    Pairing::in_folder(home.path()).read().unwrap().endpoint.unwrap().authority().map(str::to_owned)
+    Pairing::in_folder(home.path())
+        .read()
+        .unwrap()
+        .endpoint
+        .unwrap()
+        .authority()
+        .map(str::to_owned)
 }
 
 pub async fn pair(home: &Home) -> Credentials {

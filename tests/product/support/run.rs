@@ -29,10 +29,19 @@ impl Home {
             ("DBUS_SESSION_BUS_ADDRESS", "unix:path=/nonexistent"),
         ];
         let closed = ["OPENAI_BASE_URL", "DEEPGRAM_BASE_URL", "TYPESAFE_BASE_URL"].map(|name| (name, CLOSED_PORT));
-        let environment = nowhere.iter().chain(&closed).map(|(name, value)| (name.to_string(), value.to_string()));
+        let environment = nowhere
+            .iter()
+            .chain(&closed)
+            .map(|(name, value)| (name.to_string(), value.to_string()));
         // Another build can be put to the same tests.
-        let binary = std::env::var_os("SAYSO_BINARY").unwrap_or_else(|| env!("CARGO_BIN_EXE_sayso").into()).into();
-        Self { binary, folder: tempfile::tempdir().unwrap(), environment: environment.collect() }
+        let binary = std::env::var_os("SAYSO_BINARY")
+            .unwrap_or_else(|| env!("CARGO_BIN_EXE_sayso").into())
+            .into();
+        Self {
+            binary,
+            folder: tempfile::tempdir().unwrap(),
+            environment: environment.collect(),
+        }
     }
 
     pub fn on(desktop: &PrivateDesktop) -> Self {
@@ -42,7 +51,10 @@ impl Home {
     }
 
     pub fn with_binary(self, binary: &Path) -> Self {
-        Self { binary: std::path::absolute(binary).unwrap(), ..self }
+        Self {
+            binary: std::path::absolute(binary).unwrap(),
+            ..self
+        }
     }
 
     pub fn with_env(mut self, name: &str, value: impl AsRef<str>) -> Self {
@@ -64,14 +76,19 @@ impl Home {
 
     pub fn command(&self, args: &[&str]) -> Command {
         let mut command = Command::new(&self.binary);
-        let keys = std::env::vars().map(|(name, _)| name).filter(|name| name.ends_with("_API_KEY"));
+        let keys = std::env::vars()
+            .map(|(name, _)| name)
+            .filter(|name| name.ends_with("_API_KEY"));
         for name in
             keys.chain(["DISPLAY", "WAYLAND_DISPLAY", "XDG_SESSION_TYPE", "AT_SPI_BUS_ADDRESS"].map(String::from))
         {
             command.env_remove(name);
         }
         command.args(args).current_dir(self.path()).stdin(Stdio::null());
-        command.env("SAYSO_HOME", self.path()).env("SAYSO_MODELS", models_folder()).envs(self.environment.clone());
+        command
+            .env("SAYSO_HOME", self.path())
+            .env("SAYSO_MODELS", models_folder())
+            .envs(self.environment.clone());
         command
     }
 
@@ -86,12 +103,23 @@ impl Home {
 
     /// Starts a command whose `--json` events are to be followed. Its stderr goes to the test's.
     pub fn start(&self, args: &[&str]) -> Running {
-        let mut child = self.command(args).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let mut child = self
+            .command(args)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
         let (lines, (sender, incoming)) = (BufReader::new(child.stdout.take().unwrap()).lines(), channel());
         std::thread::spawn(move || {
-            lines.map_while(Result::ok).try_for_each(|line| sender.send(serde_json::from_str(&line).unwrap()))
+            lines
+                .map_while(Result::ok)
+                .try_for_each(|line| sender.send(serde_json::from_str(&line).unwrap()))
         });
-        Running { child, incoming, seen: Vec::new() }
+        Running {
+            child,
+            incoming,
+            seen: Vec::new(),
+        }
     }
 }
 
@@ -106,7 +134,11 @@ impl Finished {
     pub fn of(command: &mut Command) -> Self {
         let output = command.output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Self { code: output.status.code().unwrap_or(-1), stdout: text(output.stdout), stderr: text(output.stderr) }
+        Self {
+            code: output.status.code().unwrap_or(-1),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
     }
 
     #[track_caller]
@@ -116,16 +148,25 @@ impl Finished {
     }
 
     pub fn all_events(&self) -> Vec<Value> {
-        self.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+        self.stdout
+            .lines()
+            .map(|line| serde_json::from_str(line).unwrap())
+            .collect()
     }
 
     pub fn events(&self, name: &str) -> Vec<Value> {
-        self.all_events().into_iter().filter(|event| event["event"] == name).collect()
+        self.all_events()
+            .into_iter()
+            .filter(|event| event["event"] == name)
+            .collect()
     }
 
     /// The `text` of every event of this name.
     pub fn texts(&self, name: &str) -> Vec<String> {
-        self.events(name).iter().map(|event| event["text"].as_str().unwrap().to_owned()).collect()
+        self.events(name)
+            .iter()
+            .map(|event| event["text"].as_str().unwrap().to_owned())
+            .collect()
     }
 }
 
@@ -152,11 +193,17 @@ impl Running {
                 return event;
             }
         }
-        panic!("no {names:?} event came after:{}", self.seen.iter().map(|it| format!("\n{it}")).collect::<String>());
+        panic!(
+            "no {names:?} event came after:{}",
+            self.seen.iter().map(|it| format!("\n{it}")).collect::<String>()
+        );
     }
 
     pub fn next_within(&mut self, wait: Duration) -> Option<Value> {
-        self.incoming.recv_timeout(wait).ok().inspect(|event| self.seen.push(event.clone()))
+        self.incoming
+            .recv_timeout(wait)
+            .ok()
+            .inspect(|event| self.seen.push(event.clone()))
     }
 
     /// One turn for `sayso do -`.

@@ -19,10 +19,15 @@ pub fn take(text: &str, voice: &str, number: usize) -> PathBuf {
     (text, voice, &speed).hash(&mut hasher);
     let path = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join(format!("steady-{:x}.wav", hasher.finish()));
     if !path.exists() {
-        let draft = tempfile::Builder::new().suffix(".wav").tempfile_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+        let draft = tempfile::Builder::new()
+            .suffix(".wav")
+            .tempfile_in(env!("CARGO_TARGET_TMPDIR"))
+            .unwrap();
         let output = draft.path().to_str().unwrap();
         Home::new()
-            .run(&["say", text, "--voice", voice, "--speed", &speed, "--steady", "--output", output])
+            .run(&[
+                "say", text, "--voice", voice, "--speed", &speed, "--steady", "--output", output,
+            ])
             .expect_code(0);
         draft.persist(&path).unwrap();
     }

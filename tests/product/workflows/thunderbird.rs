@@ -23,7 +23,12 @@ pub struct Message {
 }
 
 pub fn unread(from: &str, subject: &str, body: &str) -> Message {
-    Message { from: from.into(), subject: subject.into(), body: body.into(), is_read: false }
+    Message {
+        from: from.into(),
+        subject: subject.into(),
+        body: body.into(),
+        is_read: false,
+    }
 }
 
 pub struct Thunderbird {
@@ -35,50 +40,80 @@ impl Thunderbird {
     /// Message `n` of the inbox, oldest first, has the id `<mN@example.test>`. Each event is a title, its days from
     /// today, and its hour. The app is left for Sayso to start.
     pub fn install(desktop: &PrivateDesktop, inbox: &[Message], events: &[(&str, i32, u8)]) -> Self {
-        let (listener, accepted) = (TcpListener::bind("127.0.0.1:0").unwrap(), Arc::<Mutex<Vec<String>>>::default());
+        let (listener, accepted) = (
+            TcpListener::bind("127.0.0.1:0").unwrap(),
+            Arc::<Mutex<Vec<String>>>::default(),
+        );
         let (port, log) = (listener.local_addr().unwrap().port(), Arc::clone(&accepted));
-        std::thread::spawn(move || listener.incoming().flatten().for_each(|stream| drop(accept_mail(&stream, &log))));
+        std::thread::spawn(move || {
+            listener
+                .incoming()
+                .flatten()
+                .for_each(|stream| drop(accept_mail(&stream, &log)))
+        });
 
-        let (profile, date) =
-            (desktop.home().join("mail"), |args: &[&str]| desktop.output("date", args).trim().to_owned());
+        let (profile, date) = (desktop.home().join("mail"), |args: &[&str]| {
+            desktop.output("date", args).trim().to_owned()
+        });
         std::fs::create_dir_all(profile.join("Mail/Local Folders")).unwrap();
         let day = date(&["-d", "yesterday", "+%a, %d %b %Y"]);
-        let mbox = inbox.iter().enumerate().map(|(n, Message { from, subject, body, is_read })| {
-            format!(
-                "From - Thu Jan  1 00:00:00 2026\nX-Mozilla-Status: 000{}\nFrom: {from}\nTo: me@example.test\n\
+        let mbox = inbox.iter().enumerate().map(
+            |(
+                n,
+                Message {
+                    from,
+                    subject,
+                    body,
+                    is_read,
+                },
+            )| {
+                format!(
+                    "From - Thu Jan  1 00:00:00 2026\nX-Mozilla-Status: 000{}\nFrom: {from}\nTo: me@example.test\n\
                  Subject: {subject}\nDate: {day} 10:{:02}:{:02} +0000\nMessage-ID: <m{n}@example.test>\n\
                  Content-Type: text/plain; charset=UTF-8\n\n{body}\n\n",
-                u8::from(*is_read),
-                n / 60,
-                n % 60
-            )
-        });
+                    u8::from(*is_read),
+                    n / 60,
+                    n % 60
+                )
+            },
+        );
         std::fs::write(profile.join("Mail/Local Folders/Inbox"), mbox.collect::<String>()).unwrap();
         let entries = events.iter().enumerate().map(|(n, (title, days, hour))| {
             let start = format!("{}T{hour:02}", date(&["-d", &format!("{days} days"), "+%Y%m%d"]));
             format!("BEGIN:VEVENT\nUID:e{n}\nDTSTART:{start}0000\nDTEND:{start}3000\nSUMMARY:{title}\nEND:VEVENT\n")
         });
-        let calendar =
-            format!("BEGIN:VCALENDAR\nVERSION:2.0\nPRODID:test\n{}END:VCALENDAR\n", entries.collect::<String>());
+        let calendar = format!(
+            "BEGIN:VCALENDAR\nVERSION:2.0\nPRODID:test\n{}END:VCALENDAR\n",
+            entries.collect::<String>()
+        );
         std::fs::write(profile.join("work.ics"), calendar).unwrap();
 
         let mut preferences = account(port);
-        SWITCHED_OFF.split(' ').for_each(|name| preferences[name] = json!(false));
+        SWITCHED_OFF
+            .split(' ')
+            .for_each(|name| preferences[name] = json!(false));
         if !events.is_empty() {
             preferences["calendar.registry.work.type"] = json!("ics");
             preferences["calendar.registry.work.name"] = json!("Work");
             preferences["calendar.registry.work.uri"] = json!(format!("file://{}/work.ics", profile.display()));
             preferences["calendar.registry.work.calendar-main-in-composite"] = json!(true);
         }
-        let lines =
-            preferences.as_object().unwrap().iter().map(|(name, value)| format!("user_pref({name:?}, {value});\n"));
+        let lines = preferences
+            .as_object()
+            .unwrap()
+            .iter()
+            .map(|(name, value)| format!("user_pref({name:?}, {value});\n"));
         std::fs::write(profile.join("user.js"), lines.collect::<String>()).unwrap();
         let entry = format!(
             "[Desktop Entry]\nType=Application\nName=Thunderbird\nExec=thunderbird --no-remote --profile {}\n\
              Categories=Network;Email;\nStartupWMClass=thunderbird-default\n",
             profile.display()
         );
-        std::fs::write(desktop.home().join(".local/share/applications/thunderbird.desktop"), entry).unwrap();
+        std::fs::write(
+            desktop.home().join(".local/share/applications/thunderbird.desktop"),
+            entry,
+        )
+        .unwrap();
         Self { accepted }
     }
 

@@ -38,11 +38,17 @@ struct OpenFile {
 
 impl FileInput {
     pub fn new(paths: &[PathBuf], prompts: Arc<Prompts>) -> Self {
-        Self { waiting: paths.iter().cloned().collect(), scene: None, prompts }
+        Self {
+            waiting: paths.iter().cloned().collect(),
+            scene: None,
+            prompts,
+        }
     }
 
     pub fn next_scene(&mut self, cx: &mut Context<Capture>) {
-        let Some(path) = self.waiting.pop_front() else { return cx.finish() };
+        let Some(path) = self.waiting.pop_front() else {
+            return cx.finish();
+        };
         let name = path.display().to_string();
         cx.set_file(&name);
         cx.signal(Signal::NewScene);
@@ -50,7 +56,14 @@ impl FileInput {
             Ok(reader) => {
                 let (rate, due) = (reader.rate(), cx.now() + FRAME);
                 let reader = Some(reader);
-                self.scene = Some(OpenFile { name, reader, rate, due, silence: Duration::ZERO, turn_is_open: false });
+                self.scene = Some(OpenFile {
+                    name,
+                    reader,
+                    rate,
+                    due,
+                    silence: Duration::ZERO,
+                    turn_is_open: false,
+                });
                 cx.wake_at(due);
             }
             Err(cause) => {
@@ -70,22 +83,36 @@ impl FileInput {
 
     pub fn send_frame(&mut self, cx: &mut Context<Capture>) {
         let Some(scene) = &mut self.scene else { return };
-        let read = scene.reader.as_mut().map(|reader| reader.next(FRAME)).transpose().unwrap_or_else(|cause| {
-            // Half a command must not be acted on.
-            cx.signal(Signal::AudioLost(Source::Desk));
-            complain(&self.prompts, &scene.name, &cause, cx);
-            None
-        });
+        let read = scene
+            .reader
+            .as_mut()
+            .map(|reader| reader.next(FRAME))
+            .transpose()
+            .unwrap_or_else(|cause| {
+                // Half a command must not be acted on.
+                cx.signal(Signal::AudioLost(Source::Desk));
+                complain(&self.prompts, &scene.name, &cause, cx);
+                None
+            });
         let (mut samples, length) = (read.unwrap_or_default().samples, samples_in(FRAME, scene.rate));
         if samples.len() < length {
             samples.resize(length, 0.0);
             scene.reader = None;
             scene.silence += FRAME;
         }
-        let audio = Audio { rate: scene.rate, samples };
+        let audio = Audio {
+            rate: scene.rate,
+            samples,
+        };
         scene.due += audio.duration();
         cx.send(&AUDIO, ROOM, audio);
-        if scene.silence < if scene.turn_is_open { MOST_SILENCE } else { LEAST_SILENCE } {
+        if scene.silence
+            < if scene.turn_is_open {
+                MOST_SILENCE
+            } else {
+                LEAST_SILENCE
+            }
+        {
             cx.wake_at(scene.due);
         } else {
             self.scene = None;
@@ -95,5 +122,8 @@ impl FileInput {
 }
 
 fn complain(prompts: &Prompts, file: &str, cause: &anyhow::Error, cx: &mut Context<Capture>) {
-    cx.fail(ROOM, prompts.render("audio.bad_file", json!({ "file": file, "cause": cause.to_string() })));
+    cx.fail(
+        ROOM,
+        prompts.render("audio.bad_file", json!({ "file": file, "cause": cause.to_string() })),
+    );
 }

@@ -63,14 +63,27 @@ impl Microphone {
         if after_gap {
             cx.signal(Signal::AudioLost(Source::Desk));
         }
-        match self.silence.hear(audio.duration(), audio.samples.iter().all(|sample| *sample == 0.0)) {
+        match self
+            .silence
+            .hear(audio.duration(), audio.samples.iter().all(|sample| *sample == 0.0))
+        {
             // Words here would talk over a gated microphone's first command.
             Some(SilenceChange::Alive) => {
                 let reply = cx.new_reply();
-                cx.send(&SAY, ROOM, Say { reply, text: String::new(), tone: Some(Tone::Ready) });
+                cx.send(
+                    &SAY,
+                    ROOM,
+                    Say {
+                        reply,
+                        text: String::new(),
+                        tone: Some(Tone::Ready),
+                    },
+                );
             }
             Some(SilenceChange::Silent) => {
-                let text = self.prompts.render("audio.only_silence", json!({ "mac": cfg!(target_os = "macos") }));
+                let text = self
+                    .prompts
+                    .render("audio.only_silence", json!({ "mac": cfg!(target_os = "macos") }));
                 if cx.is_connected(&SAY) {
                     cx.say(&SAY, ROOM, text);
                 } else {
@@ -86,16 +99,26 @@ impl Microphone {
         match (change, self.state) {
             (DeviceChange::Interrupted, _) => cx.signal(Signal::AudioLost(Source::Desk)),
             (DeviceChange::Lost(cause), MicrophoneState::Opening) if self.waits => {
-                cx.fail(ROOM, self.prompts.render("audio.awaiting_microphone", json!({ "cause": cause })));
+                cx.fail(
+                    ROOM,
+                    self.prompts
+                        .render("audio.awaiting_microphone", json!({ "cause": cause })),
+                );
             }
             (DeviceChange::Lost(cause), MicrophoneState::Opening) => {
                 self.keeper = None;
-                cx.fail(ROOM, self.prompts.render("audio.no_microphone", json!({ "cause": cause })));
+                cx.fail(
+                    ROOM,
+                    self.prompts.render("audio.no_microphone", json!({ "cause": cause })),
+                );
                 cx.finish();
             }
             (DeviceChange::Lost(cause), _) => {
                 self.state = MicrophoneState::Lost;
-                cx.fail(ROOM, self.prompts.render("audio.microphone_lost", json!({ "cause": cause })));
+                cx.fail(
+                    ROOM,
+                    self.prompts.render("audio.microphone_lost", json!({ "cause": cause })),
+                );
             }
             (DeviceChange::Working(_), MicrophoneState::Lost) => {
                 self.state = MicrophoneState::Flowing;

@@ -49,7 +49,12 @@ impl Blueprint for CaptureSettings {
         Ok(match &services.session.input {
             InputChoice::Microphone => {
                 let waits = services.session.is_unattended;
-                Capture::Microphone(Microphone::new(device::of(services)?, self.device.clone(), waits, prompts))
+                Capture::Microphone(Microphone::new(
+                    device::of(services)?,
+                    self.device.clone(),
+                    waits,
+                    prompts,
+                ))
             }
             InputChoice::Files(paths) => Capture::Files(FileInput::new(paths, prompts)),
             InputChoice::Typed(turns) => {

@@ -54,8 +54,13 @@ mod tests {
     /// Seconds of zeros and of sound in turn, zeros first.
     fn news(spans: &[u64]) -> Vec<SilenceChange> {
         let mut watch = SilenceWatch::default();
-        let ticks = spans.iter().enumerate().flat_map(|(at, seconds)| (0..seconds * 10).map(move |_| at % 2 == 0));
-        ticks.filter_map(|is_silent| watch.hear(Duration::from_millis(100), is_silent)).collect()
+        let ticks = spans
+            .iter()
+            .enumerate()
+            .flat_map(|(at, seconds)| (0..seconds * 10).map(move |_| at % 2 == 0));
+        ticks
+            .filter_map(|is_silent| watch.hear(Duration::from_millis(100), is_silent))
+            .collect()
     }
 
     #[test]

@@ -33,7 +33,12 @@ pub(crate) struct TypedInput {
 
 impl TypedInput {
     pub fn new(turns: &[String], simulated_time: bool, prompts: Arc<Prompts>) -> Self {
-        Self { turns: turns.iter().cloned().collect(), simulated_time, reading: None, prompts }
+        Self {
+            turns: turns.iter().cloned().collect(),
+            simulated_time,
+            reading: None,
+            prompts,
+        }
     }
 
     pub fn next_turn(&mut self, cx: &mut Context<Capture>) {
@@ -53,9 +58,10 @@ impl TypedInput {
         self.reading = None;
         match line {
             TypedLine::Text(text) => cx.send(&TYPED, KEYBOARD, Typed { text }),
-            TypedLine::TooLong => {
-                cx.fail(KEYBOARD, self.prompts.render("audio.long_line", json!({ "limit": LONGEST_LINE })))
-            }
+            TypedLine::TooLong => cx.fail(
+                KEYBOARD,
+                self.prompts.render("audio.long_line", json!({ "limit": LONGEST_LINE })),
+            ),
             TypedLine::NotText => cx.fail(KEYBOARD, self.prompts.render("audio.not_text", json!({}))),
             TypedLine::End => drop(self.turns.pop_front()),
         }
@@ -67,7 +73,13 @@ impl TypedInput {
 fn read_line(input: &mut impl BufRead) -> TypedLine {
     loop {
         let mut bytes = Vec::new();
-        if input.by_ref().take(LONGEST_LINE as u64 + 1).read_until(b'\n', &mut bytes).unwrap_or(0) == 0 {
+        if input
+            .by_ref()
+            .take(LONGEST_LINE as u64 + 1)
+            .read_until(b'\n', &mut bytes)
+            .unwrap_or(0)
+            == 0
+        {
             return TypedLine::End;
         }
         if bytes.len() > LONGEST_LINE && !bytes.ends_with(b"\n") {
@@ -89,10 +101,25 @@ mod tests {
     #[test]
     fn lines_are_read_as_people_save_them_and_a_bad_one_spoils_only_itself() {
         let long = "x".repeat(LONGEST_LINE + 5);
-        let bytes = ["\u{feff}open mail\r\n\r\n".as_bytes(), b"caf\xe9\n", long.as_bytes(), b"\nyes"].concat();
+        let bytes = [
+            "\u{feff}open mail\r\n\r\n".as_bytes(),
+            b"caf\xe9\n",
+            long.as_bytes(),
+            b"\nyes",
+        ]
+        .concat();
         let mut input = bytes.as_slice();
         let lines: Vec<TypedLine> = (0..5).map(|_| read_line(&mut input)).collect();
         let text = |text: &str| TypedLine::Text(text.to_owned());
-        assert_eq!(lines, [text("open mail"), TypedLine::NotText, TypedLine::TooLong, text("yes"), TypedLine::End]);
+        assert_eq!(
+            lines,
+            [
+                text("open mail"),
+                TypedLine::NotText,
+                TypedLine::TooLong,
+                text("yes"),
+                TypedLine::End
+            ]
+        );
     }
 }

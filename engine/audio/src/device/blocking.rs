@@ -25,11 +25,17 @@ pub fn listen_briefly(name: Option<&str>) -> Result<Level> {
     let line = SystemDevices.open_microphone(name, Arc::default(), Box::new(move |audio| drop(sender.send(audio))))?;
     let (mut heard, mut peak) = (Duration::ZERO, 0.0f32);
     while heard < Duration::from_secs(1) {
-        let audio = buffers.recv_timeout(PATIENCE).ok().context("it opens but sends nothing")?;
+        let audio = buffers
+            .recv_timeout(PATIENCE)
+            .ok()
+            .context("it opens but sends nothing")?;
         heard += audio.duration();
         peak = peak.max(crate::peak(&audio.samples));
     }
-    Ok(Level { rate: line.rate(), peak })
+    Ok(Level {
+        rate: line.rate(),
+        peak,
+    })
 }
 
 /// Plays a clip on the speaker of this name, or the default one. An empty clip just tries the speaker.
@@ -41,13 +47,19 @@ pub fn play(name: Option<&str>, clip: &Audio) -> Result<()> {
     let mut samples = None;
     let fill = move |buffer: &mut Audio, _| {
         samples = samples.take().or_else(|| converted.try_recv().ok().map(Vec::into_iter));
-        buffer.samples.fill_with(|| samples.as_mut().and_then(Iterator::next).unwrap_or(0.0));
+        buffer
+            .samples
+            .fill_with(|| samples.as_mut().and_then(Iterator::next).unwrap_or(0.0));
         let _ = beat.send(samples.as_ref().is_some_and(|rest| rest.len() == 0));
     };
     let line = SystemDevices.open_speaker(name, Arc::default(), Box::new(fill))?;
     let mut samples = to_rate(clip, line.rate()).samples;
     samples.resize(samples.len() + crate::samples_in(TAIL, line.rate()), 0.0);
     to_device.send(samples)?;
-    while !beats.recv_timeout(PATIENCE).ok().context("it opens but takes no sound")? {}
+    while !beats
+        .recv_timeout(PATIENCE)
+        .ok()
+        .context("it opens but takes no sound")?
+    {}
     Ok(())
 }

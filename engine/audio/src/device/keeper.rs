@@ -90,7 +90,11 @@ fn watch(line: &dyn DeviceLine, vitals: &Vitals, report: &dyn Fn(DeviceChange), 
     loop {
         let (before, step) = (SystemTime::now(), if worked { LOOK_EVERY } else { FIRST_LOOK_EVERY });
         wait(owner, step)?;
-        missed = if vitals.beat.swap(false, Relaxed) { Duration::ZERO } else { missed + step };
+        missed = if vitals.beat.swap(false, Relaxed) {
+            Duration::ZERO
+        } else {
+            missed + step
+        };
         if missed.is_zero() && !std::mem::replace(&mut worked, true) {
             report(DeviceChange::Working(line.rate()));
         }

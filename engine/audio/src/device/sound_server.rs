@@ -75,7 +75,10 @@ fn read(pcm: &PCM, rate: u32, owner: &Weak<()>, vitals: &Vitals, mut hear: Hear)
             Ok(0) => {}
             Ok(count) => {
                 vitals.beat.store(true, Relaxed);
-                hear(Audio { rate, samples: buffer[..count].to_vec() });
+                hear(Audio {
+                    rate,
+                    samples: buffer[..count].to_vec(),
+                });
             }
             Err(error) if std::io::Error::from_raw_os_error(error.errno()).kind() == std::io::ErrorKind::WouldBlock => {
             }

@@ -23,8 +23,18 @@ const MICROPHONE_BUFFER: Duration = Duration::from_millis(16);
 const SPEAKER_BUFFER: Duration = Duration::from_millis(25);
 const OPEN_LIMIT: Option<Duration> = Some(Duration::from_secs(5));
 /// ALSA lists these filters and bridges among its devices.
-const ALSA_PLUGINS: [&str; 10] =
-    ["null", "lavrate", "samplerate", "speexrate", "speex", "upmix", "vdownmix", "jack", "oss", "a52"];
+const ALSA_PLUGINS: [&str; 10] = [
+    "null",
+    "lavrate",
+    "samplerate",
+    "speexrate",
+    "speex",
+    "upmix",
+    "vdownmix",
+    "jack",
+    "oss",
+    "a52",
+];
 /// These only lead to the default device. They can be named, and are not offered as choices.
 const ALSA_ROUTES: [&str; 3] = ["default", "pulse", "pipewire"];
 
@@ -64,7 +74,11 @@ impl Side {
             Self::Microphone => device.supports_input(),
             Self::Speaker => device.supports_output(),
         };
-        Ok(cpal::default_host().devices()?.filter(is_real).filter(is_on_this_side).collect())
+        Ok(cpal::default_host()
+            .devices()?
+            .filter(is_real)
+            .filter(is_on_this_side)
+            .collect())
     }
 
     /// Each once, though ALSA lists a card for every way of opening it.
@@ -83,12 +97,20 @@ impl Side {
 
     fn find(self, wanted: Option<&str>) -> Result<Device> {
         quieten_driver();
-        let Some(wanted) = wanted else { return self.default().context("the system has none") };
-        let mut named: Vec<_> =
-            self.all()?.into_iter().filter_map(|device| Some((name_of(&device)?, device))).collect();
+        let Some(wanted) = wanted else {
+            return self.default().context("the system has none");
+        };
+        let mut named: Vec<_> = self
+            .all()?
+            .into_iter()
+            .filter_map(|device| Some((name_of(&device)?, device)))
+            .collect();
         // Of the names that contain it, the shortest is the exact one if there is one.
         named.sort_by_key(|(name, _)| name.len());
-        match named.iter().position(|(name, _)| name.to_lowercase().contains(&wanted.trim().to_lowercase())) {
+        match named
+            .iter()
+            .position(|(name, _)| name.to_lowercase().contains(&wanted.trim().to_lowercase()))
+        {
             Some(found) => Ok(named.swap_remove(found).1),
             None => bail!("none is called {wanted}, and `sayso doctor` lists their names"),
         }
@@ -102,7 +124,10 @@ fn with_buffer(supported: &SupportedStreamConfig, length: Duration) -> StreamCon
         SupportedBufferSize::Range { min, max } => BufferSize::Fixed(frames.max(min).min(max)),
         SupportedBufferSize::Unknown => BufferSize::Default,
     };
-    StreamConfig { buffer_size, ..supported.config() }
+    StreamConfig {
+        buffer_size,
+        ..supported.config()
+    }
 }
 
 /// Calls a function that is generic over the device's type of sample.
@@ -162,9 +187,14 @@ where
     let on_data = move |data: &[T], _: &_| {
         vitals.beat.store(true, Relaxed);
         let floats: Vec<f32> = data.iter().map(|sample| f32::from_sample(*sample)).collect();
-        hear(Audio { rate: config.sample_rate, samples: mix_down(&floats, config.channels.into()) });
+        hear(Audio {
+            rate: config.sample_rate,
+            samples: mix_down(&floats, config.channels.into()),
+        });
     };
-    device.build_input_stream(config, on_data, on_error, OPEN_LIMIT).map_err(plainly)
+    device
+        .build_input_stream(config, on_data, on_error, OPEN_LIMIT)
+        .map_err(plainly)
 }
 
 fn play<T>(device: &Device, config: StreamConfig, vitals: Arc<Vitals>, mut fill: Fill) -> Result<Stream>
@@ -172,16 +202,26 @@ where
     T: SizedSample + FromSample<f32>,
 {
     let (on_error, channels) = (report_to(Arc::clone(&vitals)), usize::from(config.channels));
-    let mut mono = Audio { rate: config.sample_rate, samples: Vec::new() };
+    let mut mono = Audio {
+        rate: config.sample_rate,
+        samples: Vec::new(),
+    };
     let on_data = move |data: &mut [T], info: &cpal::OutputCallbackInfo| {
         vitals.beat.store(true, Relaxed);
         mono.samples.resize(data.len() / channels, 0.0);
-        fill(&mut mono, info.timestamp().playback.saturating_duration_since(info.timestamp().callback));
+        fill(
+            &mut mono,
+            info.timestamp()
+                .playback
+                .saturating_duration_since(info.timestamp().callback),
+        );
         for (instant, sample) in data.chunks_exact_mut(channels).zip(&mono.samples) {
             instant.fill(T::from_sample(sample.clamp(-1.0, 0.9999)));
         }
     };
-    device.build_output_stream(config, on_data, on_error, OPEN_LIMIT).map_err(plainly)
+    device
+        .build_output_stream(config, on_data, on_error, OPEN_LIMIT)
+        .map_err(plainly)
 }
 
 fn report_to(vitals: Arc<Vitals>) -> impl FnMut(cpal::Error) + Send + 'static {
@@ -205,7 +245,11 @@ impl SystemStream {
     fn start(stream: Stream, config: StreamConfig, default: Option<(Side, &Device)>) -> Result<Box<dyn DeviceLine>> {
         stream.play().map_err(plainly)?;
         let follows = default.and_then(|(side, device)| Some((side, device.id().ok()?)));
-        Ok(Box::new(Self { _stream: stream, rate: config.sample_rate, follows }))
+        Ok(Box::new(Self {
+            _stream: stream,
+            rate: config.sample_rate,
+            follows,
+        }))
     }
 }
 

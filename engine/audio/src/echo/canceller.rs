@@ -30,7 +30,13 @@ pub(super) struct Canceller {
 
 impl Default for Canceller {
     fn default() -> Self {
-        Self { converter: Converter::new(RATE), played: VecDeque::new(), heard: Vec::new(), ringing: 0, filter: None }
+        Self {
+            converter: Converter::new(RATE),
+            played: VecDeque::new(),
+            heard: Vec::new(),
+            ringing: 0,
+            filter: None,
+        }
     }
 }
 

@@ -46,9 +46,20 @@ struct Subtraction {
 impl Filter {
     pub fn new() -> Self {
         let stream = StreamConfig::new(RATE, 1);
-        let config = Config { echo_canceller: Some(EchoCanceller::default()), ..Config::default() };
-        let suppressor = AudioProcessing::builder().config(config).capture_config(stream).render_config(stream).build();
-        Self { suppressor, path: PathFinder::default(), subtraction: None }
+        let config = Config {
+            echo_canceller: Some(EchoCanceller::default()),
+            ..Config::default()
+        };
+        let suppressor = AudioProcessing::builder()
+            .config(config)
+            .capture_config(stream)
+            .render_config(stream)
+            .build();
+        Self {
+            suppressor,
+            path: PathFinder::default(),
+            subtraction: None,
+        }
     }
 
     /// The delay differs from one reply to the next.
@@ -63,7 +74,10 @@ impl Filter {
             .process_render_f32(&[played], &mut [&mut suppressed])
             .and_then(|()| self.suppressor.process_capture_f32(&[heard], &mut [&mut suppressed]))
             .map_err(|error| anyhow!("{error}"))?;
-        let found = self.path.push(played, heard).map(|delay| delay.saturating_sub(HEADROOM));
+        let found = self
+            .path
+            .push(played, heard)
+            .map(|delay| delay.saturating_sub(HEADROOM));
         if !self.path.has_path() {
             self.subtraction = None;
             return Ok(*heard);
@@ -77,7 +91,9 @@ impl Filter {
             }
             None => 1,
         };
-        let Some(subtraction) = &mut self.subtraction else { return Ok(suppressed) };
+        let Some(subtraction) = &mut self.subtraction else {
+            return Ok(suppressed);
+        };
         let mut person = None;
         for (played, heard) in self.path.latest(blocks, subtraction.delay) {
             person = subtraction.person(played, heard);
@@ -88,7 +104,15 @@ impl Filter {
 
 impl Subtraction {
     fn new(delay: usize) -> Self {
-        Self { subtractor: Subtractor::new(), delay, heard: 0.0, left: 0.0, echo: 0.0, worked_for: 0, person_for: 0 }
+        Self {
+            subtractor: Subtractor::new(),
+            delay,
+            heard: 0.0,
+            left: 0.0,
+            echo: 0.0,
+            worked_for: 0,
+            person_for: 0,
+        }
     }
 
     fn is_trusted(&self) -> bool {
@@ -107,7 +131,11 @@ impl Subtraction {
             (self.worked_for, self.person_for) = (0, 0);
         }
         let is_person = self.is_trusted() && power(&left) > PERSON * self.echo + doubt + QUIET;
-        self.person_for = if is_person { PERSON_FOR } else { self.person_for.saturating_sub(1) };
+        self.person_for = if is_person {
+            PERSON_FOR
+        } else {
+            self.person_for.saturating_sub(1)
+        };
         (self.person_for > 0).then_some(left)
     }
 }

@@ -59,7 +59,9 @@ impl Stage for Echo {
         if let Some((Played(audio), room)) = REFERENCE.read(frame).zip(self.rooms.get_mut(&frame.turn.source)) {
             room.play(audio);
         }
-        let Some(audio) = AUDIO_IN.share(frame) else { return Ok(()) };
+        let Some(audio) = AUDIO_IN.share(frame) else {
+            return Ok(());
+        };
         match self.rooms.entry(frame.turn.source).or_default().hear(&audio.samples)? {
             None => cx.send(&AUDIO_OUT, frame.turn, audio),
             Some(samples) if samples.is_empty() => {}

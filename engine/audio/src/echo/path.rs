@@ -73,7 +73,11 @@ impl PathFinder {
         let is_again = |delay: &usize| self.last_delay.is_some_and(|last| last.abs_diff(*delay) <= 2);
         let delay = seen.filter(|delay| self.has_path() || is_again(delay));
         self.last_delay = seen;
-        self.belief = if delay.is_some() { FORGET_AFTER } else { self.belief.saturating_sub(is_sounding.into()) };
+        self.belief = if delay.is_some() {
+            FORGET_AFTER
+        } else {
+            self.belief.saturating_sub(is_sounding.into())
+        };
         delay
     }
 
@@ -98,7 +102,9 @@ impl PathFinder {
         // Unrelated phases give a variance of half the band's bins, and short sounds crowd it into fewer delays.
         // Nothing of a real echo comes before its peak, so the variance there shows how crowded it is.
         let before = LEAD_UP.map(|ahead| cross[(WINDOW + delay - ahead) % WINDOW].powi(2));
-        let chance = (before.sum::<f32>() / LEAD_UP.len() as f32).max(BAND.len() as f32 / 2.0).sqrt();
+        let chance = (before.sum::<f32>() / LEAD_UP.len() as f32)
+            .max(BAND.len() as f32 / 2.0)
+            .sqrt();
         (cross[delay].abs() > PROMINENCE * chance).then_some(delay)
     }
 

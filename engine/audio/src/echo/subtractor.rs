@@ -36,9 +36,18 @@ pub(super) struct Subtractor {
 impl Subtractor {
     pub fn new() -> Self {
         // A room's response dies away.
-        let part = |at| FilterPartition { response: [0.0; SIZE], doubt: [0.6f32.powi(at as i32); BINS] };
+        let part = |at| FilterPartition {
+            response: [0.0; SIZE],
+            doubt: [0.6f32.powi(at as i32); BINS],
+        };
         let (parts, played) = ((0..PARTS).map(part).collect(), vec![[0.0; SIZE]; PARTS].into());
-        Self { fft: Fft4g::new(SIZE), parts, played, window: [0.0; SIZE], rest: [0.0; BINS] }
+        Self {
+            fft: Fft4g::new(SIZE),
+            parts,
+            played,
+            window: [0.0; SIZE],
+            rest: [0.0; BINS],
+        }
     }
 
     /// One block of each. `played` must be delayed to just ahead of its echo.
@@ -73,7 +82,14 @@ impl Subtractor {
             self.rest[bin] = 0.5 * (self.rest[bin] + error[re] * error[re] + error[im] * error[im]);
             doubt[bin] += OVERLAP * self.rest[bin];
         }
-        for (FilterPartition { response, doubt: own_doubt }, x) in self.parts.iter_mut().zip(&self.played) {
+        for (
+            FilterPartition {
+                response,
+                doubt: own_doubt,
+            },
+            x,
+        ) in self.parts.iter_mut().zip(&self.played)
+        {
             for (bin, re, im) in bins() {
                 let gain = own_doubt[bin] / doubt[bin];
                 response[re] += OVERLAP / 2.0 * gain * (x[re] * error[re] + x[im] * error[im]);

@@ -37,7 +37,11 @@ impl Enrolment {
     /// A file that cannot be used is announced. The plain phrase still wakes Sayso.
     pub fn load(services: &Services) -> Self {
         let loaded = Self::file(&services.session.data_folder).load(services);
-        loaded.inspect_err(|error| services.announce(error.to_string())).ok().flatten().unwrap_or_default()
+        loaded
+            .inspect_err(|error| services.announce(error.to_string()))
+            .ok()
+            .flatten()
+            .unwrap_or_default()
     }
 
     /// For a change: [`Self::save`] deals with a file that cannot be used.
@@ -47,7 +51,9 @@ impl Enrolment {
 
     /// The patience last asked for by voice, unless the setting has been changed since.
     pub fn patience(&self, configured: f32) -> f32 {
-        self.pace.filter(|pace| pace.configured == configured).map_or(configured, |pace| pace.asked_for)
+        self.pace
+            .filter(|pace| pace.configured == configured)
+            .map_or(configured, |pace| pace.asked_for)
     }
 
     pub fn set_patience(&mut self, configured: f32, asked_for: f32) {
@@ -55,7 +61,9 @@ impl Enrolment {
     }
 
     pub fn spellings(&self, phrase: &str) -> &[String] {
-        self.spellings.get(&plain_words(phrase).join(" ")).map_or(&[], Vec::as_slice)
+        self.spellings
+            .get(&plain_words(phrase).join(" "))
+            .map_or(&[], Vec::as_slice)
     }
 
     /// Keeps the first few that differ.
@@ -93,10 +101,17 @@ impl Lesson {
 
     pub fn count_waking(model: &Arc<dyn SpeechModel>, cues: BiasingPhrases, samples: &[&[f32]]) -> Result<usize> {
         let recogniser = Arc::clone(model).recogniser(cues);
-        samples.iter().map(|sample| Ok(usize::from(read(&*recogniser, sample)?.woke))).sum()
+        samples
+            .iter()
+            .map(|sample| Ok(usize::from(read(&*recogniser, sample)?.woke)))
+            .sum()
     }
 }
 
 fn read(recogniser: &dyn Recogniser, sample: &[f32]) -> Result<Recognition> {
-    recogniser.read(&Clip { samples: sample.to_vec(), opens_turn: true, ..Clip::default() })
+    recogniser.read(&Clip {
+        samples: sample.to_vec(),
+        opens_turn: true,
+        ..Clip::default()
+    })
 }

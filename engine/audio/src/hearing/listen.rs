@@ -98,8 +98,16 @@ impl ListenSettings {
     }
 
     fn load_model_or_spare(&self, services: &Services) -> Result<Arc<dyn SpeechModel>> {
-        let size = fetch_or_spare(self.model, &[Size::MoonshineBase, Size::MoonshineTiny], Size::model, services)?;
-        Ok(Arc::new(Moonshine::load(size.model(), &services.session.models_folder)?))
+        let size = fetch_or_spare(
+            self.model,
+            &[Size::MoonshineBase, Size::MoonshineTiny],
+            Size::model,
+            services,
+        )?;
+        Ok(Arc::new(Moonshine::load(
+            size.model(),
+            &services.session.models_folder,
+        )?))
     }
 
     pub fn cues(&self, wake_phrase: &str, enrolled: &[String]) -> BiasingPhrases {
@@ -130,7 +138,12 @@ impl Blueprint for ListenSettings {
 
     fn ports(&self) -> Vec<Port> {
         let rate = Rate::Hz(RATE);
-        vec![AUDIO.port().rate(rate), TYPED.port().optional(), HEARD.port().must_be_read(), AUDIO_ON.port().rate(rate)]
+        vec![
+            AUDIO.port().rate(rate),
+            TYPED.port().optional(),
+            HEARD.port().must_be_read(),
+            AUDIO_ON.port().rate(rate),
+        ]
     }
 
     fn check(&self, services: &Arc<Services>) -> Result<(), Problems> {
@@ -159,7 +172,9 @@ impl Blueprint for ListenSettings {
         let wake_words = plain_words(&session.wake_phrase);
         let dangling_words = plain_words(&self.dangling_words.join(" "));
         let harmless_words = plain_words(&self.harmless_words.join(" "));
-        let patience = enrolment.patience(self.patience).clamp(*PATIENCE.start(), *PATIENCE.end());
+        let patience = enrolment
+            .patience(self.patience)
+            .clamp(*PATIENCE.start(), *PATIENCE.end());
         let manner = EndpointingOptions {
             waits: self.waits,
             patience,
@@ -212,7 +227,10 @@ impl Effects for ListenOutput<'_, '_> {
     }
 
     fn read(&mut self, turn: Turn, ticket: Ticket, clip: Clip) {
-        let recogniser = self.recogniser.cloned().context("sound arrived in a run that takes typed turns");
+        let recogniser = self
+            .recogniser
+            .cloned()
+            .context("sound arrived in a run that takes typed turns");
         self.cx.spawn_blocking(move || {
             RecognitionWork::Recognised(turn, ticket, recogniser.and_then(|it| it.read(&clip)))
         });
@@ -229,15 +247,29 @@ impl Effects for ListenOutput<'_, '_> {
 impl Listen {
     fn each_ear(&mut self, only: Option<Source>, cx: &mut Context<Self>, mut call: impl FnMut(&mut Ear, &mut Moment)) {
         let now = cx.now();
-        let effects = &mut ListenOutput { recogniser: self.recogniser.as_ref(), cx };
-        let mut moment = Moment { now, manner: &self.manner, effects };
-        let ears = self.ears.iter_mut().filter(|(source, _)| only.is_none_or(|only| only == **source));
+        let effects = &mut ListenOutput {
+            recogniser: self.recogniser.as_ref(),
+            cx,
+        };
+        let mut moment = Moment {
+            now,
+            manner: &self.manner,
+            effects,
+        };
+        let ears = self
+            .ears
+            .iter_mut()
+            .filter(|(source, _)| only.is_none_or(|only| only == **source));
         ears.for_each(|(_, ear)| call(ear, &mut moment));
         cx.wake_at(self.ears.values().filter_map(|ear| ear.turns.deadline()).min());
     }
 
     fn open_ear(&mut self, source: Source) {
-        let new = || Ear { leftover: Vec::new(), detector: Detector::default(), turns: Turns::new(source) };
+        let new = || Ear {
+            leftover: Vec::new(),
+            detector: Detector::default(),
+            turns: Turns::new(source),
+        };
         self.ears.entry(source).or_insert_with(new);
     }
 
@@ -245,8 +277,16 @@ impl Listen {
         let (now, text) = (cx.now(), typed.text.trim());
         let rest = after_wake_phrase(text, &self.manner.wake_words);
         let (text, woke) = (rest.unwrap_or(text).to_owned(), rest.is_some());
-        let heard =
-            Heard { text, woke, revision: 1, is_final: true, began: now, ended: now, typed: true, ..Heard::default() };
+        let heard = Heard {
+            text,
+            woke,
+            revision: 1,
+            is_final: true,
+            began: now,
+            ended: now,
+            typed: true,
+            ..Heard::default()
+        };
         let mut outlet = ListenOutput { recogniser: None, cx };
         let turn = outlet.begin(source);
         outlet.report(turn, heard);
@@ -275,8 +315,13 @@ impl Listen {
 
 fn after_wake_phrase<'text>(text: &'text str, wake_words: &[String]) -> Option<&'text str> {
     let is_separator = |letter: char| letter.is_whitespace() || ",.:;!?".contains(letter);
-    let mut ends = text.match_indices(is_separator).map(|(at, _)| at).chain([text.len()]).take(2 * wake_words.len());
-    ends.find(|end| plain_words(&text[..*end]) == wake_words).map(|end| text[end..].trim_start_matches(is_separator))
+    let mut ends = text
+        .match_indices(is_separator)
+        .map(|(at, _)| at)
+        .chain([text.len()])
+        .take(2 * wake_words.len());
+    ends.find(|end| plain_words(&text[..*end]) == wake_words)
+        .map(|end| text[end..].trim_start_matches(is_separator))
 }
 
 impl Stage for Listen {
@@ -307,7 +352,9 @@ impl Stage for Listen {
                 let in_range = |sample: &f32| if sample.is_nan() { 0.0 } else { sample.clamp(-1.0, 1.0) };
                 ear.leftover.extend(audio.samples.iter().map(in_range));
                 let (frames, _) = ear.leftover.as_chunks::<FRAME>();
-                frames.iter().for_each(|frame| ear.turns.frame(frame, ear.detector.measure(frame), at));
+                frames
+                    .iter()
+                    .for_each(|frame| ear.turns.frame(frame, ear.detector.measure(frame), at));
                 ear.leftover.drain(..frames.len() * FRAME);
             });
         }
@@ -323,7 +370,12 @@ impl Stage for Listen {
                 self.ears.clear();
             }
             _ => {
-                if let Signal::Talk { source, .. } | Signal::Expecting { turn: Turn { source, .. }, .. } = signal {
+                if let Signal::Talk { source, .. }
+                | Signal::Expecting {
+                    turn: Turn { source, .. },
+                    ..
+                } = signal
+                {
                     self.open_ear(*source);
                 }
                 self.each_ear(None, cx, |ear, at| ear.turns.signal(signal, at));
@@ -336,7 +388,9 @@ impl Stage for Listen {
         match work {
             RecognitionWork::Recognised(turn, ticket, reading) => {
                 let reading = reading?;
-                self.each_ear(Some(turn.source), cx, |ear, at| ear.turns.accept(turn, ticket, reading.clone(), at));
+                self.each_ear(Some(turn.source), cx, |ear, at| {
+                    ear.turns.accept(turn, ticket, reading.clone(), at)
+                });
             }
             RecognitionWork::Saved(turn, saved) => saved.unwrap_or_else(|error| cx.fail(turn, error.to_string())),
         }

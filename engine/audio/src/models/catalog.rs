@@ -8,8 +8,11 @@ const fn file(path: &'static str, size: u64, sha256: &'static str) -> ModelFile 
 
 const MOONSHINE_ENCODER: &str = "onnx/encoder_model_quantized.onnx";
 const MOONSHINE_DECODER: &str = "onnx/decoder_model_merged_quantized.onnx";
-const MOONSHINE_TOKENIZER: ModelFile =
-    file("tokenizer.json", 3_761_754, "7b913404bdd039af4756783218af4440bc07fb7d6d8258d677e34f95b3ec416f");
+const MOONSHINE_TOKENIZER: ModelFile = file(
+    "tokenizer.json",
+    3_761_754,
+    "7b913404bdd039af4756783218af4440bc07fb7d6d8258d677e34f95b3ec416f",
+);
 
 pub const MOONSHINE_BASE: Model = Model {
     name: "moonshine-base",
@@ -17,8 +20,16 @@ pub const MOONSHINE_BASE: Model = Model {
     repository: "onnx-community/moonshine-base-ONNX",
     revision: "b1e9b6aae3c3c7298f10c3798393fdf38e8fbbad",
     files: &[
-        file(MOONSHINE_ENCODER, 20_513_063, "1dd9ab0a7f987113d30affcba5a068d11c8f90fa0223caa3e491ade431ad9751"),
-        file(MOONSHINE_DECODER, 42_498_870, "cc9f3cd6698a369c6008b41aa60aa3fb3322e7f03c9bdf19d8e6b7200afca4f3"),
+        file(
+            MOONSHINE_ENCODER,
+            20_513_063,
+            "1dd9ab0a7f987113d30affcba5a068d11c8f90fa0223caa3e491ade431ad9751",
+        ),
+        file(
+            MOONSHINE_DECODER,
+            42_498_870,
+            "cc9f3cd6698a369c6008b41aa60aa3fb3322e7f03c9bdf19d8e6b7200afca4f3",
+        ),
         MOONSHINE_TOKENIZER,
     ],
 };
@@ -29,8 +40,16 @@ pub const MOONSHINE_TINY: Model = Model {
     repository: "onnx-community/moonshine-tiny-ONNX",
     revision: "a6da1241cd305dcd64eab1edbd615f2bb9aabb95",
     files: &[
-        file(MOONSHINE_ENCODER, 7_937_661, "c6fc4b7bc5af75c0591fd157a1f3829b533d18e9769a888fd95a62e470dd4f4a"),
-        file(MOONSHINE_DECODER, 20_243_286, "eed87831c3a6103534aae7d47a5d485025c659a1323901513961c39fe8a1a367"),
+        file(
+            MOONSHINE_ENCODER,
+            7_937_661,
+            "c6fc4b7bc5af75c0591fd157a1f3829b533d18e9769a888fd95a62e470dd4f4a",
+        ),
+        file(
+            MOONSHINE_DECODER,
+            20_243_286,
+            "eed87831c3a6103534aae7d47a5d485025c659a1323901513961c39fe8a1a367",
+        ),
         MOONSHINE_TOKENIZER,
     ],
 };

@@ -43,13 +43,24 @@ fn complete(url: &str, file: &ModelFile, partial: &Path) -> Result<()> {
     let bar = ProgressBar::new(file.size).with_style(style).with_message(file.name());
     let bar = BARS.add(bar.with_finish(ProgressFinish::AndClear));
     if BARS.is_hidden() {
-        let _ = writeln!(std::io::stderr(), "Downloading {} ({:.1} MB)", file.name(), file.size as f64 / 1e6);
+        let _ = writeln!(
+            std::io::stderr(),
+            "Downloading {} ({:.1} MB)",
+            file.name(),
+            file.size as f64 / 1e6
+        );
     }
     // An error means that a provider is installed already.
-    #[expect(deprecated, reason = "ring needs no CMake, and the files are checked by their hashes")]
+    #[expect(
+        deprecated,
+        reason = "ring needs no CMake, and the files are checked by their hashes"
+    )]
     let _ = rustls::crypto::ring::default_provider().install_default();
     let work = async {
-        let client = Client::builder().connect_timeout(CONNECT_LIMIT).read_timeout(STALL_LIMIT).build()?;
+        let client = Client::builder()
+            .connect_timeout(CONNECT_LIMIT)
+            .read_timeout(STALL_LIMIT)
+            .build()?;
         let mut tries = 1..;
         loop {
             let before = out.metadata()?.len();
@@ -61,7 +72,12 @@ fn complete(url: &str, file: &ModelFile, partial: &Path) -> Result<()> {
     };
     // A thread of its own, because the caller may be inside another runtime.
     std::thread::scope(|scope| {
-        let thread = scope.spawn(|| tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(work));
+        let thread = scope.spawn(|| {
+            tokio::runtime::Builder::new_current_thread()
+                .enable_all()
+                .build()?
+                .block_on(work)
+        });
         thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })
 }
@@ -71,16 +87,26 @@ async fn append(client: &Client, url: &str, size: u64, mut out: &File, bar: &Pro
     if have >= size {
         return Ok(());
     }
-    let request = if have == 0 { client.get(url) } else { client.get(url).header(RANGE, format!("bytes={have}-")) };
+    let request = if have == 0 {
+        client.get(url)
+    } else {
+        client.get(url).header(RANGE, format!("bytes={have}-"))
+    };
     let mut response = request.send().await?;
-    ensure!(response.status().is_success(), "the server answered {}", response.status());
+    ensure!(
+        response.status().is_success(),
+        "the server answered {}",
+        response.status()
+    );
     if response.status() != StatusCode::PARTIAL_CONTENT {
         out.set_len(0)?;
         have = 0;
     }
     // Stopping at the known size keeps a wrong server from filling the disk; the checksum then refuses the file.
     while have < size {
-        let Some(chunk) = response.chunk().await? else { bail!("the file ended after {have} of {size} bytes") };
+        let Some(chunk) = response.chunk().await? else {
+            bail!("the file ended after {have} of {size} bytes")
+        };
         out.write_all(&chunk)?;
         have += chunk.len() as u64;
         bar.set_position(have);

@@ -46,7 +46,10 @@ impl Model {
 
     /// The error for a model that was fetched but does not load.
     pub fn unreadable(&self, cause: impl Display) -> Error {
-        anyhow!("The model {0} is damaged ({cause}). Run `sayso models {0}` to fetch it again.", self.name)
+        anyhow!(
+            "The model {0} is damaged ({cause}). Run `sayso models {0}` to fetch it again.",
+            self.name
+        )
     }
 }
 
@@ -62,18 +65,26 @@ impl ModelFile {
 
     /// Changes whenever the file is written to, or another version is pinned.
     fn receipt(&self, home: &Path) -> Option<String> {
-        let about = home.join(self.name()).metadata().ok().filter(|about| about.len() == self.size)?;
+        let about = home
+            .join(self.name())
+            .metadata()
+            .ok()
+            .filter(|about| about.len() == self.size)?;
         let written = about.modified().ok()?.duration_since(UNIX_EPOCH).unwrap_or_default();
         Some(format!("v1 {} {}\n", self.sha256, written.as_nanos()))
     }
 
     fn keep_receipt(&self, home: &Path) {
         // A read-only cache still works, at the cost of a hash at each start.
-        let _ = self.receipt(home).map(|receipt| fs::write(self.beside(home, "checked"), receipt));
+        let _ = self
+            .receipt(home)
+            .map(|receipt| fs::write(self.beside(home, "checked"), receipt));
     }
 
     fn is_sound(&self, home: &Path) -> bool {
-        let Some(receipt) = self.receipt(home) else { return false };
+        let Some(receipt) = self.receipt(home) else {
+            return false;
+        };
         if fs::read_to_string(self.beside(home, "checked")).is_ok_and(|kept| kept == receipt) {
             return true;
         }
@@ -102,7 +113,9 @@ pub fn is_present(model: &Model, folder: &Path) -> bool {
 
 /// Downloads whatever is missing or damaged, and returns the folder that holds the model's files. Blocks.
 pub fn fetch(model: &Model, folder: &Path) -> Result<PathBuf> {
-    let mirror = std::env::var("HF_ENDPOINT").ok().filter(|endpoint| !endpoint.trim().is_empty());
+    let mirror = std::env::var("HF_ENDPOINT")
+        .ok()
+        .filter(|endpoint| !endpoint.trim().is_empty());
     fetch_from(mirror.as_deref().unwrap_or(HUGGING_FACE), model, folder)
 }
 
@@ -120,22 +133,30 @@ fn fetch_from(endpoint: &str, model: &Model, folder: &Path) -> Result<PathBuf> {
         return Ok(home);
     }
     let _lock = lock(&home).with_context(|| {
-        format!("I can't keep models in {}. Set SAYSO_MODELS to a folder that you can write to", folder.display())
+        format!(
+            "I can't keep models in {}. Set SAYSO_MODELS to a folder that you can write to",
+            folder.display()
+        )
     })?;
     // Looked at again, since another process may have done the work while this one waited for the lock.
     for file in model.files.iter().filter(|file| !file.is_sound(&home)) {
         let (path, partial) = (home.join(file.name()), file.beside(&home, "part"));
         let state = if path.exists() { "damaged" } else { "missing" };
         let endpoint = endpoint.trim().trim_end_matches('/');
-        let url = format!("{endpoint}/{}/resolve/{}/{}", model.repository, model.revision, file.path);
-        download::verified(&url, file, &partial).and_then(|()| Ok(fs::rename(&partial, &path)?)).map_err(|cause| {
-            anyhow!(
-                "The model {0} is {state}, and I couldn't download it from {endpoint}: {1}. \
+        let url = format!(
+            "{endpoint}/{}/resolve/{}/{}",
+            model.repository, model.revision, file.path
+        );
+        download::verified(&url, file, &partial)
+            .and_then(|()| Ok(fs::rename(&partial, &path)?))
+            .map_err(|cause| {
+                anyhow!(
+                    "The model {0} is {state}, and I couldn't download it from {endpoint}: {1}. \
                  Check the network, the disk space and HF_ENDPOINT, then run `sayso models {0}`.",
-                model.name,
-                cause.root_cause()
-            )
-        })?;
+                    model.name,
+                    cause.root_cause()
+                )
+            })?;
         file.keep_receipt(&home);
     }
     Ok(home)

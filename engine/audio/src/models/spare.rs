@@ -29,5 +29,7 @@ pub(crate) fn fetch_or_spare<T: Copy>(
 
 /// The short sentence that is spoken. The cause is for the log.
 pub(crate) fn lack_of(model: &Model, has_spare: bool, services: &Services) -> String {
-    services.prompts.render("audio.no_model", json!({ "model": model.name, "has_spare": has_spare }))
+    services
+        .prompts
+        .render("audio.no_model", json!({ "model": model.name, "has_spare": has_spare }))
 }

@@ -39,12 +39,18 @@ pub(super) fn split(text: &str) -> Vec<String> {
 }
 
 pub(super) fn pause_after(clause: &str) -> Duration {
-    Duration::from_millis(if matches!(last_mark(clause), Some('.' | '!' | '?')) { 160 } else { 40 })
+    Duration::from_millis(if matches!(last_mark(clause), Some('.' | '!' | '?')) {
+        160
+    } else {
+        40
+    })
 }
 
 fn weight(text: &str) -> usize {
     let is_letter = |character: char| character.is_ascii_alphabetic() || ",'".contains(character);
-    text.chars().map(|character| if is_letter(character) { 1 } else { SIGN_WEIGHT }).sum()
+    text.chars()
+        .map(|character| if is_letter(character) { 1 } else { SIGN_WEIGHT })
+        .sum()
 }
 
 /// A run with no spaces, such as a long address, is cut up as well.
@@ -55,7 +61,12 @@ fn in_parts(mut word: &str) -> impl Iterator<Item = &str> {
             so_far += weight(character.encode_utf8(&mut [0; 4]));
             so_far > LIMIT
         });
-        let at_sign = |end: usize| word[..end].rfind(['/', '?', '&', '_', '-']).filter(|at| *at > 0).unwrap_or(end);
+        let at_sign = |end: usize| {
+            word[..end]
+                .rfind(['/', '?', '&', '_', '-'])
+                .filter(|at| *at > 0)
+                .unwrap_or(end)
+        };
         let part;
         (part, word) = word.split_at(over.map_or(word.len(), |(end, _)| at_sign(end)));
         Some(part).filter(|part| !part.is_empty())
@@ -63,7 +74,10 @@ fn in_parts(mut word: &str) -> impl Iterator<Item = &str> {
 }
 
 fn last_mark(text: &str) -> Option<char> {
-    text.trim_end_matches(CLOSERS).chars().next_back().filter(|mark| ".!?,;:".contains(*mark))
+    text.trim_end_matches(CLOSERS)
+        .chars()
+        .next_back()
+        .filter(|mark| ".!?,;:".contains(*mark))
 }
 
 /// How many of the words make the next clause.
@@ -94,7 +108,10 @@ mod tests {
 
     #[test]
     fn sentences_and_lines_are_cut_apart_but_not_abbreviations() {
-        assert_eq!(split("Done. Mail Dr. Rao?\r\n\r\nInbox"), ["Done.", "Mail Dr. Rao?", "Inbox."]);
+        assert_eq!(
+            split("Done. Mail Dr. Rao?\r\n\r\nInbox"),
+            ["Done.", "Mail Dr. Rao?", "Inbox."]
+        );
         assert_eq!(split("Harness, open Mousepad"), ["Harness, open Mousepad."]);
         assert!(split(" \n").is_empty());
     }
@@ -103,7 +120,12 @@ mod tests {
     fn the_first_clause_is_short_none_is_long_and_nothing_is_lost() {
         let text = "I could not find a button of that name in the window that is in front of you now";
         assert_eq!(split(text)[0], "I could not find a button of that name in the window,");
-        for text in ["word ".repeat(300), "7".repeat(500), "語".repeat(200), "a/b".repeat(200)] {
+        for text in [
+            "word ".repeat(300),
+            "7".repeat(500),
+            "語".repeat(200),
+            "a/b".repeat(200),
+        ] {
             let clauses = split(&text);
             assert!(clauses.iter().all(|clause| weight(clause) <= 2 * LIMIT), "{clauses:?}");
             assert_eq!(clauses.concat().replace([' ', ',', '.'], ""), text.replace(' ', ""));

@@ -21,7 +21,10 @@ pub(super) fn transcribe(spoken: &str) -> String {
         .collect();
     let mut ipa = String::new();
     for (at, (word, mark, phones)) in words.iter().enumerate() {
-        let next = words.get(at + 1).filter(|_| mark.is_empty()).and_then(|(.., phones)| phones.first());
+        let next = words
+            .get(at + 1)
+            .filter(|_| mark.is_empty())
+            .and_then(|(.., phones)| phones.first());
         match (*word, next.map(|phone| phone.sound.is_vowel())) {
             ("the", Some(true)) => ipa.push_str("ðɪ"),
             ("to", Some(false)) => ipa.push_str("tə"),
@@ -43,23 +46,33 @@ pub(super) fn transcribe(spoken: &str) -> String {
 /// The two words of a compound. Said as one, "mousepad" loses its p to the s.
 fn halves(word: &str) -> Option<(&str, &str)> {
     let whole = sounds::pronounce(word);
-    (3..word.len().saturating_sub(2)).map(|cut| word.split_at(cut)).find(|(head, tail)| {
-        sounds::is_known(head) && sounds::is_known(tail) && {
-            let (first, second) = (sounds::pronounce(head), sounds::pronounce(tail));
-            let is_full =
-                |phone: &Phone| phone.stress == 1 && !matches!(phone.sound, Sound::AH | Sound::IH | Sound::ER);
-            whole.starts_with(&first)
-                && whole[first.len()..].iter().map(|phone| phone.sound).eq(second.iter().map(|phone| phone.sound))
-                && second.first().is_some_and(|phone| matches!(phone.sound, Sound::P | Sound::T | Sound::K))
-                && second.iter().any(is_full)
-        }
-    })
+    (3..word.len().saturating_sub(2))
+        .map(|cut| word.split_at(cut))
+        .find(|(head, tail)| {
+            sounds::is_known(head) && sounds::is_known(tail) && {
+                let (first, second) = (sounds::pronounce(head), sounds::pronounce(tail));
+                let is_full =
+                    |phone: &Phone| phone.stress == 1 && !matches!(phone.sound, Sound::AH | Sound::IH | Sound::ER);
+                whole.starts_with(&first)
+                    && whole[first.len()..]
+                        .iter()
+                        .map(|phone| phone.sound)
+                        .eq(second.iter().map(|phone| phone.sound))
+                    && second
+                        .first()
+                        .is_some_and(|phone| matches!(phone.sound, Sound::P | Sound::T | Sound::K))
+                    && second.iter().any(is_full)
+            }
+        })
 }
 
 fn phones(word: &str) -> Vec<Phone> {
     match word {
         // The dictionary has the article.
-        "A" => vec![Phone { sound: Sound::EY, stress: 1 }],
+        "A" => vec![Phone {
+            sound: Sound::EY,
+            stress: 1,
+        }],
         _ => sounds::pronounce(word),
     }
 }

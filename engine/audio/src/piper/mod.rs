@@ -40,7 +40,11 @@ pub(crate) struct PiperSettings {
 
 impl Default for PiperSettings {
     fn default() -> Self {
-        Self { voice: VoiceName::default(), speed: 1.0, tones: true }
+        Self {
+            voice: VoiceName::default(),
+            speed: 1.0,
+            tones: true,
+        }
     }
 }
 
@@ -69,7 +73,12 @@ impl Blueprint for PiperSettings {
                 Ok(Some(Box::new(SystemVoice)))
             }
             Err(cause) if is_optional => {
-                log::warn!("{}", services.prompts.render("audio.no_voice", json!({ "cause": format!("{cause:#}") })));
+                log::warn!(
+                    "{}",
+                    services
+                        .prompts
+                        .render("audio.no_voice", json!({ "cause": format!("{cause:#}") }))
+                );
                 Ok(None)
             }
             Err(cause) => Err(cause),
@@ -79,12 +88,19 @@ impl Blueprint for PiperSettings {
 
 /// The voice in the cache `folder`. Nothing is fetched or loaded until it first speaks or warms up.
 pub fn synthesiser(name: VoiceName, folder: &Path) -> Box<dyn Synthesiser> {
-    Box::new(Arc::new(Lazy { name, folder: folder.to_owned(), voice: OnceLock::new() }))
+    Box::new(Arc::new(Lazy {
+        name,
+        folder: folder.to_owned(),
+        voice: OnceLock::new(),
+    }))
 }
 
 /// What a voice is given for each clause of the text, in IPA.
 pub fn sounds_of(text: &str) -> Vec<String> {
-    clauses::split(text).iter().map(|clause| ipa::transcribe(&spoken_form::of(clause))).collect()
+    clauses::split(text)
+        .iter()
+        .map(|clause| ipa::transcribe(&spoken_form::of(clause)))
+        .collect()
 }
 
 /// A voice that is loaded in the background, so that Sayso is listening before it can speak.

@@ -35,7 +35,19 @@ fn speak(clause: &str, speed: f32) -> Result<Audio> {
         false => ("espeak-ng", vec!["-s", &rate, "-w"]),
     };
     let mut command = Command::new(program);
-    command.args(options).arg(&sound).arg("-f").arg(&text).stdin(Stdio::null()).stdout(Stdio::null());
-    ensure!(command.status().with_context(|| format!("I can't run {program}"))?.success(), "{program} failed");
+    command
+        .args(options)
+        .arg(&sound)
+        .arg("-f")
+        .arg(&text)
+        .stdin(Stdio::null())
+        .stdout(Stdio::null());
+    ensure!(
+        command
+            .status()
+            .with_context(|| format!("I can't run {program}"))?
+            .success(),
+        "{program} failed"
+    );
     sound_file::read(&sound)
 }

@@ -34,7 +34,10 @@ fn every_voice_is_understood_by_the_recogniser() {
         let (voice, mut errors, mut words) = (voice(name), 0, 0);
         for sentence in sentences {
             let joined = |text: String| text.replace("mouse pad", "mousepad");
-            let (wanted, heard) = (plain(sentence), joined(transcript(&voice.speak(sentence, 1.0).unwrap())));
+            let (wanted, heard) = (
+                plain(sentence),
+                joined(transcript(&voice.speak(sentence, 1.0).unwrap())),
+            );
             let split = |text: &str| text.split(' ').map(str::to_owned).collect::<Vec<_>>();
             errors += strsim::generic_levenshtein::<Vec<String>, Vec<String>, &String, &String>(
                 &split(&wanted),
@@ -58,17 +61,39 @@ fn speed_shortens_speech_and_odd_text_does_no_harm() {
     assert!(seconds("The calculator is open.", 2.0) < 0.8 * seconds("The calculator is open.", 1.0));
     assert_eq!(seconds("…?! \u{202e}\0", 1.0), 0.0);
     assert!(seconds("北京 👍", 1.0) > 0.5);
-    assert!(voice.speak(&"a".repeat(10_001), 1.0).unwrap_err().to_string().contains("limit of 10000"));
+    assert!(
+        voice
+            .speak(&"a".repeat(10_001), 1.0)
+            .unwrap_err()
+            .to_string()
+            .contains("limit of 10000")
+    );
 }
 
 #[tokio::test]
 async fn with_no_output_no_model_is_needed() {
     let empty = tempfile::tempdir().unwrap();
-    let session = Session { models_folder: empty.path().into(), ..session() };
+    let session = Session {
+        models_folder: empty.path().into(),
+        ..session()
+    };
     let mut bench = Bench::start("stages: { tts: { piper: {} } }", session).await;
-    bench.rig.send("tts.say", Turn::default(), Say { reply: ReplyId(1), text: "Done.".into(), tone: None });
+    bench.rig.send(
+        "tts.say",
+        Turn::default(),
+        Say {
+            reply: ReplyId(1),
+            text: "Done.".into(),
+            tone: None,
+        },
+    );
     bench.settle().await;
-    let wanted = Speech { reply: ReplyId(1), text: Some("Done.".into()), audio: Audio::default(), last: true };
+    let wanted = Speech {
+        reply: ReplyId(1),
+        text: Some("Done.".into()),
+        audio: Audio::default(),
+        last: true,
+    };
     assert_eq!(*bench.rig.take::<Speech>("tts.speech")[0].1, wanted);
     assert_eq!(empty.path().read_dir().unwrap().count(), 0);
 }

@@ -23,10 +23,16 @@ pub fn samples(
     while done < count {
         let start = done.saturating_sub(REACH);
         let end = count.min(start + window);
-        let inputs = vec![(network.node_id(FRAMES)?, frames.slice_axis(2, start..end).to_tensor().into())];
+        let inputs = vec![(
+            network.node_id(FRAMES)?,
+            frames.slice_axis(2, start..end).to_tensor().into(),
+        )];
         let [sound] = network.run_n(inputs, [network.node_id("output")?], Some(options.clone()))?;
         let sound = Tensor::<f32>::try_from(sound)?.into_data();
-        let (each, whole_until) = (sound.len() / (end - start), if end == count { end } else { end - REACH });
+        let (each, whole_until) = (
+            sound.len() / (end - start),
+            if end == count { end } else { end - REACH },
+        );
         samples.extend(&sound[(done - start) * each..(whole_until - start) * each]);
         done = whole_until;
     }

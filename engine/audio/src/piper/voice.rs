@@ -62,9 +62,15 @@ impl FromStr for VoiceName {
 
     fn from_str(name: &str) -> Result<Self> {
         let is_piper_name = |voice: &Self| voice.model().files[0].name().strip_suffix(".onnx") == Some(name);
-        match Self::ALL.into_iter().find(|voice| voice.as_str().eq_ignore_ascii_case(name) || is_piper_name(voice)) {
+        match Self::ALL
+            .into_iter()
+            .find(|voice| voice.as_str().eq_ignore_ascii_case(name) || is_piper_name(voice))
+        {
             Some(voice) => Ok(voice),
-            None => bail!("there is no voice `{name}`; choose from: {}", Self::ALL.map(Self::as_str).join(", ")),
+            None => bail!(
+                "there is no voice `{name}`; choose from: {}",
+                Self::ALL.map(Self::as_str).join(", ")
+            ),
         }
     }
 }
@@ -107,7 +113,12 @@ impl Voice {
         let card = std::fs::read(home.join(model.files[1].name())).map_err(|cause| model.unreadable(cause))?;
         let card = serde_json::from_slice(&card).map_err(|cause| model.unreadable(cause))?;
         let threads = std::thread::available_parallelism().map_or(1, |cores| (cores.get() / 2).clamp(1, 4));
-        Ok(Self { network, card, threads: Arc::new(ThreadPool::with_num_threads(threads)), variation: VARIATION })
+        Ok(Self {
+            network,
+            card,
+            threads: Arc::new(ThreadPool::with_num_threads(threads)),
+            variation: VARIATION,
+        })
     }
 
     /// The same voice with no randomness, so that a text always gives the same sound.
@@ -117,8 +128,14 @@ impl Voice {
 
     /// The whole of `text`. A `speed` of 1 is the voice's own.
     pub fn speak(&self, text: &str, speed: f32) -> Result<Audio> {
-        ensure!(text.chars().count() <= LONGEST_TEXT, "the text is over the limit of {LONGEST_TEXT} characters");
-        let mut whole = Audio { rate: self.card.audio.sample_rate, samples: Vec::new() };
+        ensure!(
+            text.chars().count() <= LONGEST_TEXT,
+            "the text is over the limit of {LONGEST_TEXT} characters"
+        );
+        let mut whole = Audio {
+            rate: self.card.audio.sample_rate,
+            samples: Vec::new(),
+        };
         for clause in clauses::split(text) {
             whole.samples.extend(self.speak_clause(&clause, speed)?.samples);
         }
@@ -129,7 +146,10 @@ impl Voice {
         let (rate, speed) = (self.card.audio.sample_rate, speed.clamp(*SPEEDS.start(), *SPEEDS.end()));
         let sounds = ipa::transcribe(&spoken_form::of(clause));
         if !sounds.contains(char::is_alphabetic) {
-            return Ok(Audio { rate, samples: Vec::new() });
+            return Ok(Audio {
+                rate,
+                samples: Vec::new(),
+            });
         }
         let mut samples = self.run(&sounds, speed)?;
         let gain = PEAK / peak(&samples).max(0.05);
@@ -137,19 +157,42 @@ impl Voice {
         if sounds.starts_with('h') {
             // A sudden start makes an h sound like a p.
             let fade = samples_in(Duration::from_millis(60), rate);
-            samples.iter_mut().take(fade).enumerate().for_each(|(at, sample)| *sample *= at as f32 / fade as f32);
+            samples
+                .iter_mut()
+                .take(fade)
+                .enumerate()
+                .for_each(|(at, sample)| *sample *= at as f32 / fade as f32);
         }
         trim(&mut samples, rate);
-        samples.resize(samples.len() + samples_in(clauses::pause_after(clause).div_f32(speed), rate), 0.0);
+        samples.resize(
+            samples.len() + samples_in(clauses::pause_after(clause).div_f32(speed), rate),
+            0.0,
+        );
         Ok(Audio { rate, samples })
     }
 
     fn run(&self, sounds: &str, speed: f32) -> Result<Vec<f32>> {
-        let known = sounds.chars().filter_map(|sound| self.card.phoneme_id_map.get(&sound)).flatten();
-        let ids: Vec<i32> = [&START].into_iter().chain(known).flat_map(|id| [*id, GAP]).chain([END]).collect();
-        let SynthesisSettings { noise_scale, length_scale, noise_w } = self.card.inference;
+        let known = sounds
+            .chars()
+            .filter_map(|sound| self.card.phoneme_id_map.get(&sound))
+            .flatten();
+        let ids: Vec<i32> = [&START]
+            .into_iter()
+            .chain(known)
+            .flat_map(|id| [*id, GAP])
+            .chain([END])
+            .collect();
+        let SynthesisSettings {
+            noise_scale,
+            length_scale,
+            noise_w,
+        } = self.card.inference;
         let (network, count) = (&self.network, ids.len());
-        let scales = [noise_scale * self.variation, length_scale / speed, noise_w * self.variation];
+        let scales = [
+            noise_scale * self.variation,
+            length_scale / speed,
+            noise_w * self.variation,
+        ];
         let inputs = vec![
             (network.node_id("input")?, NdTensor::from_data([1, count], ids).into()),
             (network.node_id("input_lengths")?, NdTensor::from([count as i32]).into()),
@@ -163,7 +206,9 @@ impl Voice {
 
 /// Drops the network's own silence at both ends, which would delay the reply and lengthen its pauses.
 fn trim(samples: &mut Vec<f32>, rate: u32) {
-    let (margin, is_loud) = (samples_in(Duration::from_millis(40), rate), |sample: &f32| sample.abs() > PEAK / 200.0);
+    let (margin, is_loud) = (samples_in(Duration::from_millis(40), rate), |sample: &f32| {
+        sample.abs() > PEAK / 200.0
+    });
     samples.truncate(samples.iter().rposition(is_loud).map_or(0, |last| last + margin));
     samples.drain(..samples.iter().position(is_loud).unwrap_or(0).saturating_sub(margin));
 }

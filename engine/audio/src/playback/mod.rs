@@ -110,8 +110,12 @@ pub(crate) struct Playback {
 impl Stage for Playback {
     type Message = PlaybackMessage;
     const SENDS: &[SignalKind] = &[SignalKind::Delivered, SignalKind::Speaking];
-    const HEARS: &[SignalKind] =
-        &[SignalKind::Acting, SignalKind::Hush, SignalKind::SpeechEnded, SignalKind::SpeechStarted];
+    const HEARS: &[SignalKind] = &[
+        SignalKind::Acting,
+        SignalKind::Hush,
+        SignalKind::SpeechEnded,
+        SignalKind::SpeechStarted,
+    ];
 
     fn start(&mut self, cx: &mut Context<Self>) -> Result<()> {
         self.rouse(cx);
@@ -174,7 +178,9 @@ impl Playback {
 
     /// Closes a speaker that is not needed, or says when to look again. One that is lost is still searched for.
     fn rest(&mut self, now: Duration) -> Option<Duration> {
-        let PlaybackSink::Speaker(speaker) = &mut self.outlet else { return None };
+        let PlaybackSink::Speaker(speaker) = &mut self.outlet else {
+            return None;
+        };
         let due = (speaker.is_open() && !self.no_speaker.is_set()).then_some(self.last_needed + REST_AFTER)?;
         if due <= now {
             speaker.rest();
@@ -218,13 +224,19 @@ impl Playback {
             }
             PlaybackSink::None => pass_unheard(&mut self.aloud, cx),
         }
-        let aloud = self.aloud.deadline().map(|deadline| step.map_or(deadline, |step| cx.now() + step));
+        let aloud = self
+            .aloud
+            .deadline()
+            .map(|deadline| step.map_or(deadline, |step| cx.now() + step));
         let rest = self.rest(cx.now());
         cx.wake_at([aloud, self.unheard.deadline(), rest].into_iter().flatten().min());
         let is_real = matches!(self.outlet, PlaybackSink::Speaker(_));
         let is_busy = !(self.aloud.is_empty() && self.unheard.is_empty());
-        self.hold = is_busy
-            .then(|| self.hold.take().unwrap_or_else(|| if is_real { cx.hold_in_real_time() } else { cx.hold() }));
+        self.hold = is_busy.then(|| {
+            self.hold
+                .take()
+                .unwrap_or_else(|| if is_real { cx.hold_in_real_time() } else { cx.hold() })
+        });
     }
 
     fn catch_up(&mut self, cx: &mut Context<Self>) {
@@ -233,7 +245,11 @@ impl Playback {
         {
             // A restart would begin the file afresh, and lose what it holds.
             self.outlet = PlaybackSink::None;
-            cx.fail(Turn::default(), self.prompts.render("audio.cannot_record", json!({ "cause": cause.to_string() })));
+            cx.fail(
+                Turn::default(),
+                self.prompts
+                    .render("audio.cannot_record", json!({ "cause": cause.to_string() })),
+            );
         }
     }
 

@@ -44,13 +44,34 @@ impl PlaybackCue {
     pub fn announce<S: Stage>(self, cx: &mut Context<S>) -> Option<Audio> {
         match self {
             Self::Began { turn, reply, text } => {
-                cx.signal(Signal::Speaking { turn, reply, text: text.clone() });
+                cx.signal(Signal::Speaking {
+                    turn,
+                    reply,
+                    text: text.clone(),
+                });
                 if let Some(text) = text.filter(|text| !text.is_empty()) {
                     cx.emit(turn, Event::Said { text });
                 }
             }
-            Self::Words { turn, reply, text } => return Self::Began { turn, reply, text: Some(text) }.announce(cx),
-            Self::Ended { turn, reply, played, whole } => cx.signal(Signal::Delivered { turn, reply, played, whole }),
+            Self::Words { turn, reply, text } => {
+                return Self::Began {
+                    turn,
+                    reply,
+                    text: Some(text),
+                }
+                .announce(cx);
+            }
+            Self::Ended {
+                turn,
+                reply,
+                played,
+                whole,
+            } => cx.signal(Signal::Delivered {
+                turn,
+                reply,
+                played,
+                whole,
+            }),
             Self::Sound(audio) => return Some(audio),
         }
         None
@@ -87,25 +108,32 @@ impl ReplyQueue {
             self.cut_off.retain(|id| !(piece.last && *id == piece.reply));
             return;
         }
-        let at = self.replies.iter().position(|reply| reply.id == piece.reply).unwrap_or_else(|| {
-            self.replies.push_back(QueuedReply {
-                turn,
-                id: piece.reply,
-                text: None,
-                slices: VecDeque::new(),
-                has_begun: false,
-                is_complete: false,
-                handed_out: Duration::ZERO,
+        let at = self
+            .replies
+            .iter()
+            .position(|reply| reply.id == piece.reply)
+            .unwrap_or_else(|| {
+                self.replies.push_back(QueuedReply {
+                    turn,
+                    id: piece.reply,
+                    text: None,
+                    slices: VecDeque::new(),
+                    has_begun: false,
+                    is_complete: false,
+                    handed_out: Duration::ZERO,
+                });
+                self.replies.len() - 1
             });
-            self.replies.len() - 1
-        });
         if at == 0 {
             self.progressed = now;
         }
         let (reply, rate) = (&mut self.replies[at], piece.audio.rate);
         reply.text = piece.text.clone().or(reply.text.take());
         let slices = piece.audio.samples.chunks(samples_in(SLICE, rate).max(1));
-        reply.slices.extend(slices.map(|samples| Audio { rate, samples: samples.to_vec() }));
+        reply.slices.extend(slices.map(|samples| Audio {
+            rate,
+            samples: samples.to_vec(),
+        }));
         reply.is_complete |= piece.last;
     }
 
@@ -118,10 +146,18 @@ impl ReplyQueue {
         let turn = first.turn;
         if !first.has_begun && (!first.slices.is_empty() || (first.is_complete && first.text.is_some())) {
             first.has_begun = true;
-            return Some(PlaybackCue::Began { turn, reply: first.id, text: first.text.take() });
+            return Some(PlaybackCue::Began {
+                turn,
+                reply: first.id,
+                text: first.text.take(),
+            });
         }
         if let Some(text) = first.text.take_if(|_| first.has_begun).filter(|text| !text.is_empty()) {
-            return Some(PlaybackCue::Words { turn, reply: first.id, text });
+            return Some(PlaybackCue::Words {
+                turn,
+                reply: first.id,
+                text,
+            });
         }
         if let Some(slice) = first.slices.pop_front_if(|_| unplayed < LEAD) {
             first.handed_out += slice.duration();

@@ -23,13 +23,21 @@ pub(super) struct OutputFile {
 impl OutputFile {
     pub fn create(path: &Path) -> Result<Self> {
         let (file, converter) = (SoundWriter::create(path, RATE)?, Converter::new(RATE));
-        Ok(Self { file, converter, waiting: Vec::new(), written_until: Duration::ZERO })
+        Ok(Self {
+            file,
+            converter,
+            waiting: Vec::new(),
+            written_until: Duration::ZERO,
+        })
     }
 
     /// Writes what a speaker would have played by now. The silence between replies is left out.
     pub fn catch_up(&mut self, now: Duration) -> Result<()> {
         let passed = now - std::mem::replace(&mut self.written_until, now);
-        let due: Vec<f32> = self.waiting.drain(..samples_in(passed, RATE).min(self.waiting.len())).collect();
+        let due: Vec<f32> = self
+            .waiting
+            .drain(..samples_in(passed, RATE).min(self.waiting.len()))
+            .collect();
         self.file.append(&due)
     }
 

@@ -35,7 +35,13 @@ pub(super) struct Speaker {
 
 impl Speaker {
     pub fn new(devices: Arc<dyn Devices>, name: Option<String>) -> Self {
-        Self { devices, name, track: Arc::default(), converter: None, keeper: None }
+        Self {
+            devices,
+            name,
+            track: Arc::default(),
+            converter: None,
+            keeper: None,
+        }
     }
 
     /// Starts to open the device, unless that is done or under way.
@@ -73,10 +79,17 @@ impl Speaker {
     pub fn tune(&mut self, rate: u32) {
         let waiting = {
             let mut track = self.track.lock();
-            Audio { rate: track.rate, samples: std::mem::take(&mut track.samples).into() }
+            Audio {
+                rate: track.rate,
+                samples: std::mem::take(&mut track.samples).into(),
+            }
         };
         let samples = to_rate(&waiting, rate).samples.into();
-        *self.track.lock() = Track { rate, samples, in_flight: Duration::ZERO };
+        *self.track.lock() = Track {
+            rate,
+            samples,
+            in_flight: Duration::ZERO,
+        };
         self.converter = Some(Converter::new(rate));
     }
 
@@ -102,9 +115,17 @@ impl Speaker {
 impl Track {
     /// True while a reply is being heard.
     fn fill(&mut self, buffer: &mut Audio, delay: Duration) -> bool {
-        let taken = if buffer.rate == self.rate { self.samples.len().min(buffer.samples.len()) } else { 0 };
+        let taken = if buffer.rate == self.rate {
+            self.samples.len().min(buffer.samples.len())
+        } else {
+            0
+        };
         buffer.samples.fill(0.0);
-        buffer.samples.iter_mut().zip(self.samples.drain(..taken)).for_each(|(slot, sample)| *slot = sample);
+        buffer
+            .samples
+            .iter_mut()
+            .zip(self.samples.drain(..taken))
+            .for_each(|(slot, sample)| *slot = sample);
         let is_sounding = taken > 0 || !self.in_flight.is_zero();
         self.in_flight = match taken {
             0 => self.in_flight.saturating_sub(buffer.duration()),

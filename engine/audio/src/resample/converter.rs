@@ -25,17 +25,32 @@ impl Converter {
     pub fn convert(&mut self, audio: &Audio) -> Audio {
         if audio.rate == self.rate || audio.rate == 0 {
             self.filter = None;
-            return Audio { rate: self.rate, samples: audio.samples.clone() };
+            return Audio {
+                rate: self.rate,
+                samples: audio.samples.clone(),
+            };
         }
         self.filter.take_if(|(from, _)| *from != audio.rate);
-        let (_, filter) = self.filter.get_or_insert_with(|| (audio.rate, filter(audio.rate, self.rate)));
+        let (_, filter) = self
+            .filter
+            .get_or_insert_with(|| (audio.rate, filter(audio.rate, self.rate)));
         let mut samples = Vec::new();
         for chunk in audio.samples.chunks(LONGEST_CHUNK) {
-            filter.set_chunk_size(chunk.len()).expect("no chunk is empty or over the limit");
+            filter
+                .set_chunk_size(chunk.len())
+                .expect("no chunk is empty or over the limit");
             let input = InterleavedSlice::new(chunk, 1, chunk.len()).expect("the slice is its own length");
-            samples.extend(filter.process(&input, None).expect("the chunk size was just set").take_data());
+            samples.extend(
+                filter
+                    .process(&input, None)
+                    .expect("the chunk size was just set")
+                    .take_data(),
+            );
         }
-        Audio { rate: self.rate, samples }
+        Audio {
+            rate: self.rate,
+            samples,
+        }
     }
 
     /// Forgets the sound so far, so that none of it comes out later.
@@ -59,7 +74,10 @@ pub fn to_rate(audio: &Audio, rate: u32) -> Audio {
     let mut converter = Converter::new(rate);
     let mut samples = converter.convert(audio).samples;
     if let Some(delay) = converter.filter.as_ref().map(|(_, filter)| filter.output_delay()) {
-        let tail = Audio { rate: audio.rate, samples: vec![0.0; audio.rate as usize / 20] };
+        let tail = Audio {
+            rate: audio.rate,
+            samples: vec![0.0; audio.rate as usize / 20],
+        };
         samples.extend(converter.convert(&tail).samples);
         samples.drain(..delay.min(samples.len()));
         samples.truncate(crate::samples_in(audio.duration(), rate));

@@ -46,7 +46,10 @@ impl Blueprint for ResampleSettings {
     }
 
     fn build(&self, _: &Arc<Services>) -> Result<Resample> {
-        Ok(Resample { rate: self.rate, streams: HashMap::new() })
+        Ok(Resample {
+            rate: self.rate,
+            streams: HashMap::new(),
+        })
     }
 }
 
@@ -60,7 +63,9 @@ impl Stage for Resample {
     type Message = ();
 
     fn frame(&mut self, frame: &Frame, cx: &mut Context<Self>) -> Result<()> {
-        let Some(audio) = AUDIO_IN.share(frame) else { return Ok(()) };
+        let Some(audio) = AUDIO_IN.share(frame) else {
+            return Ok(());
+        };
         if audio.rate == self.rate {
             self.streams.remove(&frame.turn.source);
             cx.send(&AUDIO_OUT, frame.turn, audio);

@@ -16,9 +16,20 @@ async fn pitch_level_and_length_survive_as_the_rate_changes() {
     let mut bench = Bench::start(STAGES, session()).await;
     for rate in [48_000, 16_000, 8_000, 44_100, 11_025, 96_000] {
         let out = through(&mut bench, Turn::default(), &sine(3000.0, rate, 0.5)).await;
-        let cycles = out[1000..5000].windows(2).filter(|pair| pair[0] < 0.0 && pair[1] >= 0.0).count();
-        assert!(out.len().abs_diff(8000) < 16 && cycles.abs_diff(750) <= 1, "{rate}: {} {cycles}", out.len());
-        assert!((level(&out[1000..]) + 9.03).abs() < 0.2, "{rate}: {}", level(&out[1000..]));
+        let cycles = out[1000..5000]
+            .windows(2)
+            .filter(|pair| pair[0] < 0.0 && pair[1] >= 0.0)
+            .count();
+        assert!(
+            out.len().abs_diff(8000) < 16 && cycles.abs_diff(750) <= 1,
+            "{rate}: {} {cycles}",
+            out.len()
+        );
+        assert!(
+            (level(&out[1000..]) + 9.03).abs() < 0.2,
+            "{rate}: {}",
+            level(&out[1000..])
+        );
     }
 }
 
@@ -31,14 +42,39 @@ fn sound_above_the_new_limit_does_not_fold_back() {
 fn a_whole_clip_keeps_its_timing() {
     let (out, wanted) = (to_rate(&sine(100.0, 44_100, 0.25), 16_000), sine(100.0, 16_000, 0.25));
     assert_eq!(out.samples.len(), wanted.samples.len());
-    assert!(out.samples.iter().zip(&wanted.samples).all(|(one, other)| (one - other).abs() < 0.03));
+    assert!(
+        out.samples
+            .iter()
+            .zip(&wanted.samples)
+            .all(|(one, other)| (one - other).abs() < 0.03)
+    );
 }
 
 #[tokio::test]
 async fn nothing_leaks_into_another_source_or_the_next_turn() {
     let mut bench = Bench::start(STAGES, session()).await;
-    through(&mut bench, Turn { number: 1, source: Source::Desk }, &sine(440.0, 24_000, 0.1)).await;
-    for turn in [Turn { number: 1, source: Source::Phone(1) }, Turn { number: 2, source: Source::Desk }] {
-        assert_eq!(crate::peak(&through(&mut bench, turn, &silence(24_000, 0.1)).await), 0.0);
+    through(
+        &mut bench,
+        Turn {
+            number: 1,
+            source: Source::Desk,
+        },
+        &sine(440.0, 24_000, 0.1),
+    )
+    .await;
+    for turn in [
+        Turn {
+            number: 1,
+            source: Source::Phone(1),
+        },
+        Turn {
+            number: 2,
+            source: Source::Desk,
+        },
+    ] {
+        assert_eq!(
+            crate::peak(&through(&mut bench, turn, &silence(24_000, 0.1)).await),
+            0.0
+        );
     }
 }

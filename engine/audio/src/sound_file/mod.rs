@@ -47,8 +47,18 @@ impl SoundReader {
             [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'A', b'V', b'E', ..] => wav(file)?,
             _ => bail!("it is neither WAV nor FLAC"),
         };
-        ensure!(RATES.contains(&rate), "its rate of {rate} Hz is outside {} to {}", RATES.start(), RATES.end());
-        Ok(Self { decode, rate, channels, decoded: Vec::new() })
+        ensure!(
+            RATES.contains(&rate),
+            "its rate of {rate} Hz is outside {} to {}",
+            RATES.start(),
+            RATES.end()
+        );
+        Ok(Self {
+            decode,
+            rate,
+            channels,
+            decoded: Vec::new(),
+        })
     }
 
     pub fn rate(&self) -> u32 {
@@ -66,7 +76,10 @@ impl SoundReader {
             self.decoded.extend(mix_down(&block, self.channels));
         }
         let rest = self.decoded.split_off(wanted.min(self.decoded.len()));
-        Ok(Audio { rate: self.rate, samples: std::mem::replace(&mut self.decoded, rest) })
+        Ok(Audio {
+            rate: self.rate,
+            samples: std::mem::replace(&mut self.decoded, rest),
+        })
     }
 }
 
@@ -75,9 +88,13 @@ fn flac(file: BufReader<File>) -> Result<(Decoder, u32, usize)> {
     let about = reader.streaminfo();
     let full_scale = (1u64 << (about.bits_per_sample - 1)) as f32;
     let decode = move || {
-        let Some(block) = reader.blocks().read_next_or_eof(Vec::new())? else { return Ok(Vec::new()) };
+        let Some(block) = reader.blocks().read_next_or_eof(Vec::new())? else {
+            return Ok(Vec::new());
+        };
         let instants = (0..block.duration()).flat_map(|at| (0..block.channels()).map(move |channel| (channel, at)));
-        Ok(instants.map(|(channel, at)| block.sample(channel, at) as f32 / full_scale).collect())
+        Ok(instants
+            .map(|(channel, at)| block.sample(channel, at) as f32 / full_scale)
+            .collect())
     };
     Ok((Box::new(decode), about.sample_rate, about.channels as usize))
 }
@@ -102,9 +119,15 @@ fn wav(mut file: BufReader<File>) -> Result<(Decoder, u32, usize)> {
         }
         file.seek_relative(rest)?;
     };
-    let field = |at: usize| format.get(at..at + 2).map_or(0, |pair| u16::from_le_bytes([pair[0], pair[1]]));
+    let field = |at: usize| {
+        format
+            .get(at..at + 2)
+            .map_or(0, |pair| u16::from_le_bytes([pair[0], pair[1]]))
+    };
     let (rate, channels) = (u32::from(field(4)) | u32::from(field(6)) << 16, usize::from(field(2)));
-    let width = usize::from(field(12)).checked_div(channels).context("its header is damaged")?;
+    let width = usize::from(field(12))
+        .checked_div(channels)
+        .context("its header is damaged")?;
     let sample: fn(&[u8]) -> f32 = match (field(if field(0) == EXTENSIBLE { 24 } else { 0 }), width) {
         (1, 1) => |b| (f32::from(b[0]) - 128.0) / 128.0,
         (1, 2) => |b| f32::from(i16::from_le_bytes([b[0], b[1]])) / 32768.0,
@@ -118,7 +141,9 @@ fn wav(mut file: BufReader<File>) -> Result<(Decoder, u32, usize)> {
     let mut data = file.take(if is_known { length.into() } else { u64::MAX });
     let decode = move || {
         let mut bytes = Vec::new();
-        data.by_ref().take((256 * width * channels) as u64).read_to_end(&mut bytes)?;
+        data.by_ref()
+            .take((256 * width * channels) as u64)
+            .read_to_end(&mut bytes)?;
         ensure!(!(is_known && bytes.is_empty() && data.limit() > 0), "it is cut short");
         Ok(bytes.chunks_exact(width).map(sample).collect())
     };
@@ -130,8 +155,12 @@ pub(crate) struct SoundWriter(hound::WavWriter<BufWriter<File>>);
 
 impl SoundWriter {
     pub fn create(path: &Path, sample_rate: u32) -> Result<Self> {
-        let spec =
-            hound::WavSpec { channels: 1, sample_rate, bits_per_sample: 16, sample_format: hound::SampleFormat::Int };
+        let spec = hound::WavSpec {
+            channels: 1,
+            sample_rate,
+            bits_per_sample: 16,
+            sample_format: hound::SampleFormat::Int,
+        };
         let writer = hound::WavWriter::create(path, spec).map_err(|cause| {
             anyhow::anyhow!(
                 "I can't write {}: {cause}. Choose a file in a folder that you can write to.",
@@ -143,7 +172,9 @@ impl SoundWriter {
     }
 
     pub fn append(&mut self, samples: &[f32]) -> Result<()> {
-        samples.iter().try_for_each(|sample| self.0.write_sample((sample * 32768.0) as i16))?;
+        samples
+            .iter()
+            .try_for_each(|sample| self.0.write_sample((sample * 32768.0) as i16))?;
         Ok(self.0.flush()?)
     }
 }

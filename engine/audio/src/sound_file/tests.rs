@@ -2,9 +2,18 @@ use super::*;
 
 /// A stereo file at 8 kHz with a chunk of odd length before its data.
 fn wav_bytes(tag: u16, width: u16, length: Option<u32>, data: &[u8]) -> Vec<u8> {
-    let format = [tag, 2, 8000, 0, 0, 0, 2 * width, 8 * width].map(u16::to_le_bytes).concat();
+    let format = [tag, 2, 8000, 0, 0, 0, 2 * width, 8 * width]
+        .map(u16::to_le_bytes)
+        .concat();
     let length = length.unwrap_or(data.len() as u32).to_le_bytes();
-    [b"RIFF\0\0\0\0WAVEfmt \x10\0\0\0", &format[..], b"LIST\x01\0\0\0x\0data", &length, data].concat()
+    [
+        b"RIFF\0\0\0\0WAVEfmt \x10\0\0\0",
+        &format[..],
+        b"LIST\x01\0\0\0x\0data",
+        &length,
+        data,
+    ]
+    .concat()
 }
 
 fn read_bytes(bytes: &[u8]) -> Result<Audio> {
@@ -27,7 +36,14 @@ fn every_kind_of_pcm_and_float_gives_the_same_sound() {
     for (tag, instant) in kinds {
         for length in [None, Some(0), Some(u32::MAX)] {
             let audio = read_bytes(&wav_bytes(tag, instant.len() as u16 / 2, length, &instant.repeat(600))).unwrap();
-            assert_eq!(audio, Audio { rate: 8000, samples: vec![0.25; 600] }, "{instant:?} {length:?}");
+            assert_eq!(
+                audio,
+                Audio {
+                    rate: 8000,
+                    samples: vec![0.25; 600]
+                },
+                "{instant:?} {length:?}"
+            );
         }
     }
 }
@@ -44,7 +60,13 @@ fn an_extensible_header_is_read() {
     let mut writer = hound::WavWriter::create(file.path(), spec).unwrap();
     (0..60).for_each(|_| writer.write_sample(-1 << 22).unwrap());
     writer.finalize().unwrap();
-    assert_eq!(read(file.path()).unwrap(), Audio { rate: 96_000, samples: vec![-0.5; 10] });
+    assert_eq!(
+        read(file.path()).unwrap(),
+        Audio {
+            rate: 96_000,
+            samples: vec![-0.5; 10]
+        }
+    );
 }
 
 #[test]

@@ -44,7 +44,10 @@ impl MockDevices {
     pub fn change(&self, rate: Option<u32>) {
         let mut state = self.0.lock().unwrap();
         (state.is_unplugged, state.rate, state.hear) = (rate.is_none(), rate, None);
-        state.open.drain(..).for_each(|vitals| vitals.broken.store(true, Relaxed));
+        state
+            .open
+            .drain(..)
+            .for_each(|vitals| vitals.broken.store(true, Relaxed));
     }
 
     pub fn is_listening(&self) -> bool {
@@ -52,7 +55,13 @@ impl MockDevices {
     }
 
     pub fn open_streams(&self) -> usize {
-        self.0.lock().unwrap().open.iter().filter(|vitals| !vitals.broken.load(Relaxed)).count()
+        self.0
+            .lock()
+            .unwrap()
+            .open
+            .iter()
+            .filter(|vitals| !vitals.broken.load(Relaxed))
+            .count()
     }
 
     pub fn feed(&self, audio: Audio) {
@@ -67,7 +76,10 @@ impl MockDevices {
         let (mut state, shared) = (self.0.lock().unwrap(), Arc::clone(&self.0));
         ensure!(!state.is_unplugged, "none is connected");
         state.open.push(Arc::clone(&vitals));
-        let line = MockLine { rate: state.rate.unwrap_or(48_000), vitals: Arc::clone(&vitals) };
+        let line = MockLine {
+            rate: state.rate.unwrap_or(48_000),
+            vitals: Arc::clone(&vitals),
+        };
         let mut buffer = super::silence(line.rate, 0.01);
         std::thread::spawn(move || {
             while !vitals.broken.load(Relaxed) {

@@ -50,7 +50,12 @@ impl Bench {
         let services = Arc::new(Services::new(session, library).unwrap());
         services.provide::<Arc<dyn Devices>>(devices.clone());
         let graph = compile_fragment(yaml, &assembly.stages, &services).unwrap();
-        Self { rig: Rig::start(graph, services).await.unwrap(), devices, signals: Vec::new(), records: Vec::new() }
+        Self {
+            rig: Rig::start(graph, services).await.unwrap(),
+            devices,
+            signals: Vec::new(),
+            records: Vec::new(),
+        }
     }
 
     pub async fn advance(&mut self, by: Duration) {
@@ -67,7 +72,11 @@ impl Bench {
     pub async fn until(&mut self, is_so: impl Fn(&Self) -> bool) {
         let started = Instant::now();
         while !is_so(self) {
-            assert!(started.elapsed() < Duration::from_secs(60), "gave up after {:?}", self.records);
+            assert!(
+                started.elapsed() < Duration::from_secs(60),
+                "gave up after {:?}",
+                self.records
+            );
             tokio::time::sleep(Duration::from_millis(10)).await;
             self.settle().await;
         }
@@ -75,8 +84,14 @@ impl Bench {
 
     /// The `text` of each event of this name.
     pub fn texts(&self, name: &str) -> Vec<String> {
-        let events = self.records.iter().map(|record| serde_json::to_value::<&Event>(&record.event).unwrap());
-        events.filter(|it| it["event"] == name).map(|it| it["text"].as_str().unwrap_or_default().to_owned()).collect()
+        let events = self
+            .records
+            .iter()
+            .map(|record| serde_json::to_value::<&Event>(&record.event).unwrap());
+        events
+            .filter(|it| it["event"] == name)
+            .map(|it| it["text"].as_str().unwrap_or_default().to_owned())
+            .collect()
     }
 }
 
@@ -84,7 +99,9 @@ pub fn sine(hertz: f32, rate: u32, seconds: f32) -> Audio {
     let count = (rate as f32 * seconds).round() as u32;
     Audio {
         rate,
-        samples: (0..count).map(|at| 0.5 * (TAU * (hertz * at as f32 / rate as f32).fract()).sin()).collect(),
+        samples: (0..count)
+            .map(|at| 0.5 * (TAU * (hertz * at as f32 / rate as f32).fract()).sin())
+            .collect(),
     }
 }
 
@@ -94,7 +111,10 @@ pub fn silence(rate: u32, seconds: f32) -> Audio {
 
 pub fn pieces(audio: &Audio, milliseconds: usize) -> impl Iterator<Item = Audio> {
     let chunks = audio.samples.chunks(audio.rate as usize * milliseconds / 1000);
-    chunks.map(|samples| Audio { rate: audio.rate, samples: samples.to_vec() })
+    chunks.map(|samples| Audio {
+        rate: audio.rate,
+        samples: samples.to_vec(),
+    })
 }
 
 /// In decibels below full scale.
@@ -114,11 +134,25 @@ pub fn spoken(text: &str, rate: u32) -> Audio {
 /// What Moonshine makes of it, in plain words.
 pub fn transcript(audio: &Audio) -> String {
     static RECOGNISER: LazyLock<Arc<dyn Recogniser>> = LazyLock::new(|| {
-        let settings = ListenSettings { short_words: [("stop".to_owned(), 2.5)].into(), ..ListenSettings::default() };
-        settings.load_model(&session()).unwrap().recogniser(settings.cues(Session::DEFAULT_WAKE_PHRASE, &[]))
+        let settings = ListenSettings {
+            short_words: [("stop".to_owned(), 2.5)].into(),
+            ..ListenSettings::default()
+        };
+        settings
+            .load_model(&session())
+            .unwrap()
+            .recogniser(settings.cues(Session::DEFAULT_WAKE_PHRASE, &[]))
     });
     let samples = [vec![0.0; 1000], to_rate(audio, RATE).samples].concat();
-    plain(&RECOGNISER.read(&Clip { samples, ..Clip::default() }).unwrap().text)
+    plain(
+        &RECOGNISER
+            .read(&Clip {
+                samples,
+                ..Clip::default()
+            })
+            .unwrap()
+            .text,
+    )
 }
 
 pub fn plain(text: &str) -> String {

@@ -42,11 +42,20 @@ mod tests {
 
     #[test]
     fn the_clause_unused_for_longest_makes_room() {
-        let (mut cache, audio) = (Cache::default(), Audio { rate: 1, samples: vec![0.0; MOST_SAMPLES / 2] });
+        let (mut cache, audio) = (
+            Cache::default(),
+            Audio {
+                rate: 1,
+                samples: vec![0.0; MOST_SAMPLES / 2],
+            },
+        );
         cache.put("one".into(), audio.clone());
         cache.put("two".into(), audio.clone());
         cache.get("one");
         cache.put("three".into(), audio);
-        assert_eq!(["one", "two", "three"].map(|clause| cache.contains(clause)), [true, false, true]);
+        assert_eq!(
+            ["one", "two", "three"].map(|clause| cache.contains(clause)),
+            [true, false, true]
+        );
     }
 }

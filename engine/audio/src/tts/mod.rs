@@ -109,7 +109,11 @@ impl Tts {
         voice: impl FnOnce() -> Result<Option<Box<dyn Synthesiser>>>,
     ) -> Result<Self> {
         Ok(Self {
-            voice: if services.session.output == OutputChoice::None { None } else { voice()? },
+            voice: if services.session.output == OutputChoice::None {
+                None
+            } else {
+                voice()?
+            },
             speed,
             tones,
             replies: VecDeque::new(),
@@ -138,8 +142,13 @@ impl Tts {
 
     fn accept(&mut self, turn: Turn, say: Say, cx: &mut Context<Self>) {
         let text = Some(say.text).filter(|text| !text.trim().is_empty());
-        let mut reply =
-            PendingReply { turn, id: say.reply, text, tone: say.tone.filter(|_| self.tones), clauses: [].into() };
+        let mut reply = PendingReply {
+            turn,
+            id: say.reply,
+            text,
+            tone: say.tone.filter(|_| self.tones),
+            clauses: [].into(),
+        };
         // The stop overtook this sentence on its way here.
         if reply.id.0 < self.stop.1.0 && turn.number < self.stop.0.number {
             reply.text = None;
@@ -149,14 +158,19 @@ impl Tts {
             self.last_said.retain(|(source, _)| *source != turn.source);
             self.last_said.push((turn.source, text.clone()));
         }
-        let Some(voice) = self.voice_for(turn.source).filter(|_| self.replies.len() < MOST_WAITING) else {
+        let Some(voice) = self
+            .voice_for(turn.source)
+            .filter(|_| self.replies.len() < MOST_WAITING)
+        else {
             return reply.send(Audio::default(), true, cx);
         };
         let text = reply.text.as_deref().unwrap_or_default();
         let end = text.char_indices().nth(LONGEST_TEXT).map(|(end, _)| end);
         reply.clauses = voice.clauses(&text[..end.unwrap_or(text.len())]).into();
         if end.is_some() {
-            reply.clauses.extend(voice.clauses(&self.prompts.render("audio.too_long_to_say", json!({}))));
+            reply
+                .clauses
+                .extend(voice.clauses(&self.prompts.render("audio.too_long_to_say", json!({}))));
         }
         self.replies.push_back(reply);
         cx.spawn(async { TtsMessage::Proceed });
@@ -164,7 +178,15 @@ impl Tts {
 
     fn say(&mut self, turn: Turn, text: String, cx: &mut Context<Self>) {
         let reply = cx.new_reply();
-        self.accept(turn, Say { reply, text, tone: None }, cx);
+        self.accept(
+            turn,
+            Say {
+                reply,
+                text,
+                tone: None,
+            },
+            cx,
+        );
     }
 
     /// Sends all that is ready, and starts on the first clause that is not.
@@ -201,17 +223,29 @@ impl Tts {
         if let Some(voice) = self.voice.as_ref().filter(|_| !self.is_busy) {
             let (work, speed) = (voice.synthesise(clause.clone(), self.speed), self.speed);
             self.is_busy = true;
-            cx.spawn(async move { TtsMessage::Made { clause, speed, audio: work.await } });
+            cx.spawn(async move {
+                TtsMessage::Made {
+                    clause,
+                    speed,
+                    audio: work.await,
+                }
+            });
         }
     }
 
     /// The reply goes on as text, so that it is still shown. The failure is reported once, until the voice recovers.
     fn give_up(&mut self, clause: &str, cause: &anyhow::Error, cx: &mut Context<Self>) {
-        let failed = self.replies.pop_front_if(|reply| reply.clauses.front().is_some_and(|next| next == clause));
+        let failed = self
+            .replies
+            .pop_front_if(|reply| reply.clauses.front().is_some_and(|next| next == clause));
         let Some(mut reply) = failed else { return };
         reply.send(Audio::default(), true, cx);
         if !std::mem::replace(&mut self.is_failing, true) {
-            cx.fail(reply.turn, self.prompts.render("audio.no_voice", json!({ "cause": format!("{cause:#}") })));
+            cx.fail(
+                reply.turn,
+                self.prompts
+                    .render("audio.no_voice", json!({ "cause": format!("{cause:#}") })),
+            );
         }
     }
 
@@ -245,7 +279,16 @@ impl Tts {
 
 impl PendingReply {
     fn send(&mut self, audio: Audio, last: bool, cx: &mut Context<Tts>) {
-        cx.send(&SPEECH, self.turn, Speech { reply: self.id, text: self.text.take(), audio, last });
+        cx.send(
+            &SPEECH,
+            self.turn,
+            Speech {
+                reply: self.id,
+                text: self.text.take(),
+                audio,
+                last,
+            },
+        );
     }
 }
 
@@ -275,11 +318,17 @@ impl Stage for Tts {
     }
 
     fn observe(&mut self, record: &Record, cx: &mut Context<Self>) -> Result<()> {
-        let Event::Error { text } = &record.event else { return Ok(()) };
+        let Event::Error { text } = &record.event else {
+            return Ok(());
+        };
         let is_same = |reply: &PendingReply| reply.turn == record.turn && reply.text.as_ref() == Some(text);
         if !self.replies.iter().any(is_same) {
             // A tone needs no voice, so it is still a sign that something is wrong.
-            let say = Say { reply: cx.new_reply(), text: text.clone(), tone: self.is_failing.then_some(Tone::Refused) };
+            let say = Say {
+                reply: cx.new_reply(),
+                text: text.clone(),
+                tone: self.is_failing.then_some(Tone::Refused),
+            };
             self.accept(record.turn, say, cx);
         }
         Ok(())
@@ -313,11 +362,22 @@ impl Stage for Tts {
             }
             Signal::NewScene => self.last_said.clear(),
             Signal::Adjust { name, value, .. } if name == "speed" => self.adjust_speed(value),
-            Signal::Adjust { name, value: Value::Bool(tones), .. } if name == "tones" => self.tones = *tones,
+            Signal::Adjust {
+                name,
+                value: Value::Bool(tones),
+                ..
+            } if name == "tones" => self.tones = *tones,
             Signal::Adjust { name, turn, .. } if name == "repeat" => {
-                let said =
-                    self.last_said.iter().find(|(source, _)| *source == turn.source).map(|(_, text)| text.clone());
-                self.say(*turn, said.unwrap_or_else(|| self.prompts.render("audio.nothing_to_repeat", json!({}))), cx);
+                let said = self
+                    .last_said
+                    .iter()
+                    .find(|(source, _)| *source == turn.source)
+                    .map(|(_, text)| text.clone());
+                self.say(
+                    *turn,
+                    said.unwrap_or_else(|| self.prompts.render("audio.nothing_to_repeat", json!({}))),
+                    cx,
+                );
             }
             _ => {}
         }
@@ -328,7 +388,10 @@ impl Stage for Tts {
         if let TtsMessage::Made { clause, speed, audio } = message {
             self.is_busy = false;
             if let Some(text) = self.voice.as_ref().and_then(|voice| voice.take_warning()) {
-                cx.fail(self.replies.front().map_or_else(Turn::default, |reply| reply.turn), text);
+                cx.fail(
+                    self.replies.front().map_or_else(Turn::default, |reply| reply.turn),
+                    text,
+                );
             }
             match audio {
                 Ok(_) if speed != self.speed => {}

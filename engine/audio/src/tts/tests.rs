@@ -27,8 +27,15 @@ impl Synthesiser for StandIn {
         let count = self.made.fetch_add(1, Relaxed) + 1;
         Box::pin(async move {
             anyhow::ensure!(clause != "broken", "it broke");
-            let level = if clause == "count" { count as f32 } else { clause.parse().unwrap_or(10.0) } / 100.0;
-            Ok(Audio { rate: 22_050, samples: vec![level; samples_in(Duration::from_secs_f32(1.0 / speed), 22_050)] })
+            let level = if clause == "count" {
+                count as f32
+            } else {
+                clause.parse().unwrap_or(10.0)
+            } / 100.0;
+            Ok(Audio {
+                rate: 22_050,
+                samples: vec![level; samples_in(Duration::from_secs_f32(1.0 / speed), 22_050)],
+            })
         })
     }
 }
@@ -78,7 +85,10 @@ impl Stage for Heckler {
     }
 
     fn tick(&mut self, cx: &mut Context<Self>) -> Result<()> {
-        let turn = Turn { number: 9, source: Source::Desk };
+        let turn = Turn {
+            number: 9,
+            source: Source::Desk,
+        };
         cx.signal(Signal::Stop(turn));
         cx.say(&ANSWER, turn, "50");
         Ok(())
@@ -96,19 +106,34 @@ impl Desk {
         let stages = "stages: { tts: { stand_in: {} }, playback: { playback: {} }, heckler: { heckler: {} } }\n\
                       flow: [heckler -> tts -> playback]";
         let file = tempfile::NamedTempFile::new().unwrap();
-        let session = Session { output: output.unwrap_or(OutputChoice::File(file.path().into())), ..session() };
+        let session = Session {
+            output: output.unwrap_or(OutputChoice::File(file.path().into())),
+            ..session()
+        };
         let bench = Bench::start_with(stages, session, |all, _| _ = all.stage::<StandIn>().stage::<Heckler>()).await;
-        Self { bench, file, replies: 100 }
+        Self {
+            bench,
+            file,
+            replies: 100,
+        }
     }
 
     fn say(&mut self, source: Source, text: &str) {
         self.replies += 1;
-        let say = Say { reply: ReplyId(self.replies), text: text.to_owned(), tone: None };
+        let say = Say {
+            reply: ReplyId(self.replies),
+            text: text.to_owned(),
+            tone: None,
+        };
         self.bench.rig.send("tts.say", Turn { number: 1, source }, say);
     }
 
     fn adjust(&mut self, name: &str, value: Value) {
-        self.bench.rig.signal(Signal::Adjust { turn: Turn::default(), name: name.to_owned(), value });
+        self.bench.rig.signal(Signal::Adjust {
+            turn: Turn::default(),
+            name: name.to_owned(),
+            value,
+        });
     }
 
     /// Each run of one sound in the file, with its length in tenths of a second.
@@ -116,7 +141,13 @@ impl Desk {
         self.bench.settle().await;
         let samples = sound_file::read(self.file.path()).unwrap().samples;
         let runs = samples.chunk_by(|a, b| a == b);
-        runs.map(|run| ((run[0] * 100.0).round() as u32, (run.len() as f32 / 2205.0).round() as u32)).collect()
+        runs.map(|run| {
+            (
+                (run[0] * 100.0).round() as u32,
+                (run.len() as f32 / 2205.0).round() as u32,
+            )
+        })
+        .collect()
     }
 
     /// Tenths of a second played, and whether that was all.
@@ -153,8 +184,19 @@ async fn a_stop_cuts_everything_before_it_and_nothing_after() {
 #[tokio::test]
 async fn a_sentence_that_a_stop_overtook_is_dropped() {
     let mut desk = Desk::start(None).await;
-    desk.bench.rig.send("tts.say", Turn::default(), Say { reply: ReplyId(0), text: "11".into(), tone: None });
-    desk.bench.rig.signal(Signal::Stop(Turn { number: 1, source: Source::Desk }));
+    desk.bench.rig.send(
+        "tts.say",
+        Turn::default(),
+        Say {
+            reply: ReplyId(0),
+            text: "11".into(),
+            tone: None,
+        },
+    );
+    desk.bench.rig.signal(Signal::Stop(Turn {
+        number: 1,
+        source: Source::Desk,
+    }));
     assert_eq!((desk.recorded().await, desk.delivered()), (vec![], vec![(0, false)]));
 }
 
@@ -163,7 +205,10 @@ async fn with_no_output_a_reply_is_delivered_at_once() {
     let mut desk = Desk::start(Some(OutputChoice::None)).await;
     desk.say(Source::Desk, "11 12");
     desk.bench.settle().await;
-    assert_eq!((desk.delivered(), desk.bench.rig.now()), (vec![(0, true)], Duration::ZERO));
+    assert_eq!(
+        (desk.delivered(), desk.bench.rig.now()),
+        (vec![(0, true)], Duration::ZERO)
+    );
     assert_eq!(desk.bench.texts("said"), ["11 12"]);
 }
 
@@ -171,7 +216,10 @@ async fn with_no_output_a_reply_is_delivered_at_once() {
 async fn a_long_reply_is_made_as_it_is_heard_and_loses_nothing() {
     let mut desk = Desk::start(None).await;
     desk.say(Source::Desk, &"11 ".repeat(20));
-    assert_eq!((desk.recorded().await, desk.delivered()), (vec![(11, 200)], vec![(200, true)]));
+    assert_eq!(
+        (desk.recorded().await, desk.delivered()),
+        (vec![(11, 200)], vec![(200, true)])
+    );
 }
 
 #[tokio::test]
@@ -201,7 +249,15 @@ async fn a_failing_voice_still_shows_its_replies_and_the_error_is_spoken_once() 
 #[tokio::test]
 async fn a_tone_is_played_but_not_said() {
     let mut desk = Desk::start(None).await;
-    desk.bench.rig.send("tts.say", Turn::default(), Say { reply: ReplyId(1), text: "".into(), tone: Some(Tone::Wake) });
+    desk.bench.rig.send(
+        "tts.say",
+        Turn::default(),
+        Say {
+            reply: ReplyId(1),
+            text: "".into(),
+            tone: Some(Tone::Wake),
+        },
+    );
     assert!(desk.recorded().await.len() > 100);
     assert_eq!((desk.delivered(), desk.bench.texts("said")), (vec![(1, true)], vec![]));
 }

@@ -22,5 +22,8 @@ pub(super) fn sound_of(tone: Tone) -> Audio {
             LOUDNESS * (PI * time / seconds).sin().max(0.0).sqrt() * (TAU * pitch * time).sin()
         })
     };
-    Audio { rate: RATE, samples: notes.iter().chain(&[(0.0, 0.03)]).flat_map(note).collect() }
+    Audio {
+        rate: RATE,
+        samples: notes.iter().chain(&[(0.0, 0.03)]).flat_map(note).collect(),
+    }
 }

@@ -53,7 +53,11 @@ pub fn run(args: Args, program: &Program) -> Result<Ending> {
         ..Session::scratch(scratch.path())
     })?;
     let shipped = format!("bench/{}", args.pipeline);
-    let name = if program.library.contains(&format!("pipelines/{shipped}.yaml")) { &shipped } else { &args.pipeline };
+    let name = if program.library.contains(&format!("pipelines/{shipped}.yaml")) {
+        &shipped
+    } else {
+        &args.pipeline
+    };
     let graph = program.compile(Some(name), &args.set, &services)?;
     if graph.stages_of_kind(SOURCE_KIND).next().is_none() {
         let problem = Problem::new(format!("`{name}` is not a benchmark: it has no `{SOURCE_KIND}` stage"));
@@ -66,8 +70,11 @@ pub fn run(args: Args, program: &Program) -> Result<Ending> {
     let windows = World::shared(&services)?.sight().windows();
     let windows = windows.map_err(|error| anyhow::anyhow!(Refusal::from(error).sentence(&services.prompts)))?;
     let theirs: Arc<[WindowId]> = windows.iter().map(|window| window.id).collect();
-    services
-        .provide(Arc::new(program.primitives.wrapped(move |action| Box::new(Confined(action, Arc::clone(&theirs))))));
+    services.provide(Arc::new(
+        program
+            .primitives
+            .wrapped(move |action| Box::new(Confined(action, Arc::clone(&theirs)))),
+    ));
     services.provide(results.clone());
     program.block_on(async {
         let scheduler = Scheduler::start(graph, services, |record| crate::report::print_error(&record.event)).await?;
@@ -75,16 +82,34 @@ pub fn run(args: Args, program: &Program) -> Result<Ending> {
     })?;
 
     let report = Report::new(args.pipeline, results.take());
-    let (as_json, write) = (serde_json::to_string_pretty(&report)? + "\n", |path: &PathBuf, text: &str| {
-        std::fs::write(path, text).with_context(|| format!("cannot write {}", path.display()))
-    });
-    write!(std::io::stdout(), "{}", if args.json { as_json.clone() } else { report.to_string() })?;
+    let (as_json, write) = (
+        serde_json::to_string_pretty(&report)? + "\n",
+        |path: &PathBuf, text: &str| {
+            std::fs::write(path, text).with_context(|| format!("cannot write {}", path.display()))
+        },
+    );
+    write!(
+        std::io::stdout(),
+        "{}",
+        if args.json { as_json.clone() } else { report.to_string() }
+    )?;
     args.save.iter().try_for_each(|path| write(path, &as_json))?;
     args.html.iter().try_for_each(|path| write(path, &report.to_html()?))?;
-    ensure!(!report.end_to_end.is_empty(), "no clip led to its action; are the benchmark's apps installed?");
-    let worse = baseline.map(|baseline| regressions(&baseline, &report)).unwrap_or_default();
-    worse.iter().for_each(|how| crate::output::remark(format!("worse than the baseline: {how}")));
-    Ok(if worse.is_empty() { Ending::AllWentWell } else { Ending::FellShort })
+    ensure!(
+        !report.end_to_end.is_empty(),
+        "no clip led to its action; are the benchmark's apps installed?"
+    );
+    let worse = baseline
+        .map(|baseline| regressions(&baseline, &report))
+        .unwrap_or_default();
+    worse
+        .iter()
+        .for_each(|how| crate::output::remark(format!("worse than the baseline: {how}")));
+    Ok(if worse.is_empty() {
+        Ending::AllWentWell
+    } else {
+        Ending::FellShort
+    })
 }
 
 fn read_baseline(path: &Path) -> Result<Report, Problem> {
@@ -101,13 +126,19 @@ fn again_in_private_desktop(program: &Program) -> Result<Ending> {
         .args(["-c", PRIVATE_DESKTOP, "headless-desktop"])
         .arg(std::env::current_exe()?)
         .args(std::env::args_os().skip(1));
-    let status =
-        command.env("SAYSO_HOME", &program.folders.config).env("SAYSO_MODELS", &program.folders.models).status()?;
+    let status = command
+        .env("SAYSO_HOME", &program.folders.config)
+        .env("SAYSO_MODELS", &program.folders.models)
+        .status()?;
     ensure!(
         status.code() != Some(125),
         "the benchmark's desktop did not start; run `scripts/headless-desktop --install`"
     );
-    Ok(if status.success() { Ending::AllWentWell } else { Ending::FellShort })
+    Ok(if status.success() {
+        Ending::AllWentWell
+    } else {
+        Ending::FellShort
+    })
 }
 
 /// An action that may not touch these windows, which were open before the benchmark, nor run a command.

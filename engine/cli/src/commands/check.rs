@@ -19,11 +19,24 @@ pub struct Args {
 }
 
 pub fn run(args: Args, program: &Program) -> Result<Ending> {
-    program.copies.warnings.iter().for_each(|warning| output::remark(format!("warning: {warning}")));
+    program
+        .copies
+        .warnings
+        .iter()
+        .for_each(|warning| output::remark(format!("warning: {warning}")));
     let services = program.services(program.session())?;
-    let drawing = program.compile(args.pipeline.as_deref(), &args.set, &services)?.drawing();
-    let (stages, links, tools) =
-        (drawing.stages.len(), drawing.links.len(), Catalog::shared(&services)?.tools().count());
-    writeln!(std::io::stdout(), "{} is valid: {stages} stages, {links} links, {tools} tools", drawing.name)?;
+    let drawing = program
+        .compile(args.pipeline.as_deref(), &args.set, &services)?
+        .drawing();
+    let (stages, links, tools) = (
+        drawing.stages.len(),
+        drawing.links.len(),
+        Catalog::shared(&services)?.tools().count(),
+    );
+    writeln!(
+        std::io::stdout(),
+        "{} is valid: {stages} stages, {links} links, {tools} tools",
+        drawing.name
+    )?;
     Ok(Ending::AllWentWell)
 }

@@ -31,22 +31,41 @@ pub fn run(args: Args, program: &Program) -> Result<Ending> {
         costs.set_counting(args.on)?;
     }
     let totals = costs.totals()?;
-    show!("{}", if args.json { serde_json::to_string(&totals)? } else { lines(&totals).join("\n") });
+    show!(
+        "{}",
+        if args.json {
+            serde_json::to_string(&totals)?
+        } else {
+            lines(&totals).join("\n")
+        }
+    );
     Ok(Ending::AllWentWell)
 }
 
 fn lines(totals: &Totals) -> Vec<String> {
     let mut lines = Vec::new();
     if totals.counting || !totals.providers.is_empty() {
-        let nothing = if totals.providers.is_empty() { " nothing has been used." } else { "" };
+        let nothing = if totals.providers.is_empty() {
+            " nothing has been used."
+        } else {
+            ""
+        };
         lines.push(format!("Since {}:{nothing}", totals.since.strftime("%F %R UTC")));
     }
     for (provider, usage) in &totals.providers {
-        let caveat =
-            if usage.incomplete { " or more (incomplete: some usage was not reported, or has no price)" } else { "" };
+        let caveat = if usage.incomplete {
+            " or more (incomplete: some usage was not reported, or has no price)"
+        } else {
+            ""
+        };
         lines.push(format!("{provider}: ${:.4}{caveat}", usage.usd));
         lines.push(format!("{:>12} requests", usage.requests));
-        lines.extend(usage.units.iter().map(|(unit, amount)| format!("{amount:>12.0} {}", unit.replace('_', " "))));
+        lines.extend(
+            usage
+                .units
+                .iter()
+                .map(|(unit, amount)| format!("{amount:>12.0} {}", unit.replace('_', " "))),
+        );
     }
     if !totals.counting {
         lines.push("Costs are not being counted. `sayso costs --on` starts that.".to_owned());

@@ -51,7 +51,10 @@ pub fn run(args: Args, program: &Program) -> Result<Ending> {
     };
     let samples: Vec<&[f32]> = recordings.iter().flat_map(|recording| utterances(recording)).collect();
     if !(1..=MOST_SAMPLES).contains(&samples.len()) {
-        bail!("I heard {} utterances. Say \"{phrase}\" about {SAMPLES} times, with a pause after each.", samples.len());
+        bail!(
+            "I heard {} utterances. Say \"{phrase}\" about {SAMPLES} times, with a pause after each.",
+            samples.len()
+        );
     }
     let mut spellings = Vec::new();
     for (number, sample) in (1..).zip(&samples) {
@@ -73,7 +76,10 @@ pub fn run(args: Args, program: &Program) -> Result<Ending> {
         );
     }
     enrolment.save(&session.data_folder)?;
-    show!("{woken} of {} samples wake Sayso. This holds from its next start.", samples.len());
+    show!(
+        "{woken} of {} samples wake Sayso. This holds from its next start.",
+        samples.len()
+    );
     Ok(Ending::AllWentWell)
 }
 
@@ -87,7 +93,9 @@ fn record(phrase: &str, device: Option<&str>) -> Result<Vec<f32>> {
     const NO_SOUND: &str = "I can't hear the microphone. Run `sayso doctor`, or give recordings as files";
     let (sender, buffers) = mpsc::channel();
     let hear = Box::new(move |audio| drop(sender.send(audio)));
-    let _line = SystemDevices.open_microphone(device, Arc::default(), hear).context(NO_SOUND)?;
+    let _line = SystemDevices
+        .open_microphone(device, Arc::default(), hear)
+        .context(NO_SOUND)?;
     show!("Say \"{phrase}\" {SAMPLES} times in your usual voice, with a second's pause after each.");
     let (mut converter, mut recording, second) = (Converter::new(RATE), Vec::new(), RATE as usize);
     for elapsed in 1..=LONGEST_RECORDING.as_secs() as usize {

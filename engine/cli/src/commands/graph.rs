@@ -25,7 +25,9 @@ enum DrawingFormat {
 
 pub fn run(args: Args, program: &Program) -> Result<Ending> {
     let services = program.services(program.session())?;
-    let drawing = program.compile(args.which.pipeline.as_deref(), &args.which.set, &services)?.drawing();
+    let drawing = program
+        .compile(args.which.pipeline.as_deref(), &args.which.set, &services)?
+        .drawing();
     let text = match args.format {
         DrawingFormat::Text => drawing.to_text(),
         DrawingFormat::Dot => drawing.to_dot(),

@@ -32,7 +32,9 @@ pub fn run(args: Args, program: &Program) -> Result<Ending> {
     let schemas = super::schema::all(program);
     write_schemas(program, &folder)?;
     let library = &program.library;
-    let shipped = library.shipped_names().filter_map(|name| Some((name, library.shipped(name)?.text)));
+    let shipped = library
+        .shipped_names()
+        .filter_map(|name| Some((name, library.shipped(name)?.text)));
     let (mut written, mut kept) = (0, 0);
     for (name, text) in shipped.chain([(Config::FILE, STARTING_CONFIG.to_owned())]) {
         let path = folder.join(name);
@@ -40,16 +42,29 @@ pub fn run(args: Args, program: &Program) -> Result<Ending> {
             kept += 1;
             continue;
         }
-        let fitting = schemas.iter().filter(|(_, (files, _))| name.starts_with(files) && name.ends_with(".yaml"));
+        let fitting = schemas
+            .iter()
+            .filter(|(_, (files, _))| name.starts_with(files) && name.ends_with(".yaml"));
         let way_up = "../".repeat(name.matches('/').count());
         let schema = fitting.max_by_key(|(_, (files, _))| files.len());
         let pointer = schema.map(|(schema, _)| format!("{SCHEMA_POINTER}{way_up}schemas/{schema}.json\n"));
         let pointer = pointer.unwrap_or_default();
-        write(&path, &if name == Config::FILE { pointer + &text } else { stamped(name, &pointer, &text) })?;
+        write(
+            &path,
+            &if name == Config::FILE {
+                pointer + &text
+            } else {
+                stamped(name, &pointer, &text)
+            },
+        )?;
         written += 1;
     }
     let mut out = std::io::stdout();
-    writeln!(out, "Wrote {written} files to {}, and left {kept} that were there as they are.", folder.display())?;
+    writeln!(
+        out,
+        "Wrote {written} files to {}, and left {kept} that were there as they are.",
+        folder.display()
+    )?;
     if std::path::absolute(&folder)? != program.folders.config {
         writeln!(out, "To use them, set SAYSO_HOME to that folder.")?;
     }
@@ -73,6 +88,9 @@ fn write_schemas(program: &Program, folder: &Path) -> Result<()> {
 }
 
 fn write(path: &Path, text: &str) -> Result<()> {
-    let written = path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(path, text));
+    let written = path
+        .parent()
+        .map_or(Ok(()), fs::create_dir_all)
+        .and_then(|()| fs::write(path, text));
     written.with_context(|| format!("cannot write {}", path.display()))
 }

@@ -84,7 +84,11 @@ fn seconds(text: &str) -> Result<Duration> {
 pub fn run(args: Args, program: &Program) -> Result<Ending> {
     let memory = Memory::shared(&*program.services(program.session())?)?;
     let result = match args.verb {
-        MemoryCommand::Query { sparql, format, timeout } => query(&memory, sparql, format, timeout),
+        MemoryCommand::Query {
+            sparql,
+            format,
+            timeout,
+        } => query(&memory, sparql, format, timeout),
         MemoryCommand::Export => memory.export(std::io::stdout().lock()).map(|()| Ending::AllWentWell),
         MemoryCommand::Import { file } => import(&memory, &file),
         MemoryCommand::Seed { observations } => seed(&memory, observations),
@@ -119,8 +123,17 @@ fn query(memory: &Memory, sparql: String, shown: Option<Shown>, timeout: Duratio
         Shown::Tsv => ResultsFormat::Tsv,
     };
     let graphs = shown.map_or(GraphFormat::NTriples, |_| GraphFormat::Rows);
-    let mut body =
-        memory.query(&SparqlQuery { solutions, graphs, timeout, ..SparqlQuery::new(text) }, &Cancel::new())?.body;
+    let mut body = memory
+        .query(
+            &SparqlQuery {
+                solutions,
+                graphs,
+                timeout,
+                ..SparqlQuery::new(text)
+            },
+            &Cancel::new(),
+        )?
+        .body;
     body.extend(body.last().is_some_and(|last| *last != b'\n').then_some(b'\n'));
     std::io::stdout().write_all(&body)?;
     Ok(Ending::AllWentWell)
@@ -137,13 +150,19 @@ fn import(memory: &Memory, file: &Path) -> Result<Ending> {
     };
     let discarded = Some(imported.discarded_traits).filter(|count| *count > 0);
     let discarded = discarded.map(|count| format!(" Discarded {} with no evidence.", counted(count, "trait")));
-    tell(&format!("Imported {}.{}", counted(imported.statements, "statement"), discarded.unwrap_or_default()))
+    tell(&format!(
+        "Imported {}.{}",
+        counted(imported.statements, "statement"),
+        discarded.unwrap_or_default()
+    ))
 }
 
 fn seed(memory: &Memory, observations: u32) -> Result<Ending> {
     memory.seed(observations as usize)?;
     let added = counted(observations as usize, "observation");
-    tell(&format!("Added {added} of demo data. `sayso memory forget --seeded` removes it."))
+    tell(&format!(
+        "Added {added} of demo data. `sayso memory forget --seeded` removes it."
+    ))
 }
 
 fn forget(memory: &Memory, what: ForgetOptions, yes: bool) -> Result<Ending> {
@@ -153,14 +172,28 @@ fn forget(memory: &Memory, what: ForgetOptions, yes: bool) -> Result<Ending> {
         ForgetOptions { all: true, .. } => Some(Subject::Everything),
         ForgetOptions { name, .. } => Some(Subject::About(name.join(" "))),
     };
-    let survey = subject.as_ref().map(|subject| memory.survey(subject)).transpose()?.unwrap_or_default();
-    let Some(subject) = subject.filter(|_| !survey.is_empty()) else { return tell("There is nothing to forget.") };
+    let survey = subject
+        .as_ref()
+        .map(|subject| memory.survey(subject))
+        .transpose()?
+        .unwrap_or_default();
+    let Some(subject) = subject.filter(|_| !survey.is_empty()) else {
+        return tell("There is nothing to forget.");
+    };
     if !yes {
-        write!(std::io::stderr(), "Forget {}? This cannot be undone. [y/N] ", describe(&survey))?;
+        write!(
+            std::io::stderr(),
+            "Forget {}? This cannot be undone. [y/N] ",
+            describe(&survey)
+        )?;
         let mut answer = String::new();
         std::io::stdin().read_line(&mut answer)?;
         if !["y", "yes"].contains(&answer.trim().to_lowercase().as_str()) {
-            let hint = if std::io::stdin().is_terminal() { "" } else { " In a script, add --yes." };
+            let hint = if std::io::stdin().is_terminal() {
+                ""
+            } else {
+                " In a script, add --yes."
+            };
             output::remark(format!("\nNothing was forgotten.{hint}"));
             return Ok(Ending::FellShort);
         }
@@ -175,8 +208,16 @@ fn describe(survey: &Survey) -> String {
             counted(survey.audit_lines, "line")
         );
     }
-    let people: Vec<_> = survey.people.iter().map(|name| name.replace(char::is_control, " ")).collect();
-    let people = if people.is_empty() { String::new() } else { format!("{}: ", people.join(", ")) };
+    let people: Vec<_> = survey
+        .people
+        .iter()
+        .map(|name| name.replace(char::is_control, " "))
+        .collect();
+    let people = if people.is_empty() {
+        String::new()
+    } else {
+        format!("{}: ", people.join(", "))
+    };
     format!(
         "{people}{}, {}, {} and {} of the audit log",
         counted(survey.observations, "observation"),

@@ -35,13 +35,26 @@ pub fn run(args: Args, program: &Program) -> Result<Ending> {
     let mut out = std::io::stdout().lock();
     writeln!(out, "Models in {}", folder.display())?;
     for model in models::ALL {
-        let state = if models::is_present(&model, folder) { "ready" } else { "missing" };
-        writeln!(out, "{:16} {state:8} {:4} MB  {}", model.name, model.size().div_ceil(1_000_000), model.about)?;
+        let state = if models::is_present(&model, folder) {
+            "ready"
+        } else {
+            "missing"
+        };
+        writeln!(
+            out,
+            "{:16} {state:8} {:4} MB  {}",
+            model.name,
+            model.size().div_ceil(1_000_000),
+            model.about
+        )?;
     }
     Ok(Ending::AllWentWell)
 }
 
 fn named(name: &str) -> Result<Model, Problem> {
     let unknown = || Problem::new(format!("unknown model `{name}`")).suggest(name, models::ALL.map(|model| model.name));
-    models::ALL.into_iter().find(|model| model.name == name).ok_or_else(unknown)
+    models::ALL
+        .into_iter()
+        .find(|model| model.name == name)
+        .ok_or_else(unknown)
 }

@@ -28,36 +28,55 @@ pub fn run(args: Args, program: &Program) -> Result<Ending> {
         revoke(&pairing, &which)?;
     } else if args.list {
         let devices = pairing.read()?.devices;
-        devices.iter().for_each(|it| show!("{}\t{}\tpaired {}", it.number, it.name, it.paired.strftime("%F")));
+        devices
+            .iter()
+            .for_each(|it| show!("{}\t{}\tpaired {}", it.number, it.name, it.paired.strftime("%F")));
         if devices.is_empty() {
             show!("No device is paired.");
         }
     } else {
         let graph = program.compile(None, &args.set, &program.services(program.session())?)?;
-        let settings = graph.settings().find(|(stage, _)| *stage == PhoneSettings::KIND).map(|(_, settings)| settings);
+        let settings = graph
+            .settings()
+            .find(|(stage, _)| *stage == PhoneSettings::KIND)
+            .map(|(_, settings)| settings);
         let settings = settings.context("the pipeline has no `phone` stage; include parts/console.yaml in it")?;
-        show(
-            &pairing.invite(
-                &serde_json::from_value::<Option<_>>(settings.clone())?.unwrap_or_default(),
-                Timestamp::now(),
-            )?,
-        )?;
+        show(&pairing.invite(
+            &serde_json::from_value::<Option<_>>(settings.clone())?.unwrap_or_default(),
+            Timestamp::now(),
+        )?)?;
     }
     Ok(Ending::AllWentWell)
 }
 
 fn revoke(pairing: &Pairing, which: &str) -> Result<()> {
     let unknown = || Problem::new(format!("no paired device has the number `{which}`")).help("see `sayso pair --list`");
-    let number = (which != "all").then(|| which.parse()).transpose().map_err(|_| unknown())?;
+    let number = (which != "all")
+        .then(|| which.parse())
+        .transpose()
+        .map_err(|_| unknown())?;
     let revoked = pairing.revoke(number)?;
-    revoked.iter().for_each(|device| show!("Revoked {} ({}).", device.number, device.name));
-    if revoked.is_empty() && number.is_some() { Err(unknown().into()) } else { Ok(()) }
+    revoked
+        .iter()
+        .for_each(|device| show!("Revoked {} ({}).", device.number, device.name));
+    if revoked.is_empty() && number.is_some() {
+        Err(unknown().into())
+    } else {
+        Ok(())
+    }
 }
 
 fn show(invitation: &Invitation) -> Result<()> {
     // Black on white whatever the terminal's colours, since not every camera reads an inverted code.
-    let (paint, reset) = if std::io::stdout().is_terminal() { ("\x1b[30;107m", "\x1b[0m") } else { ("", "") };
-    invitation.qr_code()?.lines().for_each(|line| show!("{paint}{line}{reset}"));
+    let (paint, reset) = if std::io::stdout().is_terminal() {
+        ("\x1b[30;107m", "\x1b[0m")
+    } else {
+        ("", "")
+    };
+    invitation
+        .qr_code()?
+        .lines()
+        .for_each(|line| show!("{paint}{line}{reset}"));
     show!("\n{}\n", invitation.url);
     show!("With `sayso run` running, scan this with a phone on the same network.");
     show!("It works once, within {} minutes.", CODE_LASTS.as_mins());

@@ -46,7 +46,11 @@ pub struct Args {
 }
 
 pub fn run(args: Args, program: &Program) -> Result<Ending> {
-    let clips = args.files.iter().map(|file| sound_file::read(file)).collect::<Result<Vec<_>>>()?;
+    let clips = args
+        .files
+        .iter()
+        .map(|file| sound_file::read(file))
+        .collect::<Result<Vec<_>>>()?;
     let photo = args.photo.as_deref().map(read).transpose()?;
     program.block_on(async {
         let mut phone =
@@ -60,10 +64,24 @@ pub fn run(args: Args, program: &Program) -> Result<Ending> {
             went_well &= converse(&mut phone, clip).await?;
         }
         if let Some(path) = &args.output {
-            let samples = phone.received.iter().flat_map(|run| to_rate(run, OUTPUT_RATE).samples).collect();
-            sound_file::write(path, &Audio { rate: OUTPUT_RATE, samples })?;
+            let samples = phone
+                .received
+                .iter()
+                .flat_map(|run| to_rate(run, OUTPUT_RATE).samples)
+                .collect();
+            sound_file::write(
+                path,
+                &Audio {
+                    rate: OUTPUT_RATE,
+                    samples,
+                },
+            )?;
         }
-        Ok(if went_well { Ending::AllWentWell } else { Ending::FellShort })
+        Ok(if went_well {
+            Ending::AllWentWell
+        } else {
+            Ending::FellShort
+        })
     })
 }
 
@@ -79,7 +97,10 @@ async fn credentials(args: &Args, folder: &Path) -> Result<Credentials> {
     };
     let authority = match &args.authority {
         Some(file) => Some(String::from_utf8(read(file)?).context("the authority is not in PEM form")?),
-        None => Pairing::in_folder(folder).read()?.endpoint.and_then(|it| it.authority().map(str::to_owned)),
+        None => Pairing::in_folder(folder)
+            .read()?
+            .endpoint
+            .and_then(|it| it.authority().map(str::to_owned)),
     };
     let credentials = Credentials::pair(link, authority).await?;
     credentials.save(folder).map(|()| credentials)
@@ -90,8 +111,10 @@ async fn converse(phone: &mut SimulatedPhone, clip: &Audio) -> Result<bool> {
     phone.speak(clip).await?;
     let (mut last_news, mut is_answered, mut went_well) = (Instant::now(), false, true);
     while last_news.elapsed() < if is_answered { SETTLE } else { GIVE_UP } {
-        if let Some(Down::Event { event }) =
-            phone.step().await?.filter(|it| matches!(it, Down::Event { event } if event["event"] != "hearing"))
+        if let Some(Down::Event { event }) = phone
+            .step()
+            .await?
+            .filter(|it| matches!(it, Down::Event { event } if event["event"] != "hearing"))
         {
             show!("{event}");
             let name = event["event"].as_str().unwrap_or_default();

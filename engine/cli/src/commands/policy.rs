@@ -25,7 +25,11 @@ pub fn run(args: Args, program: &Program) -> Result<Ending> {
         std::io::stdin().lock().split(b'\n').try_for_each(|line| {
             // Editors on Windows start a file with a byte order mark, and end its lines with a carriage return.
             let line = String::from_utf8_lossy(&line?).into_owned();
-            writeln!(out, "{}", explain(&policy, line.trim_start_matches('\u{feff}').trim_end_matches('\r')))
+            writeln!(
+                out,
+                "{}",
+                explain(&policy, line.trim_start_matches('\u{feff}').trim_end_matches('\r'))
+            )
         })
     } else {
         writeln!(out, "{}", explain(&policy, &args.command.join(" ")))
@@ -42,7 +46,11 @@ fn explain(policy: &Policy, line: &str) -> String {
     let reasons = ruling.findings.iter().map(|finding| {
         let would = finding.would.iter().filter(|_| ruling.decision != Decision::Allow);
         let would: String = would.map(|would| format!(" (would {would})")).collect();
-        format!("{}: {}{would}", finding.rule, finding.part.replace(char::is_control, " "))
+        format!(
+            "{}: {}{would}",
+            finding.rule,
+            finding.part.replace(char::is_control, " ")
+        )
     });
     format!("{}\t{}", ruling.decision, reasons.collect::<Vec<_>>().join("; "))
 }

@@ -82,31 +82,49 @@ impl RunArgs {
         };
         let wake_phrase = self.wake.clone().unwrap_or_else(|| configured.wake_phrase.clone());
         if !wake_phrase.contains(char::is_alphanumeric) {
-            return Err(Problem::new("the wake phrase has no words").help("to need none, use `--mode awake`").into());
+            return Err(Problem::new("the wake phrase has no words")
+                .help("to need none, use `--mode awake`")
+                .into());
         }
         let simulated_time = matches!(input, InputChoice::Files(_));
         let (mode, is_unattended) = (self.mode.unwrap_or(configured.mode), self.wait_for_microphone);
-        let session = Session { input, simulated_time, wake_phrase, mode, is_unattended, ..configured };
+        let session = Session {
+            input,
+            simulated_time,
+            wake_phrase,
+            mode,
+            is_unattended,
+            ..configured
+        };
         self.common.assemble(pipeline, session, program)
     }
 }
 
 impl Common {
     fn assemble(&self, pipeline: Option<&str>, session: Session, program: &Program) -> Result<Assembled, Problems> {
-        let services = program.services(Session { output: self.output.clone(), dry_run: self.dry_run, ..session })?;
+        let services = program.services(Session {
+            output: self.output.clone(),
+            dry_run: self.dry_run,
+            ..session
+        })?;
         Ok((program.compile(pipeline, &self.set, &services)?, services))
     }
 }
 
 pub fn listen(args: RunArgs, program: &Program) -> Result<Ending> {
-    let (pipeline, is_service) =
-        (args.pipeline.as_deref(), args.wait_for_microphone && !crate::is_opened_from_finder());
+    let (pipeline, is_service) = (
+        args.pipeline.as_deref(),
+        args.wait_for_microphone && !crate::is_opened_from_finder(),
+    );
     loop {
         let assembled = match args.wait_for_microphone {
             true => unattended::assemble(program, pipeline, |program| args.assemble(None, program))?,
             false => args.assemble(pipeline, program)?,
         };
-        match is_open_ended(&assembled.1.session).then(|| Seat::claim(&assembled.0.name, is_service)).transpose() {
+        match is_open_ended(&assembled.1.session)
+            .then(|| Seat::claim(&assembled.0.name, is_service))
+            .transpose()
+        {
             Ok(_seat) => return run(assembled, args.common.json, program),
             // If it ended, the service would be started again every few seconds.
             Err(taken) if is_service && taken.by.as_ref().is_none_or(|other| !other.is_service) => {
@@ -119,8 +137,15 @@ pub fn listen(args: RunArgs, program: &Program) -> Result<Ending> {
 }
 
 pub fn typed(args: DoArgs, program: &Program) -> Result<Ending> {
-    let session = Session { input: InputChoice::Typed(args.text), ..program.session() };
-    run(args.common.assemble(args.pipeline.as_deref(), session, program)?, args.common.json, program)
+    let session = Session {
+        input: InputChoice::Typed(args.text),
+        ..program.session()
+    };
+    run(
+        args.common.assemble(args.pipeline.as_deref(), session, program)?,
+        args.common.json,
+        program,
+    )
 }
 
 fn is_open_ended(session: &Session) -> bool {
@@ -140,6 +165,10 @@ fn run((graph, services): Assembled, as_json: bool, program: &Program) -> Result
         };
         let ending = scheduler.run(quit).await;
         // Quitting after a day's work is no failure, whatever was misheard on the way.
-        Ok(if is_open_ended && was_told_to_quit { Ending::AllWentWell } else { ending })
+        Ok(if is_open_ended && was_told_to_quit {
+            Ending::AllWentWell
+        } else {
+            ending
+        })
     })
 }

@@ -35,14 +35,19 @@ fn parse_speed(text: &str) -> Result<f32, String> {
 }
 
 fn parse_output(text: &str) -> Result<PathBuf, &'static str> {
-    text.to_lowercase().ends_with(".wav").then(|| text.into()).ok_or("choose a file name that ends in .wav")
+    text.to_lowercase()
+        .ends_with(".wav")
+        .then(|| text.into())
+        .ok_or("choose a file name that ends in .wav")
 }
 
 pub fn run(args: Args, program: &Program) -> Result<Ending> {
     let voice = Voice::load(args.voice, &program.folders.models)?;
     let speech = if args.steady { voice.steady() } else { voice }.speak(&args.text.join(" "), args.speed)?;
     if speech.samples.is_empty() {
-        return Err(Problem::new("the text has nothing to say").help("give it a word or a number").into());
+        return Err(Problem::new("the text has nothing to say")
+            .help("give it a word or a number")
+            .into());
     }
     match args.output {
         Some(path) => sound_file::write(&path, &speech)?,

@@ -24,15 +24,19 @@ pub struct Args {
 /// Each schema by name, with the start of the names of the files that it describes.
 pub fn all(program: &Program) -> BTreeMap<&'static str, (&'static str, Value)> {
     let prompts = schemars::schema_for!(BTreeMap<String, String>).to_value();
-    let own =
-        [("pipeline", ("pipelines/", pipeline_schema(&program.assembly.stages))), ("prompts", ("prompts/", prompts))];
+    let own = [
+        ("pipeline", ("pipelines/", pipeline_schema(&program.assembly.stages))),
+        ("prompts", ("prompts/", prompts)),
+    ];
     program.assembly.schemas.clone().into_iter().chain(own).collect()
 }
 
 pub fn run(args: Args, program: &Program) -> Result<Ending> {
     let (schemas, mut out) = (all(program), std::io::stdout());
     if args.list {
-        schemas.iter().try_for_each(|(name, (files, _))| writeln!(out, "{name}\t{files}"))?;
+        schemas
+            .iter()
+            .try_for_each(|(name, (files, _))| writeln!(out, "{name}\t{files}"))?;
     } else {
         let unknown =
             || Problem::new(format!("there is no schema `{}`", args.kind)).suggest(&args.kind, schemas.keys());

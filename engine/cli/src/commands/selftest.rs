@@ -30,14 +30,21 @@ pub fn run(args: Args, program: &Program) -> Result<Ending> {
     let (platform, services) = (Platform::this(&program.library)?, program.services(program.session())?);
     let (os, arch) = (std::env::consts::OS, std::env::consts::ARCH);
     let kernel = std::process::Command::new("uname").arg("-r").output()?.stdout;
-    show!("Sayso {} self-test on {os} {} ({arch})", env!("CARGO_PKG_VERSION"), String::from_utf8_lossy(&kernel).trim());
+    show!(
+        "Sayso {} self-test on {os} {} ({arch})",
+        env!("CARGO_PKG_VERSION"),
+        String::from_utf8_lossy(&kernel).trim()
+    );
     crate::output::remark(
         "It opens an editor, a calculator and a browser. Leave the keyboard and pointer alone until it ends.",
     );
 
     let (profile, is_root) = (tempfile::tempdir()?, rustix::process::geteuid().is_root());
     let arguments = platform.browser_arguments(profile.path(), is_root);
-    let desktop = crate::platform::native(BackendOptions { arguments, ..program.desktop_setup()? });
+    let desktop = crate::platform::native(BackendOptions {
+        arguments,
+        ..program.desktop_setup()?
+    });
     let suite = Suite::new(&*desktop, &services.prompts);
     if check_screen(&suite).is_some() {
         editor::check(&suite, &platform.editor);
@@ -45,7 +52,11 @@ pub fn run(args: Args, program: &Program) -> Result<Ending> {
         browser::check(&suite, is_root);
         browser::await_rest(profile.path());
     }
-    Ok(if suite.conclude() { Ending::AllWentWell } else { Ending::FellShort })
+    Ok(if suite.conclude() {
+        Ending::AllWentWell
+    } else {
+        Ending::FellShort
+    })
 }
 
 /// `None` if no app could be driven here.
@@ -66,7 +77,11 @@ fn check_screen(suite: &Suite) -> Option<()> {
             image.width > 0 && image.rgb.len() == image.width as usize * image.height as usize * 3,
             "it is cut short"
         );
-        ensure!(image.width as i32 * 4 >= screen.width, "it is {} pixels wide on {screen:?}", image.width);
+        ensure!(
+            image.width as i32 * 4 >= screen.width,
+            "it is {} pixels wide on {screen:?}",
+            image.width
+        );
         Ok(())
     });
     suite.check("installed_apps: some are listed", || {

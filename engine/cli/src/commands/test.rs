@@ -38,5 +38,9 @@ pub fn run(args: Args, program: &Program) -> Result<Ending> {
         }
     }
     writeln!(out, "{passed} passed, {failed} failed")?;
-    Ok(if failed == 0 { Ending::AllWentWell } else { Ending::FellShort })
+    Ok(if failed == 0 {
+        Ending::AllWentWell
+    } else {
+        Ending::FellShort
+    })
 }

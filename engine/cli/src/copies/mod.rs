@@ -60,10 +60,12 @@ impl Copies {
 }
 
 fn hides_newer(place: Place) -> Problem {
-    place.problem("you have edited this copy, and it hides a newer shipped file").help(
-        "delete it to use the new one; to keep your changes, run `sayso init NEW_FOLDER`, \
+    place
+        .problem("you have edited this copy, and it hides a newer shipped file")
+        .help(
+            "delete it to use the new one; to keep your changes, run `sayso init NEW_FOLDER`, \
          make them again in the file there, and put that one here",
-    )
+        )
 }
 
 /// With no text, the release has dropped the file. A link or a read-only file is kept by someone else, so it stays.
@@ -98,7 +100,13 @@ mod tests {
         let copies = Copies::refresh(&Library::new(shipped).with_user_folder(folder.path()));
         assert_eq!(fs::read_to_string(path("kept")).unwrap(), copy("kept", "new\n"));
         assert!(!path("dropped").exists());
-        assert_eq!(copies.edited, ["tools/current.yaml", "tools/edited.yaml", "tools/renamed.yaml"]);
-        assert_eq!(copies.warnings, [hides_newer(Place::whole(path("edited").display().to_string()))]);
+        assert_eq!(
+            copies.edited,
+            ["tools/current.yaml", "tools/edited.yaml", "tools/renamed.yaml"]
+        );
+        assert_eq!(
+            copies.warnings,
+            [hides_newer(Place::whole(path("edited").display().to_string()))]
+        );
     }
 }

@@ -27,9 +27,19 @@ impl<'a> Copied<'a> {
         let (pointer, rest) = split_off(SCHEMA_POINTER, text);
         let (_, body) = split_off(STAMP, rest);
         // A copy under another name is the user's own file, whatever its stamp says.
-        let stamped = text.lines().find_map(|line| line.strip_prefix(STAMP)?.strip_prefix(name)?.strip_prefix(' '));
-        let listed = || UNSTAMPED.lines().find_map(|line| line.strip_suffix(name)?.strip_suffix("  "));
-        Self { pointer, origin: stamped.map(str::trim).or_else(listed), present: checksum(body) }
+        let stamped = text
+            .lines()
+            .find_map(|line| line.strip_prefix(STAMP)?.strip_prefix(name)?.strip_prefix(' '));
+        let listed = || {
+            UNSTAMPED
+                .lines()
+                .find_map(|line| line.strip_suffix(name)?.strip_suffix("  "))
+        };
+        Self {
+            pointer,
+            origin: stamped.map(str::trim).or_else(listed),
+            present: checksum(body),
+        }
     }
 }
 

@@ -78,11 +78,22 @@ fn most_that_works<'a>(
             Err(problems) => problems,
         };
         let is_clear = |piece: &ConfigPiece| !problems.0.iter().any(|problem| piece.is_place_of(problem, folder));
-        let fewer: Vec<_> = pieces.iter().zip(&kept).map(|(piece, kept)| *kept && is_clear(piece)).collect();
-        kept = if fewer == kept { vec![false; pieces.len()] } else { fewer };
+        let fewer: Vec<_> = pieces
+            .iter()
+            .zip(&kept)
+            .map(|(piece, kept)| *kept && is_clear(piece))
+            .collect();
+        kept = if fewer == kept {
+            vec![false; pieces.len()]
+        } else {
+            fewer
+        };
     };
     loop {
-        let (out, mut left_out) = (Vec::from_iter((0..pieces.len()).filter(|index| !kept[*index])), Vec::new());
+        let (out, mut left_out) = (
+            Vec::from_iter((0..pieces.len()).filter(|index| !kept[*index])),
+            Vec::new(),
+        );
         for &index in &out {
             kept[index] = true;
             match trial(&kept) {
@@ -101,14 +112,18 @@ fn most_that_works<'a>(
 }
 
 fn calling_stages(graph: &Graph) -> Vec<&str> {
-    let calling = graph.settings().filter(|(kind, settings)| calls_a_provider(kind, settings));
+    let calling = graph
+        .settings()
+        .filter(|(kind, settings)| calls_a_provider(kind, settings));
     calling.flat_map(|(kind, _)| graph.stages_of_kind(kind)).collect()
 }
 
 /// A pipeline that hears through a provider understands nothing without its key.
 fn check_keys(graph: &Graph, services: &Services, key_file: &Path) -> Result<(), Problem> {
     for (kind, settings) in graph.settings() {
-        let Some(need) = key_needed_by(kind).filter(|need| need.always) else { continue };
+        let Some(need) = key_needed_by(kind).filter(|need| need.always) else {
+            continue;
+        };
         let address = Address::of(need.vendor).with(settings["base_url"].as_str(), settings["key_variable"].as_str());
         if let Err(fault) = address.endpoint() {
             let place = Place::whole(key_file.display().to_string());
@@ -122,20 +137,30 @@ fn check_keys(graph: &Graph, services: &Services, key_file: &Path) -> Result<(),
 fn files_at_fault(left_out: &[LeftOut], unread: &Problems, folder: &Path) -> Vec<String> {
     let users_files = |problems: &Problems| -> Vec<String> {
         problems.0.iter().for_each(|problem| log::error!("{problem}"));
-        let files = problems.0.iter().filter_map(|problem| Some(problem.place.as_ref()?.file.to_string()));
+        let files = problems
+            .0
+            .iter()
+            .filter_map(|problem| Some(problem.place.as_ref()?.file.to_string()));
         files.filter(|file| Path::new(file).is_absolute()).collect()
     };
     let mut files = users_files(unread);
     // The settings of a pipeline that is left out need not fit the one that runs instead.
     let has_lost_pipeline = left_out.iter().any(|(piece, _)| piece.is_choice_of("pipeline"));
-    for (piece, problems) in
-        left_out.iter().filter(|(it, _)| !(has_lost_pipeline && matches!(it, ConfigPiece::Setting(_))))
+    for (piece, problems) in left_out
+        .iter()
+        .filter(|(it, _)| !(has_lost_pipeline && matches!(it, ConfigPiece::Setting(_))))
     {
         // The chosen pipeline fails by what it reads; any other piece is itself the cause.
         let elsewhere = Some(users_files(problems)).filter(|it| piece.is_choice_of("pipeline") && !it.is_empty());
         files.extend(elsewhere.unwrap_or_else(|| vec![piece.file(folder)]));
     }
-    let name = |file: &String| Path::new(file).strip_prefix(folder).unwrap_or(Path::new(file)).display().to_string();
+    let name = |file: &String| {
+        Path::new(file)
+            .strip_prefix(folder)
+            .unwrap_or(Path::new(file))
+            .display()
+            .to_string()
+    };
     let names: std::collections::BTreeSet<_> = files.iter().map(name).collect();
     names.into_iter().collect()
 }

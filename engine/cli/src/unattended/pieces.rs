@@ -25,7 +25,11 @@ impl ConfigPiece {
         if let Some(pipeline) = pipeline {
             let place = Place::whole(pipeline);
             entries.retain(|entry| entry.key != "pipeline");
-            entries.push(Entry { key: "pipeline".to_owned(), value: Node::from_json(&pipeline.into(), &place), place });
+            entries.push(Entry {
+                key: "pipeline".to_owned(),
+                value: Node::from_json(&pipeline.into(), &place),
+                place,
+            });
         }
         for entry in entries {
             match entry.value.entries() {
@@ -51,7 +55,9 @@ impl ConfigPiece {
     }
 
     pub fn is_place_of(&self, problem: &Problem, folder: &Path) -> bool {
-        let Some(place) = problem.place.as_ref().filter(|place| *place.file == self.file(folder)) else { return false };
+        let Some(place) = problem.place.as_ref().filter(|place| *place.file == self.file(folder)) else {
+            return false;
+        };
         match self {
             Self::File(_) => true,
             Self::Choice(entry) | Self::Setting(entry) => entry.place.line == place.line,
@@ -83,12 +89,26 @@ pub fn program_of(whole: &Program, pieces: &[ConfigPiece], kept: &[bool]) -> Res
         }
     }
     let place = Place::whole(Config::FILE);
-    let map = |entries| Node { place: place.clone(), content: Content::Map(entries) };
+    let map = |entries| Node {
+        place: place.clone(),
+        content: Content::Map(entries),
+    };
     if !settings.is_empty() {
-        choices.insert(0, Entry { key: "set".to_owned(), place: place.clone(), value: map(settings) });
+        choices.insert(
+            0,
+            Entry {
+                key: "set".to_owned(),
+                place: place.clone(),
+                value: map(settings),
+            },
+        );
     }
     let config = Config::read(&map(choices), &whole.folders.config)?;
-    Ok(Program { config, library: whole.library.clone().without(left_out), ..whole.clone() })
+    Ok(Program {
+        config,
+        library: whole.library.clone().without(left_out),
+        ..whole.clone()
+    })
 }
 
 /// A slip of syntax costs only the top-level key that it is under, so the wake phrase outlives a broken `set`.
@@ -108,9 +128,13 @@ fn readable_entries(file: &DataFile, unread: &mut Problems) -> Vec<Entry> {
 /// `tts: { voice: john, speed: 2 }` is two settings.
 fn one_key_each(entry: &Entry) -> Vec<Entry> {
     match entry.value.entries() {
-        keys @ [_, ..] if !entry.key.contains('.') => {
-            keys.iter().map(|inner| Entry { key: format!("{}.{}", entry.key, inner.key), ..inner.clone() }).collect()
-        }
+        keys @ [_, ..] if !entry.key.contains('.') => keys
+            .iter()
+            .map(|inner| Entry {
+                key: format!("{}.{}", entry.key, inner.key),
+                ..inner.clone()
+            })
+            .collect(),
         _ => vec![entry.clone()],
     }
 }

@@ -42,7 +42,11 @@ impl Api {
 }
 
 pub(super) fn router(site: &Arc<Site>, services: &Arc<Services>, mailbox: Mailbox<Typed>) -> Result<Router> {
-    let api = Api { site: Arc::clone(site), services: Arc::clone(services), mailbox };
+    let api = Api {
+        site: Arc::clone(site),
+        services: Arc::clone(services),
+        mailbox,
+    };
     let router = Router::new()
         .route("/api/pipeline", get(pipeline))
         .route("/api/turns", get(turns).post(command).delete(clear))
@@ -77,7 +81,9 @@ async fn require_token(State(api): State<Api>, request: Request, next: Next) -> 
 
 async fn pipeline(State(api): State<Api>) -> Result<Json<Value>, HttpRefusal> {
     let (graph, session) = (api.services.get::<Drawing>()?, &api.services.session);
-    Ok(Json(json!({ "graph": graph, "mode": session.mode, "wake": session.wake_phrase, "dry_run": session.dry_run })))
+    Ok(Json(
+        json!({ "graph": graph, "mode": session.mode, "wake": session.wake_phrase, "dry_run": session.dry_run }),
+    ))
 }
 
 #[derive(Deserialize)]
@@ -106,10 +112,20 @@ async fn command(
     Json(TypedCommand { text }): Json<TypedCommand>,
 ) -> Result<StatusCode, HttpRefusal> {
     if text.trim().is_empty() || text.chars().count() > LONGEST_COMMAND {
-        return Err(HttpRefusal::bad(format!("A command has from 1 to {LONGEST_COMMAND} characters.")));
+        return Err(HttpRefusal::bad(format!(
+            "A command has from 1 to {LONGEST_COMMAND} characters."
+        )));
     }
-    let busy = || HttpRefusal::new(StatusCode::SERVICE_UNAVAILABLE, "Sayso is too busy for that; send it again.");
-    api.mailbox.try_send(Typed { text }).then_some(StatusCode::ACCEPTED).ok_or_else(busy)
+    let busy = || {
+        HttpRefusal::new(
+            StatusCode::SERVICE_UNAVAILABLE,
+            "Sayso is too busy for that; send it again.",
+        )
+    };
+    api.mailbox
+        .try_send(Typed { text })
+        .then_some(StatusCode::ACCEPTED)
+        .ok_or_else(busy)
 }
 
 async fn clear(State(api): State<Api>) -> StatusCode {
@@ -122,7 +138,9 @@ async fn totals_after(
     change: impl FnOnce(&Costs) -> Result<()> + Send + 'static,
 ) -> Result<Json<Totals>, HttpRefusal> {
     let costs = Costs::of(&api.services);
-    Ok(Json(blocking(move || change(&costs).and_then(|()| costs.totals())).await??))
+    Ok(Json(
+        blocking(move || change(&costs).and_then(|()| costs.totals())).await??,
+    ))
 }
 
 async fn costs(State(api): State<Api>) -> Result<Json<Totals>, HttpRefusal> {
@@ -155,14 +173,18 @@ async fn traverse(
     Query(Depth { latest }): Query<Depth>,
     Json(values): Json<Row>,
 ) -> Result<Json<Vec<Row>>, HttpRefusal> {
-    if !name.chars().all(|letter| letter.is_ascii_alphanumeric() || "-_".contains(letter)) {
+    if !name
+        .chars()
+        .all(|letter| letter.is_ascii_alphanumeric() || "-_".contains(letter))
+    {
         return Err(HttpRefusal::new(StatusCode::NOT_FOUND, "There is no such traversal."));
     }
     let rows = blocking(move || {
         let memory = api.memory()?;
-        anyhow::Ok(
-            latest.map_or_else(|| memory.traverse(&name, &values), |count| memory.latest(&name, &values, count))?,
-        )
+        anyhow::Ok(latest.map_or_else(
+            || memory.traverse(&name, &values),
+            |count| memory.latest(&name, &values, count),
+        )?)
     });
     Ok(Json(rows.await??))
 }

@@ -69,19 +69,36 @@ impl HistoryTurn {
             other => json!(other).as_str().unwrap_or_default().to_owned(),
         };
         let (text, steps, spans) = Default::default();
-        Self { turn: Some(turn), ended: None, at: Timestamp::now(), source, text, is_open: true, steps, spans }
+        Self {
+            turn: Some(turn),
+            ended: None,
+            at: Timestamp::now(),
+            source,
+            text,
+            is_open: true,
+            steps,
+            spans,
+        }
     }
 
     fn elapsed(&self, now: Duration) -> Option<f64> {
-        self.ended.map(|ended| now.saturating_sub(ended).as_micros() as f64 / 1000.0)
+        self.ended
+            .map(|ended| now.saturating_sub(ended).as_micros() as f64 / 1000.0)
     }
 
     fn hop(&mut self, stage: &str, now: Duration) {
         let Some(to) = self.elapsed(now) else { return };
-        let (from, has_room) = (self.spans.last().map_or(0.0, |span| span.to), self.spans.len() < DETAILS_KEPT);
+        let (from, has_room) = (
+            self.spans.last().map_or(0.0, |span| span.to),
+            self.spans.len() < DETAILS_KEPT,
+        );
         match self.spans.last_mut() {
             Some(last) if last.stage == stage => last.to = to,
-            _ if has_room => self.spans.push(Span { stage: stage.to_owned(), from, to }),
+            _ if has_room => self.spans.push(Span {
+                stage: stage.to_owned(),
+                from,
+                to,
+            }),
             _ => {}
         }
     }
@@ -149,8 +166,15 @@ impl History {
                 }
                 // A stage that decides in the cloud may begin a turn of its own.
                 let is_unknown = matches!(event, Event::Heard { .. }) && self.shown(turn).is_none();
-                let begun = || HistoryTurn { ended: Some(record.at), is_open: false, ..HistoryTurn::new(turn) };
-                if let Some(entry) = waiting.and_then(|at| self.undecided.remove(at)).or(is_unknown.then(begun)) {
+                let begun = || HistoryTurn {
+                    ended: Some(record.at),
+                    is_open: false,
+                    ..HistoryTurn::new(turn)
+                };
+                if let Some(entry) = waiting
+                    .and_then(|at| self.undecided.remove(at))
+                    .or(is_unknown.then(begun))
+                {
                     push_within(&mut self.turns, entry, TURNS_KEPT);
                 }
                 let Some(entry) = self.shown(turn) else { return false };
@@ -188,39 +212,87 @@ mod tests {
     use super::*;
 
     fn play(history: &mut History, number: u64, events: impl IntoIterator<Item = (u64, Event)>) {
-        let turn = Turn { number, source: Source::Desk };
+        let turn = Turn {
+            number,
+            source: Source::Desk,
+        };
         history.signal(&Signal::SpeechStarted(turn), Duration::ZERO);
         history.signal(&Signal::SpeechEnded(turn), Duration::from_millis(1000));
         for (ms, event) in events {
-            history.observe(&Record { event, turn, at: Duration::from_millis(ms), file: None });
+            history.observe(&Record {
+                event,
+                turn,
+                at: Duration::from_millis(ms),
+                file: None,
+            });
         }
     }
 
     fn hop(stage: &str) -> Event {
-        Event::Hop { stage: stage.into(), port: "out" }
+        Event::Hop {
+            stage: stage.into(),
+            port: "out",
+        }
     }
 
     #[test]
     fn each_stage_is_charged_the_time_since_the_one_before() {
         let mut history = History::default();
-        let (heard, said) = (Event::Heard { text: "save".into() }, Event::Said { text: "Saved.".into() });
+        let (heard, said) = (
+            Event::Heard { text: "save".into() },
+            Event::Said { text: "Saved.".into() },
+        );
         play(
             &mut history,
             1,
-            [(1002, hop("wake")), (1003, heard), (1010, hop("llm")), (1012, hop("llm")), (1100, said)],
+            [
+                (1002, hop("wake")),
+                (1003, heard),
+                (1010, hop("llm")),
+                (1012, hop("llm")),
+                (1100, said),
+            ],
         );
-        let spans: Vec<_> = history.turns[0].spans.iter().map(|it| (it.stage.as_str(), it.from, it.to)).collect();
+        let spans: Vec<_> = history.turns[0]
+            .spans
+            .iter()
+            .map(|it| (it.stage.as_str(), it.from, it.to))
+            .collect();
         assert_eq!(spans, [("wake", 0.0, 2.0), ("llm", 2.0, 12.0), ("voice", 12.0, 100.0)]);
     }
 
     #[test]
     fn talk_that_was_not_for_sayso_leaves_no_words_and_pushes_out_no_turn() {
         let mut history = History::default();
-        (1..=40).for_each(|number| play(&mut history, number, [(1000, Event::Heard { text: number.to_string() })]));
-        let ignored = || Event::Ignored { why: "no wake phrase".into() };
+        (1..=40).for_each(|number| {
+            play(
+                &mut history,
+                number,
+                [(
+                    1000,
+                    Event::Heard {
+                        text: number.to_string(),
+                    },
+                )],
+            )
+        });
+        let ignored = || Event::Ignored {
+            why: "no wake phrase".into(),
+        };
         (41..=90).for_each(|number| play(&mut history, number, [(1000, hop("listen")), (1000, ignored())]));
-        assert_eq!((history.turns.len(), history.turns[0].text.as_str(), history.live.ignored), (30, "40", 50));
-        play(&mut history, 91, [(1000, Event::Hearing { text: "private".into() }), (1000, ignored())]);
+        assert_eq!(
+            (
+                history.turns.len(),
+                history.turns[0].text.as_str(),
+                history.live.ignored
+            ),
+            (30, "40", 50)
+        );
+        play(
+            &mut history,
+            91,
+            [(1000, Event::Hearing { text: "private".into() }), (1000, ignored())],
+        );
         assert!(!json!(history).to_string().contains("private"));
     }
 }

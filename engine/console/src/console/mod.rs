@@ -54,15 +54,26 @@ pub struct ConsoleSettings {
 
 impl Default for ConsoleSettings {
     fn default() -> Self {
-        Self { serve: Serve::Auto, port: 8799, save_history: false, workspace: None }
+        Self {
+            serve: Serve::Auto,
+            port: 8799,
+            save_history: false,
+            workspace: None,
+        }
     }
 }
 
 /// The full path that a setting means. One that depended on the working folder would move from run to run.
 pub fn full_path(setting: &str, path: &std::path::Path) -> Result<PathBuf, Problem> {
-    let in_home = path.strip_prefix("~").ok().zip(std::env::home_dir()).map(|(rest, home)| home.join(rest));
+    let in_home = path
+        .strip_prefix("~")
+        .ok()
+        .zip(std::env::home_dir())
+        .map(|(rest, home)| home.join(rest));
     let problem = || Problem::new(format!("`{setting}` is not a full path")).help("start it with `/` or `~/`");
-    in_home.or_else(|| path.is_absolute().then(|| path.to_owned())).ok_or_else(problem)
+    in_home
+        .or_else(|| path.is_absolute().then(|| path.to_owned()))
+        .ok_or_else(problem)
 }
 
 /// What outlives a restart of the stage, so that an open page goes on working.
@@ -76,7 +87,11 @@ struct Site {
 
 impl ConsoleSettings {
     fn workspace(&self) -> Result<Option<PathBuf>, Problems> {
-        Ok(self.workspace.as_deref().map(|path| full_path("workspace", path)).transpose()?)
+        Ok(self
+            .workspace
+            .as_deref()
+            .map(|path| full_path("workspace", path))
+            .transpose()?)
     }
 
     fn open(&self, services: &Services) -> Result<Arc<Site>> {
@@ -87,10 +102,21 @@ impl ConsoleSettings {
         let session = &services.session;
         let files = WorkingFiles::at(&session.data_folder);
         let saved_at = (self.save_history && !session.dry_run).then(|| files.history());
-        let history = saved_at.as_ref().map(|file| file.load(services)).transpose()?.flatten().unwrap_or_default();
+        let history = saved_at
+            .as_ref()
+            .map(|file| file.load(services))
+            .transpose()?
+            .flatten()
+            .unwrap_or_default();
         let token = secret::generate()?;
         services.provide(ConsoleUrl(format!("http://{}/?token={token}", listener.local_addr()?)));
-        Ok(Arc::new(Site { listener, token, history: watch::Sender::new(history), saved_at, files }))
+        Ok(Arc::new(Site {
+            listener,
+            token,
+            history: watch::Sender::new(history),
+            saved_at,
+            files,
+        }))
     }
 }
 
@@ -116,7 +142,11 @@ impl Blueprint for ConsoleSettings {
         let opened = is_wanted.then(|| services.shared(|| self.open(services)));
         let site = opened.and_then(|site| site.inspect_err(|error| log::error!("no console: {error:#}")).ok());
         let workspace = Workspace::shared(services, self.workspace()?)?;
-        Ok(Console { site, workspace, services: Arc::clone(services) })
+        Ok(Console {
+            site,
+            workspace,
+            services: Arc::clone(services),
+        })
     }
 }
 
@@ -137,7 +167,8 @@ impl Site {
 
     fn save(&self) {
         let Some(file) = &self.saved_at else { return };
-        file.write(&self.remembered()).unwrap_or_else(|error| log::error!("{error:#}"));
+        file.write(&self.remembered())
+            .unwrap_or_else(|error| log::error!("{error:#}"));
     }
 
     async fn keep_saving(self: Arc<Self>) {
@@ -172,7 +203,8 @@ impl Stage for Console {
 
     fn signal(&mut self, signal: &Signal, cx: &mut Context<Self>) -> Result<()> {
         if let Some(site) = &self.site {
-            site.history.send_if_modified(|history| history.signal(signal, cx.now()));
+            site.history
+                .send_if_modified(|history| history.signal(signal, cx.now()));
         }
         Ok(())
     }

@@ -46,10 +46,14 @@ pub(super) async fn post(
     body: Bytes,
 ) -> Result<Response, HttpRefusal> {
     let mut given = parameters(url.unwrap_or_default().as_bytes());
-    let content_type = header_text(&headers, header::CONTENT_TYPE).unwrap_or_default().to_ascii_lowercase();
+    let content_type = header_text(&headers, header::CONTENT_TYPE)
+        .unwrap_or_default()
+        .to_ascii_lowercase();
     let is_utf8 = parameter(&content_type, "charset").is_none_or(|charset| charset == "utf-8");
-    let text =
-        str::from_utf8(&body).ok().filter(|_| is_utf8).ok_or_else(|| HttpRefusal::bad("A query must be in UTF-8."))?;
+    let text = str::from_utf8(&body)
+        .ok()
+        .filter(|_| is_utf8)
+        .ok_or_else(|| HttpRefusal::bad("A query must be in UTF-8."))?;
     match media_type(&content_type) {
         "application/x-www-form-urlencoded" => given.extend(parameters(&body)),
         "application/sparql-query" => given.push(("query".to_owned(), text.trim_start_matches('\u{feff}').to_owned())),
@@ -73,13 +77,21 @@ impl Drop for Watched {
 
 async fn answer(api: Api, given: Parameters, headers: &HeaderMap) -> Result<Response, HttpRefusal> {
     let all = |wanted: &str| {
-        given.iter().filter(|(name, _)| name == wanted).map(|(_, value)| value.clone()).collect::<Vec<_>>()
+        given
+            .iter()
+            .filter(|(name, _)| name == wanted)
+            .map(|(_, value)| value.clone())
+            .collect::<Vec<_>>()
     };
     if !all("update").is_empty() {
         return Err(HttpRefusal::new(StatusCode::FORBIDDEN, READ_ONLY));
     }
-    let [text] = &all("query")[..] else { return Err(HttpRefusal::bad("Give exactly one `query`.")) };
-    let accept = header_text(headers, header::ACCEPT).unwrap_or_default().to_ascii_lowercase();
+    let [text] = &all("query")[..] else {
+        return Err(HttpRefusal::bad("Give exactly one `query`."));
+    };
+    let accept = header_text(headers, header::ACCEPT)
+        .unwrap_or_default()
+        .to_ascii_lowercase();
     let query = SparqlQuery {
         solutions: preferred(&accept, &SOLUTION_FORMATS),
         graphs: preferred(&accept, &GRAPH_FORMATS),
@@ -102,7 +114,9 @@ fn media_type(value: &str) -> &str {
 
 fn parameter<'a>(value: &'a str, wanted: &str) -> Option<&'a str> {
     let mut pairs = value.split(';').filter_map(|pair| pair.split_once('='));
-    pairs.find(|(name, _)| name.trim() == wanted).map(|(_, value)| value.trim().trim_matches('"'))
+    pairs
+        .find(|(name, _)| name.trim() == wanted)
+        .map(|(_, value)| value.trim().trim_matches('"'))
 }
 
 /// The offer that `accept` gives the most weight; among equals, the one that it names first.
@@ -111,7 +125,9 @@ fn preferred<T: Copy>(accept: &str, offers: &[(&str, T)]) -> T {
         let (_, offer) = offers.iter().find(|(name, _)| *name == media_type(range))?;
         Some((parameter(range, "q").map_or(Ok(1.0), str::parse::<f32>).ok()?, *offer))
     });
-    let best = weighed.filter(|(weight, _)| *weight > 0.0).min_by(|a, b| b.0.total_cmp(&a.0));
+    let best = weighed
+        .filter(|(weight, _)| *weight > 0.0)
+        .min_by(|a, b| b.0.total_cmp(&a.0));
     best.map_or(offers[0].1, |(_, offer)| offer)
 }
 
@@ -122,6 +138,9 @@ mod tests {
     #[test]
     fn the_accept_header_picks_by_weight_and_then_by_order() {
         let pick = |accept| preferred(accept, &[("a/a", 'a'), ("b/b", 'b'), ("c/c", 'c')]);
-        assert_eq!(["", "*/*", "c/c, b/b", "c/c;q=0.5, b/b ; q=0.9", "b/b;q=0"].map(pick), ['a', 'a', 'c', 'b', 'a']);
+        assert_eq!(
+            ["", "*/*", "c/c, b/b", "c/c;q=0.5, b/b ; q=0.9", "b/b;q=0"].map(pick),
+            ['a', 'a', 'c', 'b', 'a']
+        );
     }
 }

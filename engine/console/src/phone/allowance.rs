@@ -11,7 +11,12 @@ pub struct RateLimiter {
 
 impl RateLimiter {
     pub fn new(each_second: f64, most: f64, now: Instant) -> Self {
-        Self { each_second, most, left: most, counted: now }
+        Self {
+            each_second,
+            most,
+            left: most,
+            counted: now,
+        }
     }
 
     /// False, with nothing spent, if there is not that much left.
@@ -44,8 +49,11 @@ mod tests {
     fn a_burst_is_allowed_once_and_a_long_rest_earns_no_more_than_one() {
         let start = Instant::now();
         let mut allowance = RateLimiter::new(2.0, 5.0, start);
-        let mut taken =
-            |seconds| (0..99).filter(|_| allowance.spend(1.0, start + Duration::from_secs(seconds))).count();
+        let mut taken = |seconds| {
+            (0..99)
+                .filter(|_| allowance.spend(1.0, start + Duration::from_secs(seconds)))
+                .count()
+        };
         assert_eq!([taken(0), taken(1), taken(3600)], [5, 2, 5]);
     }
 }

@@ -19,7 +19,10 @@ impl Photo {
     /// The type comes from the content, never from the sender.
     pub fn from_bytes(bytes: Vec<u8>) -> Option<Self> {
         let kinds: [(&[u8], _); 2] = [(b"\xff\xd8\xff", "jpg"), (b"\x89PNG\r\n\x1a\n", "png")];
-        kinds.into_iter().find(|(start, _)| bytes.starts_with(start)).map(|(_, extension)| Self { extension, bytes })
+        kinds
+            .into_iter()
+            .find(|(start, _)| bytes.starts_with(start))
+            .map(|(_, extension)| Self { extension, bytes })
     }
 }
 
@@ -62,7 +65,11 @@ impl Cameras {
         let (mut state, (sender, receiver)) = (self.state(), sync_channel(1));
         state.requests += 1;
         let id = state.requests;
-        if state.lines.get(&device).is_some_and(|line| line.tell(&Down::Photo { id })) {
+        if state
+            .lines
+            .get(&device)
+            .is_some_and(|line| line.tell(&Down::Photo { id }))
+        {
             state.awaited.insert(device, (id, sender));
         }
         receiver

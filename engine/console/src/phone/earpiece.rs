@@ -47,7 +47,13 @@ impl Earpiece {
     }
 
     pub fn connect(&mut self, line: PhoneLine) {
-        self.outlet = Some(EarpieceSink { line, rate: 0, sent: 0, unplayed: VecDeque::new(), is_jammed: false });
+        self.outlet = Some(EarpieceSink {
+            line,
+            rate: 0,
+            sent: 0,
+            unplayed: VecDeque::new(),
+            is_jammed: false,
+        });
     }
 
     /// What was playing is not delivered. Later replies wait a while for the device to come back.
@@ -70,7 +76,8 @@ impl Earpiece {
     pub fn hush(&mut self, now: Duration) {
         self.replies.cut(|_| true, self.unplayed(), now);
         self.outlet.iter_mut().for_each(EarpieceSink::flush);
-        self.cues.extend(std::iter::from_fn(|| self.replies.next(Duration::ZERO, now)));
+        self.cues
+            .extend(std::iter::from_fn(|| self.replies.next(Duration::ZERO, now)));
     }
 
     pub fn deadline(&self) -> Option<Duration> {
@@ -117,15 +124,28 @@ mod tests {
 
     /// Ten frames long.
     fn ask(earpiece: &mut Earpiece, reply: u64) {
-        let audio = Audio { rate: 16_000, samples: vec![0.1; 3200] };
-        let piece = Speech { reply: ReplyId(reply), text: Some("Send it?".into()), audio, last: true };
+        let audio = Audio {
+            rate: 16_000,
+            samples: vec![0.1; 3200],
+        };
+        let piece = Speech {
+            reply: ReplyId(reply),
+            text: Some("Send it?".into()),
+            audio,
+            last: true,
+        };
         earpiece.push(Turn::default(), &piece, NOW);
     }
 
     fn endings(earpiece: &mut Earpiece, now: Duration) -> Vec<(u64, bool)> {
         earpiece.advance(now);
-        let ending =
-            |cue| if let PlaybackCue::Ended { reply, whole, .. } = cue { Some((reply.0, whole)) } else { None };
+        let ending = |cue| {
+            if let PlaybackCue::Ended { reply, whole, .. } = cue {
+                Some((reply.0, whole))
+            } else {
+                None
+            }
+        };
         earpiece.cues.drain(..).filter_map(ending).collect()
     }
 

@@ -35,7 +35,12 @@ pub struct LinkAddress {
 #[serde(rename_all = "snake_case")]
 pub enum Identity {
     /// In PEM. The authority's own key was never stored, so it can vouch for nothing else.
-    Issued { authority: String, certificate: String, key: String, expires: Timestamp },
+    Issued {
+        authority: String,
+        certificate: String,
+        key: String,
+        expires: Timestamp,
+    },
     /// The person's own files.
     Own { certificate: PathBuf, key: PathBuf },
 }
@@ -43,8 +48,9 @@ pub enum Identity {
 impl LinkAddress {
     /// As a browser writes it in the Host header.
     pub fn host_and_port(&self) -> String {
-        let whole =
-            self.host.as_ref().map_or(self.address.to_string(), |host| format!("{host}:{}", self.address.port()));
+        let whole = self.host.as_ref().map_or(self.address.to_string(), |host| {
+            format!("{host}:{}", self.address.port())
+        });
         whole.strip_suffix(":443").unwrap_or(&whole).to_owned()
     }
 
@@ -58,7 +64,13 @@ impl LinkAddress {
     /// The authority's SHA-256 fingerprint, as a phone's settings show it.
     pub fn fingerprint(&self) -> Option<String> {
         let der = CertificateDer::from_pem_slice(self.authority()?.as_bytes()).ok()?;
-        Some(Sha256::digest(der).iter().map(|byte| format!("{byte:02X}")).collect::<Vec<_>>().join(" "))
+        Some(
+            Sha256::digest(der)
+                .iter()
+                .map(|byte| format!("{byte:02X}"))
+                .collect::<Vec<_>>()
+                .join(" "),
+        )
     }
 
     /// Whether its issued certificate can go on serving there, which spares the phones trusting a new one.
@@ -75,13 +87,21 @@ impl LinkAddress {
             Identity::Own { certificate, key } => (read(certificate)?, read(key)?),
         };
         let chain: Vec<_> = CertificateDer::pem_slice_iter(&chain).map_while(Result::ok).collect();
-        anyhow::ensure!(!chain.is_empty(), "`phone.certificate` holds no certificate in PEM form");
+        anyhow::ensure!(
+            !chain.is_empty(),
+            "`phone.certificate` holds no certificate in PEM form"
+        );
         let key = PrivateKeyDer::from_pem_slice(&key).context("`phone.key` holds no unencrypted key in PEM form")?;
-        #[expect(deprecated, reason = "certificates need ring already, and one crypto library is enough to build")]
+        #[expect(
+            deprecated,
+            reason = "certificates need ring already, and one crypto library is enough to build"
+        )]
         let provider = rustls::crypto::ring::default_provider();
         let config = ServerConfig::builder_with_provider(provider.into()).with_safe_default_protocol_versions()?;
         let config = config.with_no_client_auth().with_single_cert(chain, key);
-        Ok(Arc::new(config.context("`phone.key` does not go with `phone.certificate`")?))
+        Ok(Arc::new(
+            config.context("`phone.key` does not go with `phone.certificate`")?,
+        ))
     }
 }
 
@@ -105,9 +125,14 @@ impl Identity {
         authority.is_ca = IsCa::Ca(BasicConstraints::Constrained(0));
         authority.key_usages = vec![KeyUsagePurpose::KeyCertSign];
         let this_address = CidrSubnet::from_addr_prefix(address, if address.is_ipv4() { 32 } else { 128 });
-        let permitted_subtrees =
-            vec![GeneralSubtree::IpAddress(this_address), GeneralSubtree::DnsName(host.unwrap_or(NO_NAME).to_owned())];
-        authority.name_constraints = Some(NameConstraints { permitted_subtrees, excluded_subtrees: Vec::new() });
+        let permitted_subtrees = vec![
+            GeneralSubtree::IpAddress(this_address),
+            GeneralSubtree::DnsName(host.unwrap_or(NO_NAME).to_owned()),
+        ];
+        authority.name_constraints = Some(NameConstraints {
+            permitted_subtrees,
+            excluded_subtrees: Vec::new(),
+        });
         let authority = CertifiedIssuer::self_signed(authority, KeyPair::generate()?)?;
 
         let mut server = params(vec![name], "Sayso phone link".to_owned())?;
@@ -115,13 +140,21 @@ impl Identity {
         server.use_authority_key_identifier_extension = true;
         let key = KeyPair::generate()?;
         let certificate = server.signed_by(&key, &authority)?.pem();
-        Ok(Self::Issued { authority: authority.pem(), certificate, key: key.serialize_pem(), expires })
+        Ok(Self::Issued {
+            authority: authority.pem(),
+            certificate,
+            key: key.serialize_pem(),
+            expires,
+        })
     }
 }
 
 /// This machine's address on the local network.
 pub fn local_address() -> Result<IpAddr> {
-    let addresses = if_addrs::get_if_addrs()?.into_iter().filter(if_addrs::Interface::is_oper_up).map(|it| it.ip());
+    let addresses = if_addrs::get_if_addrs()?
+        .into_iter()
+        .filter(if_addrs::Interface::is_oper_up)
+        .map(|it| it.ip());
     likeliest(addresses)
         .map(IpAddr::V4)
         .context("this machine is on no private network; join one, or set `phone.address`")
@@ -144,7 +177,10 @@ mod tests {
     fn the_default_address_is_a_private_one_or_none() {
         let pick =
             |addresses: &[&str]| likeliest(addresses.iter().map(|it| it.parse().unwrap())).map(|it| it.to_string());
-        assert_eq!(pick(&["127.0.0.1", "172.17.0.1", "203.0.113.5", "192.168.1.20"]).unwrap(), "192.168.1.20");
+        assert_eq!(
+            pick(&["127.0.0.1", "172.17.0.1", "203.0.113.5", "192.168.1.20"]).unwrap(),
+            "192.168.1.20"
+        );
         assert_eq!(pick(&["127.0.0.1", "203.0.113.5", "::1"]), None);
     }
 }

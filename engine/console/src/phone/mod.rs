@@ -82,11 +82,18 @@ pub struct PhoneStage {
 impl PhoneStage {
     fn on_line(&self, line: u64) -> Option<u32> {
         let is_on_it = |handset: &Handset| handset.earpiece.line().is_some_and(|it| it.id == line);
-        self.handsets.iter().find_map(|(device, handset)| is_on_it(handset).then_some(*device))
+        self.handsets
+            .iter()
+            .find_map(|(device, handset)| is_on_it(handset).then_some(*device))
     }
 
     fn paired(&mut self, devices: &[u32], trouble: Option<String>, cx: &mut Context<Self>) {
-        let revoked: Vec<u32> = self.handsets.keys().copied().filter(|device| !devices.contains(device)).collect();
+        let revoked: Vec<u32> = self
+            .handsets
+            .keys()
+            .copied()
+            .filter(|device| !devices.contains(device))
+            .collect();
         // A device that is told it was revoked forgets its token, which an unreadable file must not cause.
         let why = trouble.is_none().then_some(Farewell::Revoked);
         revoked.into_iter().for_each(|device| self.hang_up(device, why, cx));
@@ -97,7 +104,11 @@ impl PhoneStage {
                 log::warn!("no phone is paired yet; run `sayso pair`");
             }
         }
-        match trouble.map(|cause| self.services.prompts.render("console.link_down", json!({ "cause": cause }))) {
+        match trouble.map(|cause| {
+            self.services
+                .prompts
+                .render("console.link_down", json!({ "cause": cause }))
+        }) {
             Some(text) if is_only_input => cx.fail(Turn::default(), text),
             // A laptop away from home would say this at every start.
             Some(text) => log::warn!("{text}"),
@@ -119,12 +130,20 @@ impl PhoneStage {
     }
 
     fn hang_up(&mut self, device: u32, why: Option<Farewell>, cx: &mut Context<Self>) {
-        let connected = self.handsets.get_mut(&device).filter(|handset| handset.earpiece.line().is_some());
-        let Some(line) = connected.and_then(|handset| handset.earpiece.disconnect(cx.now())) else { return };
+        let connected = self
+            .handsets
+            .get_mut(&device)
+            .filter(|handset| handset.earpiece.line().is_some());
+        let Some(line) = connected.and_then(|handset| handset.earpiece.disconnect(cx.now())) else {
+            return;
+        };
         self.cameras.disconnect(device);
         // In this order, so that the sentence in progress is void before the button's release ends it.
         cx.signal(Signal::AudioLost(Source::Phone(device)));
-        cx.signal(Signal::Talk { source: Source::Phone(device), open: false });
+        cx.signal(Signal::Talk {
+            source: Source::Phone(device),
+            open: false,
+        });
         if let Some(why) = why {
             line.close(why);
         }
@@ -140,7 +159,9 @@ impl PhoneStage {
 
     fn obey(&mut self, device: u32, message: Up, cx: &mut Context<Self>) {
         let (source, handset) = (Source::Phone(device), self.handsets.entry(device).or_default());
-        handset.last_sound.take_if(|_| matches!(message, Up::Talk { .. } | Up::Mode { hands_free: false }));
+        handset
+            .last_sound
+            .take_if(|_| matches!(message, Up::Talk { .. } | Up::Mode { hands_free: false }));
         match message {
             // A device repeats its mode when it reconnects, which must not wake a Sayso that was put to sleep.
             Up::Mode { hands_free } if handset.hands_free == Some(hands_free) => {}
@@ -193,7 +214,11 @@ impl Stage for PhoneStage {
         let session = &self.services.session;
         if matches!(session.input, InputChoice::Microphone | InputChoice::Phone) {
             let (pairing, cameras) = (Pairing::in_folder(&session.data_folder), Arc::clone(&self.cameras));
-            let link = routes::PhoneLink { pairing, cameras, mailbox: cx.mailbox() };
+            let link = routes::PhoneLink {
+                pairing,
+                cameras,
+                mailbox: cx.mailbox(),
+            };
             cx.spawn_service(server::keep(link, self.settings.clone()));
         }
         Ok(())
@@ -213,16 +238,23 @@ impl Stage for PhoneStage {
                     self.obey(device, message, cx);
                 }
             }
-            PhoneMessage::Dropped { line } => {
-                self.on_line(line).into_iter().for_each(|device| self.hang_up(device, None, cx))
-            }
+            PhoneMessage::Dropped { line } => self
+                .on_line(line)
+                .into_iter()
+                .for_each(|device| self.hang_up(device, None, cx)),
         }
         self.tick(cx)
     }
 
     fn frame(&mut self, frame: &Frame, cx: &mut Context<Self>) -> Result<()> {
-        let (Some(piece), Source::Phone(device)) = (SPEECH.read(frame), frame.turn.source) else { return Ok(()) };
-        self.handsets.entry(device).or_default().earpiece.push(frame.turn, piece, cx.now());
+        let (Some(piece), Source::Phone(device)) = (SPEECH.read(frame), frame.turn.source) else {
+            return Ok(());
+        };
+        self.handsets
+            .entry(device)
+            .or_default()
+            .earpiece
+            .push(frame.turn, piece, cx.now());
         self.tick(cx)
     }
 
@@ -232,13 +264,18 @@ impl Stage for PhoneStage {
             Signal::Stop(_) => None,
             _ => return Ok(()),
         };
-        let hushed = self.handsets.iter_mut().filter(|(device, _)| only.is_none_or(|only| only == *device));
+        let hushed = self
+            .handsets
+            .iter_mut()
+            .filter(|(device, _)| only.is_none_or(|only| only == *device));
         hushed.for_each(|(_, handset)| handset.earpiece.hush(cx.now()));
         self.tick(cx)
     }
 
     fn observe(&mut self, record: &Record, _: &mut Context<Self>) -> Result<()> {
-        let Source::Phone(device) = record.turn.source else { return Ok(()) };
+        let Source::Phone(device) = record.turn.source else {
+            return Ok(());
+        };
         let handset = self.handsets.entry(device).or_default();
         if let Event::Mode { mode } = &record.event {
             if let Ok(mode) = serde_json::from_value::<Mode>(json!(mode)) {
@@ -246,23 +283,40 @@ impl Stage for PhoneStage {
             }
             handset.mode = Some(mode.clone());
         }
-        if let Some(line) = handset.earpiece.line().filter(|_| !matches!(record.event, Event::Hop { .. })) {
+        if let Some(line) = handset
+            .earpiece
+            .line()
+            .filter(|_| !matches!(record.event, Event::Hop { .. }))
+        {
             line.tell(&Down::Event { event: json!(record) });
         }
         Ok(())
     }
 
     fn tick(&mut self, cx: &mut Context<Self>) -> Result<()> {
-        self.handsets.values_mut().for_each(|handset| handset.earpiece.advance(cx.now()));
-        while let Some(device) =
-            self.handsets.iter().find_map(|(device, it)| it.earpiece.is_jammed().then_some(*device))
+        self.handsets
+            .values_mut()
+            .for_each(|handset| handset.earpiece.advance(cx.now()));
+        while let Some(device) = self
+            .handsets
+            .iter()
+            .find_map(|(device, it)| it.earpiece.is_jammed().then_some(*device))
         {
             self.hang_up(device, None, cx);
         }
-        for cue in self.handsets.values_mut().flat_map(|handset| handset.earpiece.cues.drain(..)) {
+        for cue in self
+            .handsets
+            .values_mut()
+            .flat_map(|handset| handset.earpiece.cues.drain(..))
+        {
             cue.announce(cx);
         }
-        cx.wake_at(self.handsets.values().filter_map(|handset| handset.earpiece.deadline()).min());
+        cx.wake_at(
+            self.handsets
+                .values()
+                .filter_map(|handset| handset.earpiece.deadline())
+                .min(),
+        );
         Ok(())
     }
 }

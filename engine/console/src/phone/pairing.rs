@@ -40,12 +40,17 @@ impl Paired {
     /// Where to listen, if anyone could connect.
     pub fn open_endpoint(&self, now: Timestamp) -> Option<&LinkAddress> {
         let is_awaited = self.code.as_ref().is_some_and(|(_, expires)| now < *expires);
-        self.endpoint.as_ref().filter(|_| is_awaited || !self.devices.is_empty())
+        self.endpoint
+            .as_ref()
+            .filter(|_| is_awaited || !self.devices.is_empty())
     }
 
     pub fn device_with(&self, token: &str) -> Option<u32> {
         let token = Hashed::of(token);
-        self.devices.iter().find(|device| device.token == token).map(|device| device.number)
+        self.devices
+            .iter()
+            .find(|device| device.token == token)
+            .map(|device| device.number)
     }
 }
 
@@ -75,7 +80,9 @@ pub struct Pairing {
 
 impl Pairing {
     pub fn in_folder(data_folder: &Path) -> Self {
-        Self { file: StateFile::new(data_folder, "phones.json") }
+        Self {
+            file: StateFile::new(data_folder, "phones.json"),
+        }
     }
 
     /// Sets a damaged file aside, and tells the person, so that phones can be paired again.
@@ -92,20 +99,34 @@ impl Pairing {
     /// Makes a new code, which replaces any earlier one.
     pub fn invite(&self, settings: &PhoneSettings, now: Timestamp) -> Result<Invitation> {
         let address = SocketAddr::new(settings.address.map_or_else(local_address, Ok)?, settings.port);
-        let (host, own, code) =
-            (settings.host.as_ref().map(|it| it.to_lowercase()), settings.own_identity()?, secret::generate()?);
+        let (host, own, code) = (
+            settings.host.as_ref().map(|it| it.to_lowercase()),
+            settings.own_identity()?,
+            secret::generate()?,
+        );
         self.update(|paired| {
-            let kept = paired.endpoint.as_ref().filter(|old| old.still_serves(address.ip(), host.as_deref(), now));
+            let kept = paired
+                .endpoint
+                .as_ref()
+                .filter(|old| old.still_serves(address.ip(), host.as_deref(), now));
             let identity = own.or(kept.map(|old| old.identity.clone()));
             let identity = identity.map_or_else(|| Identity::issue(address.ip(), host.as_deref(), now), Ok)?;
-            let endpoint = LinkAddress { address, host, identity };
+            let endpoint = LinkAddress {
+                address,
+                host,
+                identity,
+            };
             endpoint.tls()?;
             let has_moved = paired.endpoint.replace(endpoint.clone()).is_some_and(|old| {
                 (old.host_and_port(), old.authority()) != (endpoint.host_and_port(), endpoint.authority())
             });
             paired.code = Some((Hashed::of(&code), now + CODE_LASTS));
             let url = format!("https://{}/#code={code}", endpoint.host_and_port());
-            Ok(Invitation { url, endpoint, strands_devices: has_moved && !paired.devices.is_empty() })
+            Ok(Invitation {
+                url,
+                endpoint,
+                strands_devices: has_moved && !paired.devices.is_empty(),
+            })
         })
     }
 
@@ -122,14 +143,22 @@ impl Pairing {
             Ok(paired.code.take_if(|code| fits(code)).map(|_| {
                 paired.last_number += 1;
                 // The name is shown in a terminal.
-                let name = request.name.chars().filter(|it| !it.is_control()).take(LONGEST_NAME).collect();
+                let name = request
+                    .name
+                    .chars()
+                    .filter(|it| !it.is_control())
+                    .take(LONGEST_NAME)
+                    .collect();
                 paired.devices.push(Device {
                     number: paired.last_number,
                     name,
                     paired: now,
                     token: Hashed::of(&token),
                 });
-                PairAnswer { device: paired.last_number, token }
+                PairAnswer {
+                    device: paired.last_number,
+                    token,
+                }
             }))
         })
     }
@@ -138,7 +167,10 @@ impl Pairing {
     pub fn revoke(&self, number: Option<u32>) -> Result<Vec<Device>> {
         self.update(|paired| {
             paired.code.take_if(|_| number.is_none());
-            Ok(paired.devices.extract_if(.., |device| number.is_none_or(|number| number == device.number)).collect())
+            Ok(paired
+                .devices
+                .extract_if(.., |device| number.is_none_or(|number| number == device.number))
+                .collect())
         })
     }
 
@@ -162,10 +194,19 @@ mod tests {
     use super::*;
 
     fn invite(pairing: &Pairing, now: Timestamp) -> (PairRequest, Invitation) {
-        let settings = PhoneSettings { address: Some([127, 0, 0, 1].into()), ..PhoneSettings::default() };
+        let settings = PhoneSettings {
+            address: Some([127, 0, 0, 1].into()),
+            ..PhoneSettings::default()
+        };
         let invitation = pairing.invite(&settings, now).unwrap();
         let code = invitation.url.split_once("#code=").unwrap().1.to_owned();
-        (PairRequest { code, name: "Mine\x1b[2J".into() }, invitation)
+        (
+            PairRequest {
+                code,
+                name: "Mine\x1b[2J".into(),
+            },
+            invitation,
+        )
     }
 
     #[test]
@@ -177,11 +218,24 @@ mod tests {
         assert!(pairing.read().unwrap().open_endpoint(now + CODE_LASTS).is_none());
         let answer = pairing.redeem(&request, now).unwrap().unwrap();
         assert!(pairing.redeem(&request, now).unwrap().is_none());
-        let (text, paired) = (std::fs::read_to_string(pairing.file.path()).unwrap(), pairing.read().unwrap());
+        let (text, paired) = (
+            std::fs::read_to_string(pairing.file.path()).unwrap(),
+            pairing.read().unwrap(),
+        );
         assert!(!text.contains(&answer.token) && !text.contains(&request.code));
-        assert_eq!(text.matches("BEGIN PRIVATE KEY").count(), 1, "the authority's key is not kept");
-        assert_eq!(pairing.file.path().metadata().unwrap().permissions().mode() & 0o777, 0o600);
-        assert_eq!((paired.device_with(&answer.token), paired.devices[0].name.as_str()), (Some(1), "Mine[2J"));
+        assert_eq!(
+            text.matches("BEGIN PRIVATE KEY").count(),
+            1,
+            "the authority's key is not kept"
+        );
+        assert_eq!(
+            pairing.file.path().metadata().unwrap().permissions().mode() & 0o777,
+            0o600
+        );
+        assert_eq!(
+            (paired.device_with(&answer.token), paired.devices[0].name.as_str()),
+            (Some(1), "Mine[2J")
+        );
     }
 
     #[test]
@@ -192,7 +246,14 @@ mod tests {
         pairing.redeem(&request, now).unwrap();
         pairing.revoke(Some(1)).unwrap();
         let (request, second) = invite(&pairing, now);
-        assert_eq!((pairing.redeem(&request, now).unwrap().unwrap().device, &second.endpoint), (2, &first.endpoint));
-        assert!(invite(&pairing, now + SignedDuration::from_hours(24 * 800)).1.strands_devices);
+        assert_eq!(
+            (pairing.redeem(&request, now).unwrap().unwrap().device, &second.endpoint),
+            (2, &first.endpoint)
+        );
+        assert!(
+            invite(&pairing, now + SignedDuration::from_hours(24 * 800))
+                .1
+                .strands_devices
+        );
     }
 }

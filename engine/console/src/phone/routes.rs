@@ -37,7 +37,10 @@ pub(super) fn router(link: PhoneLink, endpoint: &LinkAddress) -> Router {
         .route("/photo/{id}", post(photo).layer(DefaultBodyLimit::max(LARGEST_PHOTO)));
     if let Some(authority) = endpoint.authority() {
         // This type is what makes iOS offer to install it.
-        let file = ([(header::CONTENT_TYPE, "application/x-x509-ca-cert")], authority.to_owned());
+        let file = (
+            [(header::CONTENT_TYPE, "application/x-x509-ca-cert")],
+            authority.to_owned(),
+        );
         router = router.route("/sayso-authority.crt", get(file));
     }
     web::site(router.with_state(link), "https", vec![endpoint.host_and_port()])
@@ -51,7 +54,9 @@ impl FromRequestParts<PhoneLink> for Caller {
 
     async fn from_request_parts(parts: &mut Parts, link: &PhoneLink) -> Result<Self, HttpRefusal> {
         let offers = web::header_text(&parts.headers, header::SEC_WEBSOCKET_PROTOCOL).unwrap_or_default();
-        let offered = offers.split(',').find_map(|offer| offer.trim().strip_prefix(TOKEN_PREFIX));
+        let offered = offers
+            .split(',')
+            .find_map(|offer| offer.trim().strip_prefix(TOKEN_PREFIX));
         let token = web::bearer(&parts.headers).or(offered).unwrap_or_default();
         let pairing = link.pairing.clone();
         let paired = blocking(move || pairing.read()).await??;
@@ -66,7 +71,9 @@ async fn pair(
 ) -> Result<Json<PairAnswer>, HttpRefusal> {
     let answer = blocking(move || link.pairing.redeem(&request, Timestamp::now())).await??;
     let why = "That code is wrong, used or expired. Run `sayso pair` for a new one.";
-    answer.map(Json).ok_or_else(|| HttpRefusal::new(StatusCode::FORBIDDEN, why))
+    answer
+        .map(Json)
+        .ok_or_else(|| HttpRefusal::new(StatusCode::FORBIDDEN, why))
 }
 
 async fn device(Caller(device): Caller) -> Json<Value> {
@@ -74,7 +81,10 @@ async fn device(Caller(device): Caller) -> Json<Value> {
 }
 
 async fn connect(State(link): State<PhoneLink>, Caller(device): Caller, upgrade: WebSocketUpgrade) -> Response {
-    let upgrade = upgrade.protocols([SUBPROTOCOL]).max_frame_size(LARGEST_FRAME).max_message_size(LARGEST_FRAME);
+    let upgrade = upgrade
+        .protocols([SUBPROTOCOL])
+        .max_frame_size(LARGEST_FRAME)
+        .max_message_size(LARGEST_FRAME);
     upgrade.on_upgrade(move |socket| socket::relay(socket, device, link.mailbox))
 }
 
@@ -87,8 +97,14 @@ async fn photo(
     let photo = Photo::from_bytes(body.into());
     let is_picture = photo.is_some();
     match link.cameras.answer(device, id, photo) {
-        false => Err(HttpRefusal::new(StatusCode::NOT_FOUND, "Sayso is not waiting for that photo.")),
+        false => Err(HttpRefusal::new(
+            StatusCode::NOT_FOUND,
+            "Sayso is not waiting for that photo.",
+        )),
         true if is_picture => Ok(StatusCode::NO_CONTENT),
-        true => Err(HttpRefusal::new(StatusCode::UNSUPPORTED_MEDIA_TYPE, "A photo must be a JPEG or a PNG.")),
+        true => Err(HttpRefusal::new(
+            StatusCode::UNSUPPORTED_MEDIA_TYPE,
+            "A photo must be a JPEG or a PNG.",
+        )),
     }
 }

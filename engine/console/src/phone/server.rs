@@ -38,7 +38,10 @@ pub(super) async fn keep(link: PhoneLink, settings: PhoneSettings) {
     loop {
         let pairing = link.pairing.clone();
         let paired = blocking(move || pairing.read()).await.flatten();
-        let wanted = paired.as_ref().ok().and_then(|paired| paired.open_endpoint(Timestamp::now()));
+        let wanted = paired
+            .as_ref()
+            .ok()
+            .and_then(|paired| paired.open_endpoint(Timestamp::now()));
         let mut trouble = paired.as_ref().err().map(|error| format!("{error:#}"));
         if wanted != serving.as_ref() {
             server.shutdown().await;
@@ -53,9 +56,17 @@ pub(super) async fn keep(link: PhoneLink, settings: PhoneSettings) {
                 }
             }
         }
-        let devices: Vec<u32> = paired.iter().flat_map(|paired| &paired.devices).map(|it| it.number).collect();
+        let devices: Vec<u32> = paired
+            .iter()
+            .flat_map(|paired| &paired.devices)
+            .map(|it| it.number)
+            .collect();
         // A device that was paired and revoked between two looks shows only in the count, and must still be cut off.
-        let news = (devices.clone(), trouble.clone(), paired.as_ref().ok().map(|paired| paired.last_number));
+        let news = (
+            devices.clone(),
+            trouble.clone(),
+            paired.as_ref().ok().map(|paired| paired.last_number),
+        );
         if reported.replace(news.clone()) != Some(news) {
             link.mailbox.send(PhoneMessage::Paired { devices, trouble }).await;
         }
@@ -66,7 +77,10 @@ pub(super) async fn keep(link: PhoneLink, settings: PhoneSettings) {
 async fn open(endpoint: &LinkAddress, settings: &PhoneSettings) -> Result<(TcpListener, TlsAcceptor)> {
     let address = endpoint.address;
     let is_allowed = settings.address.is_none_or(|only| only == address.ip());
-    ensure!(is_allowed, "phones were paired at {address}, which is not `phone.address`; run `sayso pair` again");
+    ensure!(
+        is_allowed,
+        "phones were paired at {address}, which is not `phone.address`; run `sayso pair` again"
+    );
     let tls = endpoint.tls()?.into();
     let listener = TcpListener::bind(address).await;
     Ok((
@@ -92,12 +106,17 @@ async fn serve(listener: TcpListener, tls: TlsAcceptor, router: Router) {
         let now = Instant::now();
         while visits.try_join_next().is_some() {}
         visitors.retain(|_, visitor| Arc::strong_count(&visitor.visits) > 1 || !visitor.arrivals.is_untouched(now));
-        let new = || PhoneVisitor { visits: Arc::default(), arrivals: RateLimiter::new(10.0, 100.0, now) };
+        let new = || PhoneVisitor {
+            visits: Arc::default(),
+            arrivals: RateLimiter::new(10.0, 100.0, now),
+        };
         let visitor = visitors.entry(from.ip()).or_insert_with(new);
         let has_room = visits.len() < MOST_VISITS && Arc::strong_count(&visitor.visits) <= MOST_VISITS_EACH;
         if has_room && visitor.arrivals.spend(1.0, now) {
-            visits
-                .spawn(timeout(LONGEST_VISIT, visit(stream, tls.clone(), router.clone(), Arc::clone(&visitor.visits))));
+            visits.spawn(timeout(
+                LONGEST_VISIT,
+                visit(stream, tls.clone(), router.clone(), Arc::clone(&visitor.visits)),
+            ));
         }
     }
 }
@@ -108,5 +127,8 @@ async fn visit(stream: TcpStream, tls: TlsAcceptor, router: Router, _counted: Ar
     let stream = TokioIo::new(timeout(HANDSHAKE, tls.accept(stream)).await??);
     let mut http = http1::Builder::new();
     http.timer(TokioTimer::new()).header_read_timeout(HANDSHAKE);
-    Ok(http.serve_connection(stream, TowerToHyperService::new(router)).with_upgrades().await?)
+    Ok(http
+        .serve_connection(stream, TowerToHyperService::new(router))
+        .with_upgrades()
+        .await?)
 }

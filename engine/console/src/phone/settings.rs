@@ -34,7 +34,13 @@ pub struct PhoneSettings {
 
 impl Default for PhoneSettings {
     fn default() -> Self {
-        Self { address: None, port: 8798, host: None, certificate: None, key: None }
+        Self {
+            address: None,
+            port: 8798,
+            host: None,
+            certificate: None,
+            key: None,
+        }
     }
 }
 
@@ -60,7 +66,10 @@ impl Blueprint for PhoneSettings {
     }
 
     fn uploads(&self) -> Vec<Upload> {
-        vec![Upload { what: "replies and events of its own turns", to: "a paired phone".to_owned() }]
+        vec![Upload {
+            what: "replies and events of its own turns",
+            to: "a paired phone".to_owned(),
+        }]
     }
 
     fn check(&self, _: &Arc<Services>) -> Result<(), Problems> {
@@ -86,6 +95,12 @@ impl Blueprint for PhoneSettings {
             Pairing::in_folder(&services.session.data_folder).check(services);
         }
         let (cameras, services) = (Cameras::shared(services)?, Arc::clone(services));
-        Ok(PhoneStage { settings: self.clone(), services, cameras, handsets: HashMap::new(), has_looked: false })
+        Ok(PhoneStage {
+            settings: self.clone(),
+            services,
+            cameras,
+            handsets: HashMap::new(),
+            has_looked: false,
+        })
     }
 }

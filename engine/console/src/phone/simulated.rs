@@ -36,13 +36,29 @@ pub struct Credentials {
 impl Credentials {
     /// `link` is the address that `sayso pair` prints.
     pub async fn pair(link: &str, authority: Option<String>) -> Result<Self> {
-        let parts = link.trim().split_once("/#code=").filter(|(origin, _)| origin.starts_with("https://"));
+        let parts = link
+            .trim()
+            .split_once("/#code=")
+            .filter(|(origin, _)| origin.starts_with("https://"));
         let (origin, code) =
             parts.context("that is not a pairing link; give the whole address that `sayso pair` prints")?;
-        let unpaired = Self { origin: origin.to_owned(), authority, token: String::new() };
-        let body = PairRequest { code: code.to_owned(), name: "Simulated phone".to_owned() };
-        let answer: PairAnswer = send(unpaired.request(Method::POST, "/pair")?.json(&body)).await?.json().await?;
-        Ok(Self { token: answer.token, ..unpaired })
+        let unpaired = Self {
+            origin: origin.to_owned(),
+            authority,
+            token: String::new(),
+        };
+        let body = PairRequest {
+            code: code.to_owned(),
+            name: "Simulated phone".to_owned(),
+        };
+        let answer: PairAnswer = send(unpaired.request(Method::POST, "/pair")?.json(&body))
+            .await?
+            .json()
+            .await?;
+        Ok(Self {
+            token: answer.token,
+            ..unpaired
+        })
     }
 
     fn file(data_folder: &Path) -> StateFile {
@@ -58,17 +74,30 @@ impl Credentials {
     }
 
     pub fn request(&self, method: Method, path: &str) -> Result<RequestBuilder> {
-        let mut client = Client::builder().no_proxy().http1_only().connect_timeout(CONNECT_PATIENCE);
+        let mut client = Client::builder()
+            .no_proxy()
+            .http1_only()
+            .connect_timeout(CONNECT_PATIENCE);
         if let Some(authority) = &self.authority {
             client = client.tls_certs_only([Certificate::from_pem(authority.as_bytes())?]);
         }
-        Ok(client.build()?.request(method, format!("{}{path}", self.origin)).bearer_auth(&self.token))
+        Ok(client
+            .build()?
+            .request(method, format!("{}{path}", self.origin))
+            .bearer_auth(&self.token))
     }
 
     pub async fn open_socket(&self) -> Result<WebSocketStream<Upgraded>> {
-        let request = self.request(Method::GET, "/link")?.header(header::CONNECTION, "upgrade");
-        let request = request.header(header::UPGRADE, "websocket").header(header::SEC_WEBSOCKET_VERSION, "13");
-        let upgraded = send(request.header(header::SEC_WEBSOCKET_KEY, generate_key())).await?.upgrade().await?;
+        let request = self
+            .request(Method::GET, "/link")?
+            .header(header::CONNECTION, "upgrade");
+        let request = request
+            .header(header::UPGRADE, "websocket")
+            .header(header::SEC_WEBSOCKET_VERSION, "13");
+        let upgraded = send(request.header(header::SEC_WEBSOCKET_KEY, generate_key()))
+            .await?
+            .upgrade()
+            .await?;
         Ok(WebSocketStream::from_raw_socket(upgraded, Role::Client, None).await)
     }
 }
@@ -76,7 +105,12 @@ impl Credentials {
 async fn send(request: RequestBuilder) -> Result<Response> {
     let started = Instant::now();
     loop {
-        match request.try_clone().context("the request cannot be repeated")?.send().await {
+        match request
+            .try_clone()
+            .context("the request cannot be repeated")?
+            .send()
+            .await
+        {
             Err(error) if error.is_connect() && started.elapsed() < CONNECT_PATIENCE => {
                 tokio::time::sleep(FRAME * 10).await
             }
@@ -110,8 +144,19 @@ impl SimulatedPhone {
         let socket = credentials.open_socket().await?;
         let (is_talking, to_say, rate, playing, played, photo, received) = Default::default();
         let (credentials, clock) = (credentials.clone(), interval(FRAME));
-        let mut phone =
-            Self { credentials, socket, clock, hands_free, is_talking, to_say, rate, playing, played, photo, received };
+        let mut phone = Self {
+            credentials,
+            socket,
+            clock,
+            hands_free,
+            is_talking,
+            to_say,
+            rate,
+            playing,
+            played,
+            photo,
+            received,
+        };
         phone.tell(&Up::Mode { hands_free }).await?;
         Ok(phone)
     }
@@ -124,7 +169,11 @@ impl SimulatedPhone {
     pub async fn speak(&mut self, audio: &Audio) -> Result<()> {
         self.to_say.extend(to_rate(audio, UPLINK_RATE).samples);
         self.is_talking = !self.hands_free;
-        if self.is_talking { self.tell(&Up::Talk { open: true }).await } else { Ok(()) }
+        if self.is_talking {
+            self.tell(&Up::Talk { open: true }).await
+        } else {
+            Ok(())
+        }
     }
 
     /// Whether it is speaking or playing.
@@ -141,8 +190,13 @@ impl SimulatedPhone {
         match message {
             Message::Binary(bytes) => {
                 let audio = Audio::from_pcm16(self.rate, &bytes);
-                self.playing.push_back(self.playing.back().copied().unwrap_or_else(Instant::now) + audio.duration());
-                self.received.last_mut().context("sound came before its rate")?.samples.extend(audio.samples);
+                self.playing
+                    .push_back(self.playing.back().copied().unwrap_or_else(Instant::now) + audio.duration());
+                self.received
+                    .last_mut()
+                    .context("sound came before its rate")?
+                    .samples
+                    .extend(audio.samples);
             }
             Message::Text(text) => return self.obey(serde_json::from_str(&text)?).await.map(Some),
             Message::Close(why) => bail!("Sayso closed the link. {}", why.map(|it| it.reason).unwrap_or_default()),
@@ -165,12 +219,20 @@ impl SimulatedPhone {
         match message {
             Down::Rate { hz } => {
                 self.rate = hz;
-                self.received.push(Audio { rate: hz, samples: Vec::new() });
+                self.received.push(Audio {
+                    rate: hz,
+                    samples: Vec::new(),
+                });
             }
             Down::Flush => self.playing.iter_mut().for_each(|due| *due = Instant::now()),
             Down::Photo { id } => match self.photo.clone() {
                 Some(photo) => {
-                    _ = send(self.credentials.request(Method::POST, &format!("/photo/{id}"))?.body(photo)).await?
+                    _ = send(
+                        self.credentials
+                            .request(Method::POST, &format!("/photo/{id}"))?
+                            .body(photo),
+                    )
+                    .await?
                 }
                 None => self.tell(&Up::NoPhoto { id }).await?,
             },
@@ -180,8 +242,19 @@ impl SimulatedPhone {
     }
 
     async fn send_frame(&mut self) -> Result<()> {
-        let samples = (0..FRAME_SAMPLES).map(|_| self.to_say.pop_front().unwrap_or_default()).collect();
-        Ok(self.socket.send(Message::binary(Audio { rate: UPLINK_RATE, samples }.to_pcm16())).await?)
+        let samples = (0..FRAME_SAMPLES)
+            .map(|_| self.to_say.pop_front().unwrap_or_default())
+            .collect();
+        Ok(self
+            .socket
+            .send(Message::binary(
+                Audio {
+                    rate: UPLINK_RATE,
+                    samples,
+                }
+                .to_pcm16(),
+            ))
+            .await?)
     }
 
     async fn tick(&mut self) -> Result<()> {
@@ -196,6 +269,10 @@ impl SimulatedPhone {
         let finished = std::iter::from_fn(|| self.playing.pop_front_if(|due| *due <= Instant::now())).count();
         self.played += finished as u64;
         // With no sound going up, this also shows that the phone is still there.
-        if finished > 0 || !is_sending { self.tell(&Up::Played { frames: self.played }).await } else { Ok(()) }
+        if finished > 0 || !is_sending {
+            self.tell(&Up::Played { frames: self.played }).await
+        } else {
+            Ok(())
+        }
     }
 }

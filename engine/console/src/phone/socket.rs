@@ -32,7 +32,13 @@ impl PhoneLine {
     pub fn new() -> (Self, mpsc::Receiver<Message>) {
         static LINES: AtomicU64 = AtomicU64::new(0);
         let (outgoing, queued) = mpsc::channel(QUEUED);
-        (Self { id: LINES.fetch_add(1, Relaxed), outgoing }, queued)
+        (
+            Self {
+                id: LINES.fetch_add(1, Relaxed),
+                outgoing,
+            },
+            queued,
+        )
     }
 
     /// False if the phone has gone or has stopped reading. So is the result of [`Self::play`].
@@ -51,7 +57,10 @@ impl PhoneLine {
 
 fn closing(why: Farewell) -> Message {
     let (code, reason) = why.code_and_reason();
-    Message::Close(Some(CloseFrame { code, reason: reason.into() }))
+    Message::Close(Some(CloseFrame {
+        code,
+        reason: reason.into(),
+    }))
 }
 
 pub(super) async fn relay(socket: WebSocket, device: u32, mailbox: Mailbox<PhoneMessage>) {
@@ -105,7 +114,9 @@ async fn read(stream: &mut SplitStream<WebSocket>, line: u64, mailbox: &Mailbox<
             }
             Message::Binary(_) => return Some(Farewell::Malformed),
             Message::Text(text) => {
-                let Ok(message) = serde_json::from_str(&text) else { return Some(Farewell::Malformed) };
+                let Ok(message) = serde_json::from_str(&text) else {
+                    return Some(Farewell::Malformed);
+                };
                 PhoneMessage::Told { line, message }
             }
             Message::Close(_) => return None,

@@ -22,13 +22,20 @@ struct Generation<K, V> {
 
 impl<K, V> Default for Generation<K, V> {
     fn default() -> Self {
-        Self { ids: HashMap::new(), elements: HashMap::new() }
+        Self {
+            ids: HashMap::new(),
+            elements: HashMap::new(),
+        }
     }
 }
 
 impl<K, V> Default for Interner<K, V> {
     fn default() -> Self {
-        Self { recent: Generation::default(), older: Generation::default(), issued: 0 }
+        Self {
+            recent: Generation::default(),
+            older: Generation::default(),
+            issued: 0,
+        }
     }
 }
 
@@ -59,7 +66,11 @@ impl<K: Clone + Eq + Hash, V: Clone> Interner<K, V> {
     }
 
     pub fn get(&self, id: ControlId) -> Option<(K, V)> {
-        self.recent.elements.get(&id).or_else(|| self.older.elements.get(&id)).cloned()
+        self.recent
+            .elements
+            .get(&id)
+            .or_else(|| self.older.elements.get(&id))
+            .cloned()
     }
 }
 

@@ -11,7 +11,10 @@ impl Image {
         encoder.set_color(png::ColorType::Rgb);
         encoder.set_compression(png::Compression::Fast);
         let mut writer = encoder.write_header().map_err(Error::failed)?;
-        writer.write_image_data(&self.rgb).and_then(|()| writer.finish()).map_err(Error::failed)?;
+        writer
+            .write_image_data(&self.rgb)
+            .and_then(|()| writer.finish())
+            .map_err(Error::failed)?;
         Ok(file)
     }
 
@@ -20,19 +23,46 @@ impl Image {
         let mut decoder = png::Decoder::new(Cursor::new(file));
         decoder.set_transformations(png::Transformations::normalize_to_color8());
         let mut reader = decoder.read_info().map_err(Error::failed)?;
-        let mut pixels = vec![0; reader.output_buffer_size().ok_or_else(|| Error::failed("the image is too large"))?];
+        let mut pixels = vec![
+            0;
+            reader
+                .output_buffer_size()
+                .ok_or_else(|| Error::failed("the image is too large"))?
+        ];
         let frame = reader.next_frame(&mut pixels).map_err(Error::failed)?;
-        let colour = |pixel: &[u8]| if pixel.len() < 3 { [pixel[0]; 3] } else { [pixel[0], pixel[1], pixel[2]] };
-        let rgb = pixels[..frame.buffer_size()].chunks_exact(frame.color_type.samples()).flat_map(colour).collect();
-        Ok(Self { width: frame.width, height: frame.height, rgb })
+        let colour = |pixel: &[u8]| {
+            if pixel.len() < 3 {
+                [pixel[0]; 3]
+            } else {
+                [pixel[0], pixel[1], pixel[2]]
+            }
+        };
+        let rgb = pixels[..frame.buffer_size()]
+            .chunks_exact(frame.color_type.samples())
+            .flat_map(colour)
+            .collect();
+        Ok(Self {
+            width: frame.width,
+            height: frame.height,
+            rgb,
+        })
     }
 
     /// The part of `area` that lies inside the image.
     pub fn cropped(&self, area: Rect) -> Self {
-        let whole = Rect { x: 0, y: 0, width: self.width as i32, height: self.height as i32 };
+        let whole = Rect {
+            x: 0,
+            y: 0,
+            width: self.width as i32,
+            height: self.height as i32,
+        };
         let Rect { x, y, width, height } = whole.intersection(area).unwrap_or_default();
         let rows = (y..y + height).map(|row| self.run(row as u32, x as u32, width as u32));
-        Self { width: width as u32, height: height as u32, rgb: rows.collect::<Vec<_>>().concat() }
+        Self {
+            width: width as u32,
+            height: height as u32,
+            rgb: rows.collect::<Vec<_>>().concat(),
+        }
     }
 
     /// Shrunk until neither side exceeds `longest_side`. Pixels are averaged, which keeps small print legible.
@@ -49,8 +79,15 @@ impl Image {
             for x in 0..width {
                 let (left, right) = (scale(x, self.width, width), scale(x + 1, self.width, width));
                 let mut sum = [0_u64; 3];
-                for pixel in rows.clone().flat_map(|row| self.run(row, left, right - left).chunks_exact(3)) {
-                    sum = [sum[0] + u64::from(pixel[0]), sum[1] + u64::from(pixel[1]), sum[2] + u64::from(pixel[2])];
+                for pixel in rows
+                    .clone()
+                    .flat_map(|row| self.run(row, left, right - left).chunks_exact(3))
+                {
+                    sum = [
+                        sum[0] + u64::from(pixel[0]),
+                        sum[1] + u64::from(pixel[1]),
+                        sum[2] + u64::from(pixel[2]),
+                    ];
                 }
                 let count = rows.len() as u64 * u64::from(right - left);
                 rgb.extend(sum.map(|channel| (channel / count) as u8));
@@ -70,12 +107,20 @@ mod tests {
     use super::*;
 
     fn greys(width: u32, levels: &[u8]) -> Image {
-        Image { width, height: levels.len() as u32 / width, rgb: levels.iter().flat_map(|level| [*level; 3]).collect() }
+        Image {
+            width,
+            height: levels.len() as u32 / width,
+            rgb: levels.iter().flat_map(|level| [*level; 3]).collect(),
+        }
     }
 
     #[test]
     fn a_png_holds_the_same_pixels() {
-        let image = Image { width: 2, height: 1, rgb: vec![1, 2, 3, 250, 251, 252] };
+        let image = Image {
+            width: 2,
+            height: 1,
+            rgb: vec![1, 2, 3, 250, 251, 252],
+        };
         assert_eq!(Image::from_png(&image.to_png().unwrap()).unwrap(), image);
     }
 
@@ -89,6 +134,14 @@ mod tests {
     #[test]
     fn a_crop_stays_inside_the_image() {
         let image = greys(3, &[1, 2, 3, 4, 5, 6]);
-        assert_eq!(image.cropped(Rect { x: 1, y: -4, width: 9, height: 9 }), greys(2, &[2, 3, 5, 6]));
+        assert_eq!(
+            image.cropped(Rect {
+                x: 1,
+                y: -4,
+                width: 9,
+                height: 9
+            }),
+            greys(2, &[2, 3, 5, 6])
+        );
     }
 }

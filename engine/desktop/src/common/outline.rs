@@ -16,7 +16,10 @@ pub const EMBEDDED_OBJECT: char = '\u{fffc}';
 pub fn tidy_name(name: &str) -> String {
     let is_gap = |it: char| {
         it.is_whitespace()
-            || matches!(it, EMBEDDED_OBJECT | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2066}'..='\u{2069}')
+            || matches!(
+                it,
+                EMBEDDED_OBJECT | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2066}'..='\u{2069}'
+            )
     };
     let words: Vec<_> = name.split(is_gap).filter(|word| !word.is_empty()).collect();
     clip(words.join(" "), NAME_LENGTH)
@@ -51,7 +54,11 @@ fn clip(mut text: String, length: usize) -> String {
 pub fn outline(mut raw: Vec<Control>) -> Vec<Control> {
     let positions: HashMap<ControlId, usize> = raw.iter().enumerate().map(|(at, control)| (control.id, at)).collect();
     let (mut roots, mut children) = (Vec::new(), vec![Vec::new(); raw.len()]);
-    for (at, control) in raw.iter().enumerate().filter(|(at, control)| positions[&control.id] == *at) {
+    for (at, control) in raw
+        .iter()
+        .enumerate()
+        .filter(|(at, control)| positions[&control.id] == *at)
+    {
         match control.parent.and_then(|parent| positions.get(&parent)) {
             Some(parent) => children[*parent].push(at),
             None => roots.push(at),
@@ -63,7 +70,10 @@ pub fn outline(mut raw: Vec<Control>) -> Vec<Control> {
         if raw[at].name.is_empty() {
             name_by_content(&mut raw, &children, at);
         } else if raw[at].caption.is_empty() && has_caption(raw[at].role) {
-            raw[at].caption = caption(&labels_below(&raw, &children, at, BORROWING_DEPTH).join(" "), &raw[at].name);
+            raw[at].caption = caption(
+                &labels_below(&raw, &children, at, BORROWING_DEPTH).join(" "),
+                &raw[at].name,
+            );
         }
         let mut control = std::mem::take(&mut raw[at]);
         if is_worth_keeping(&control, parent.map(|parent| &kept[parent])) {
@@ -82,7 +92,10 @@ pub fn outline(mut raw: Vec<Control>) -> Vec<Control> {
 
 pub fn is_named_by_content(role: Role) -> bool {
     use Role::*;
-    matches!(role, Button | Link | MenuItem | Tab | Row | Heading | CheckBox | RadioButton)
+    matches!(
+        role,
+        Button | Link | MenuItem | Tab | Row | Heading | CheckBox | RadioButton
+    )
 }
 
 /// A box does not answer to the names of several controls within it: a click on it would hit whichever is in the middle.
@@ -99,7 +112,11 @@ fn name_by_content(raw: &mut [Control], children: &[Vec<usize>], at: usize) {
     raw[at].name = tidy_name(&words.iter().map(|(_, words)| *words).collect::<Vec<_>>().join(", "));
     if holds_several && !has_own_words {
         raw[at].pressable = false;
-        raw[at].role = if matches!(role, Role::Row | Role::Cell) { role } else { Role::Group };
+        raw[at].role = if matches!(role, Role::Row | Role::Cell) {
+            role
+        } else {
+            Role::Group
+        };
     }
 }
 
@@ -160,7 +177,13 @@ mod tests {
     use super::*;
 
     fn node(id: u64, parent: u64, role: Role, name: &str) -> Control {
-        Control { id: ControlId(id), parent: Some(ControlId(parent)), role, name: name.into(), ..Control::default() }
+        Control {
+            id: ControlId(id),
+            parent: Some(ControlId(parent)),
+            role,
+            name: name.into(),
+            ..Control::default()
+        }
     }
 
     #[test]
@@ -174,25 +197,45 @@ mod tests {
             node(6, 3, Role::Cell, "Lunch"),
             node(7, 4, Role::Label, "Send"),
         ]);
-        let seen: Vec<_> = controls.iter().map(|it| (it.name.as_str(), it.parent.map(|id| id.0))).collect();
+        let seen: Vec<_> = controls
+            .iter()
+            .map(|it| (it.name.as_str(), it.parent.map(|id| id.0)))
+            .collect();
         assert_eq!(
             seen,
-            [("Mail", None), ("Send", Some(1)), ("Ada, Lunch", Some(1)), ("Ada", Some(3)), ("Lunch", Some(3))]
+            [
+                ("Mail", None),
+                ("Send", Some(1)),
+                ("Ada, Lunch", Some(1)),
+                ("Ada", Some(3)),
+                ("Lunch", Some(3))
+            ]
         );
     }
 
     fn pressable(id: u64, parent: u64, role: Role, name: &str) -> Control {
-        Control { pressable: true, ..node(id, parent, role, name) }
+        Control {
+            pressable: true,
+            ..node(id, parent, role, name)
+        }
     }
 
     fn targets(raw: Vec<Control>) -> Vec<String> {
-        outline(raw).into_iter().filter(|it| it.pressable).map(|it| it.name).collect()
+        outline(raw)
+            .into_iter()
+            .filter(|it| it.pressable)
+            .map(|it| it.name)
+            .collect()
     }
 
     #[test]
     fn a_box_does_not_answer_to_the_controls_within_it() {
         let holding = |role| {
-            vec![pressable(1, 0, role, ""), pressable(2, 1, Role::Button, "Keep"), pressable(3, 1, Role::Link, "Bin")]
+            vec![
+                pressable(1, 0, role, ""),
+                pressable(2, 1, Role::Button, "Keep"),
+                pressable(3, 1, Role::Link, "Bin"),
+            ]
         };
         assert_eq!(targets(holding(Role::Button)), ["Keep", "Bin"]);
         assert_eq!(targets(holding(Role::Row)), ["Keep", "Bin"]);
@@ -214,18 +257,31 @@ mod tests {
     #[test]
     fn the_words_on_a_control_are_its_caption_where_they_are_not_its_name() {
         let shown = |name: &str, words: &str| {
-            let label = Control { showing: true, ..node(2, 1, Role::Label, words) };
-            outline(vec![pressable(1, 0, Role::Button, name), label]).remove(0).caption
+            let label = Control {
+                showing: true,
+                ..node(2, 1, Role::Label, words)
+            };
+            outline(vec![pressable(1, 0, Role::Button, name), label])
+                .remove(0)
+                .caption
         };
         assert_eq!(
-            [shown("Submit form", "Continue"), shown("Send", "SEND"), shown("Close", "×")],
+            [
+                shown("Submit form", "Continue"),
+                shown("Send", "SEND"),
+                shown("Close", "×")
+            ],
             ["Continue", "", ""]
         );
     }
 
     #[test]
     fn a_password_never_comes_out() {
-        let field = Control { secure: true, value: Some("hunter2".into()), ..node(1, 0, Role::TextField, "") };
+        let field = Control {
+            secure: true,
+            value: Some("hunter2".into()),
+            ..node(1, 0, Role::TextField, "")
+        };
         assert_eq!(outline(vec![field])[0].value, None);
     }
 

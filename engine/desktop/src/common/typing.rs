@@ -43,7 +43,10 @@ mod tests {
 
     #[test]
     fn a_surrogate_pair_stays_whole() {
-        assert_eq!(pieces("ab😀cd", 3), [Keystroke::Text("ab"), Keystroke::Text("😀c"), Keystroke::Text("d")]);
+        assert_eq!(
+            pieces("ab😀cd", 3),
+            [Keystroke::Text("ab"), Keystroke::Text("😀c"), Keystroke::Text("d")]
+        );
     }
 
     #[test]

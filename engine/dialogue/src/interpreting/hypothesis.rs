@@ -43,11 +43,18 @@ pub struct Step {
 
 impl Step {
     pub fn new(tool: &Arc<Tool>, args: Map<String, Value>) -> Self {
-        Self { tool: Arc::clone(tool), args, is_guess: false }
+        Self {
+            tool: Arc::clone(tool),
+            args,
+            is_guess: false,
+        }
     }
 
     pub fn call(&self) -> Call {
-        Call { is_guess: self.is_guess, ..Call::new(&self.tool.name, self.args.clone()) }
+        Call {
+            is_guess: self.is_guess,
+            ..Call::new(&self.tool.name, self.args.clone())
+        }
     }
 }
 
@@ -89,8 +96,11 @@ pub struct Hypothesis {
 
 impl Hypothesis {
     pub fn new(intent: Intent, confidence: f32) -> Self {
-        let readiness =
-            if matches!(intent, Intent::Unsettled { .. }) { Readiness::Unknown } else { Readiness::Extensible };
+        let readiness = if matches!(intent, Intent::Unsettled { .. }) {
+            Readiness::Unknown
+        } else {
+            Readiness::Extensible
+        };
         Self {
             intent,
             confidence,
@@ -120,11 +130,15 @@ pub(super) fn arbitrate(mut hypotheses: Vec<Hypothesis>) -> Hypothesis {
     hypotheses.sort_by(|a, b| b.confidence.total_cmp(&a.confidence));
     let is_secret = hypotheses.iter().any(|hypothesis| hypothesis.is_secret);
     let mut ranked = hypotheses.into_iter();
-    let mut best = ranked.next().unwrap_or_else(|| Hypothesis::unsettled(Refusal::new("phrases.unknown", json!({}))));
+    let mut best = ranked
+        .next()
+        .unwrap_or_else(|| Hypothesis::unsettled(Refusal::new("phrases.unknown", json!({}))));
     if let Intent::Steps(steps) = &mut best.intent {
         let mut rivals = ranked.take_while(|rival| rival.confidence > best.confidence - CLEAR_LEAD);
         if rivals.any(|rival| matches!(&rival.intent, Intent::Steps(others) if others != steps)) {
-            steps.iter_mut().for_each(|step| step.is_guess |= step.tool.risk != Risk::Read);
+            steps
+                .iter_mut()
+                .for_each(|step| step.is_guess |= step.tool.risk != Risk::Read);
         }
     }
     Hypothesis { is_secret, ..best }
@@ -133,7 +147,13 @@ pub(super) fn arbitrate(mut hypotheses: Vec<Hypothesis>) -> Hypothesis {
 /// The steps `count` times over, or once with the count if their tool takes one as `times`.
 pub fn repeat(steps: &[Step], count: usize) -> Vec<Step> {
     match steps {
-        [step] if step.tool.parameters.get("times").is_some_and(|it| it.kind == ParameterKind::Number) => {
+        [step]
+            if step
+                .tool
+                .parameters
+                .get("times")
+                .is_some_and(|it| it.kind == ParameterKind::Number) =>
+        {
             let mut step = step.clone();
             if count > 1 {
                 step.args.insert("times".into(), count.into());

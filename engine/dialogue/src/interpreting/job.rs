@@ -25,8 +25,15 @@ impl RequestJob {
         let step = self.steps.front()?;
         // Only the last success is worth saying, but an answer is the whole point of its step.
         let is_spoken = (self.steps.len() == 1 && self.rest.is_none()) || step.tool.risk == Risk::Read;
-        let narration = if is_spoken { Narration::Everything } else { Narration::OnlyFailures };
-        let call = Call { narration, ..step.call() };
+        let narration = if is_spoken {
+            Narration::Everything
+        } else {
+            Narration::OnlyFailures
+        };
+        let call = Call {
+            narration,
+            ..step.call()
+        };
         self.sent = Some(call.id);
         Some(call)
     }

@@ -48,7 +48,10 @@ struct PhrasesSettings {
 
 impl Default for PhrasesSettings {
     fn default() -> Self {
-        Self { interpreters: vec!["templates".to_owned()], answer_within: ANSWER_WITHIN }
+        Self {
+            interpreters: vec!["templates".to_owned()],
+            answer_within: ANSWER_WITHIN,
+        }
     }
 }
 
@@ -57,7 +60,9 @@ impl PhrasesSettings {
         let known: Arc<Interpreters> = services.or_default();
         let make = |name: &String| match known.0.get(name.as_str()) {
             Some(make) => make(services),
-            None => Err(Problem::new(format!("unknown interpreter `{name}`")).suggest(name, known.0.keys()).into()),
+            None => Err(Problem::new(format!("unknown interpreter `{name}`"))
+                .suggest(name, known.0.keys())
+                .into()),
         };
         self.interpreters.iter().map(make).collect()
     }
@@ -68,7 +73,10 @@ impl Blueprint for PhrasesSettings {
     type Stage = Hosted<Interpreting>;
 
     fn ports(&self) -> Vec<Port> {
-        host::ports().into_iter().chain([UNSETTLED.port().addressed_only()]).collect()
+        host::ports()
+            .into_iter()
+            .chain([UNSETTLED.port().addressed_only()])
+            .collect()
     }
 
     fn check(&self, services: &Arc<Services>) -> Result<(), Problems> {

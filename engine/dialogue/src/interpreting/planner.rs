@@ -97,38 +97,113 @@ impl Interpreting {
         let generation = self.generation;
         let (interpreters, lexicon) = (Arc::clone(&self.interpreters), Arc::clone(&host.turns.lexicon));
         let (world, catalog) = (Arc::clone(&self.world), Arc::clone(&self.catalog));
-        let asked = self.work.ambiguous.as_ref().filter(|(job, _)| job.turn.source == turn.source);
+        let asked = self
+            .work
+            .ambiguous
+            .as_ref()
+            .filter(|(job, _)| job.turn.source == turn.source);
         let labels = asked.map(|(_, ambiguity)| ambiguity.labels());
-        let earlier = self.work.last_request.clone().filter(|_| self.work.same_breath == Some(turn));
+        let earlier = self
+            .work
+            .last_request
+            .clone()
+            .filter(|_| self.work.same_breath == Some(turn));
         host.graph().spawn_blocking(move || {
-            let snapshot = Snapshot { world: &world, catalog: &catalog, same_breath: earlier.as_ref() };
-            let hypothesis = arbitrate(interpreters.iter().flat_map(|it| it.interpret(&request, &snapshot)).collect());
+            let snapshot = Snapshot {
+                world: &world,
+                catalog: &catalog,
+                same_breath: earlier.as_ref(),
+            };
+            let hypothesis = arbitrate(
+                interpreters
+                    .iter()
+                    .flat_map(|it| it.interpret(&request, &snapshot))
+                    .collect(),
+            );
             let answer = labels.and_then(|labels| lexicon.choose(&request.text, &labels));
-            InterpretingMessage::Prepared(generation, Box::new(Prepared { turn, hypothesis, request, answer }))
+            InterpretingMessage::Prepared(
+                generation,
+                Box::new(Prepared {
+                    turn,
+                    hypothesis,
+                    request,
+                    answer,
+                }),
+            )
         });
     }
 
-    fn assess(Prepared { turn, request, hypothesis, answer }: &Prepared, host: &mut Host<Self>) {
-        let readiness = if answer.is_some() { Readiness::Extensible } else { hypothesis.readiness };
-        let last = hypothesis.whole_command().and_then(<[Step]>::last).filter(|_| !hypothesis.is_secret);
+    fn assess(
+        Prepared {
+            turn,
+            request,
+            hypothesis,
+            answer,
+        }: &Prepared,
+        host: &mut Host<Self>,
+    ) {
+        let readiness = if answer.is_some() {
+            Readiness::Extensible
+        } else {
+            hypothesis.readiness
+        };
+        let last = hypothesis
+            .whole_command()
+            .and_then(<[Step]>::last)
+            .filter(|_| !hypothesis.is_secret);
         let reply = last.and_then(|step| step.tool.say.done.as_ref()?.render(&step.args.clone().into()).ok());
         host.assess(*turn, request, readiness, reply.map(|reply| reply.trim().to_owned()));
     }
 
-    fn carry_out(&mut self, Prepared { turn, request, hypothesis, answer }: Prepared, host: &mut Host<Self>) {
+    fn carry_out(
+        &mut self,
+        Prepared {
+            turn,
+            request,
+            hypothesis,
+            answer,
+        }: Prepared,
+        host: &mut Host<Self>,
+    ) {
         let is_secret = hypothesis.is_secret && answer.is_none();
         let command = hypothesis.whole_command().filter(|_| !hypothesis.has_free_text);
-        self.work.last_request =
-            command.map(|steps| EarlierCommand { text: request.text.clone(), steps: steps.into() });
-        host.turns.announce(turn, request.announced, if is_secret { MASK.to_owned() } else { request.text.clone() });
+        self.work.last_request = command.map(|steps| EarlierCommand {
+            text: request.text.clone(),
+            steps: steps.into(),
+        });
+        host.turns.announce(
+            turn,
+            request.announced,
+            if is_secret {
+                MASK.to_owned()
+            } else {
+                request.text.clone()
+            },
+        );
         if let Some(((mut job, ambiguity), choice)) = self.close_question(host).zip(answer) {
-            job.steps.iter_mut().for_each(|step| ambiguity.settle(choice, &mut step.args));
+            job.steps
+                .iter_mut()
+                .for_each(|step| ambiguity.settle(choice, &mut step.args));
             self.remember(job.steps.iter().take(1).cloned().collect(), job.is_secret);
-            return self.send_next(RequestJob { turn, sent: None, ..job }, host);
+            return self.send_next(
+                RequestJob {
+                    turn,
+                    sent: None,
+                    ..job
+                },
+                host,
+            );
         }
         let is_unsettled = matches!(hypothesis.intent, Intent::Unsettled { .. } | Intent::Blind(_));
         if (is_unsettled || host.turns.another_is_asking()) && host.graph().is_connected(&UNSETTLED) {
-            return host.graph().send(&UNSETTLED, turn, Request { announced: true, ..Request::clone(&request) });
+            return host.graph().send(
+                &UNSETTLED,
+                turn,
+                Request {
+                    announced: true,
+                    ..Request::clone(&request)
+                },
+            );
         }
         self.begin(turn, request, is_secret, hypothesis, host);
     }
@@ -149,7 +224,12 @@ impl Interpreting {
             }
             // A real command whose target is not there has failed, which is more than small talk.
             Intent::Unsettled { why, is_command: true } => {
-                host.graph().emit(turn, Event::Unclear { why: why.sentence(prompts) });
+                host.graph().emit(
+                    turn,
+                    Event::Unclear {
+                        why: why.sentence(prompts),
+                    },
+                );
                 host.graph().fail(turn, why.sentence(prompts));
                 return host.turns.resume(turn);
             }
@@ -167,7 +247,14 @@ impl Interpreting {
             }
         };
         self.send_next(
-            RequestJob { turn, request, is_secret, steps: steps.into(), rest: hypothesis.rest, sent: None },
+            RequestJob {
+                turn,
+                request,
+                is_secret,
+                steps: steps.into(),
+                rest: hypothesis.rest,
+                sent: None,
+            },
             host,
         );
     }
@@ -183,7 +270,8 @@ impl Interpreting {
             host.call(turn, call);
         } else if let Some(rest) = job.rest.take() {
             let request = Arc::clone(&job.request);
-            host.graph().spawn_blocking(move || InterpretingMessage::Continued(turn, Box::new(rest(&request))));
+            host.graph()
+                .spawn_blocking(move || InterpretingMessage::Continued(turn, Box::new(rest(&request))));
         } else {
             return;
         }
@@ -191,7 +279,11 @@ impl Interpreting {
     }
 
     fn take_job(&mut self, is_it: impl Fn(&RequestJob) -> bool) -> Option<RequestJob> {
-        self.work.jobs.iter().position(is_it).map(|index| self.work.jobs.remove(index))
+        self.work
+            .jobs
+            .iter()
+            .position(is_it)
+            .map(|index| self.work.jobs.remove(index))
     }
 
     fn close_question(&mut self, host: &mut Host<Self>) -> Option<(RequestJob, Ambiguity)> {
@@ -223,7 +315,10 @@ impl Planner for Interpreting {
         if self.work.waiting.len() < WAITING_LIMIT {
             self.work.waiting.push_back((turn, request));
         } else {
-            host.graph().fail(turn, self.services.prompts.render("phrases.too_many_waiting", json!({})));
+            host.graph().fail(
+                turn,
+                self.services.prompts.render("phrases.too_many_waiting", json!({})),
+            );
         }
     }
 
@@ -267,7 +362,10 @@ impl Planner for Interpreting {
     fn notice(&mut self, notice: &TurnNotice, host: &mut Host<Self>) {
         match notice {
             TurnNotice::SpeechStarted(turn) => {
-                let is_soon = self.work.last_spoken_at.is_some_and(|at| host.now() <= at + SAME_BREATH);
+                let is_soon = self
+                    .work
+                    .last_spoken_at
+                    .is_some_and(|at| host.now() <= at + SAME_BREATH);
                 self.work.same_breath = is_soon.then_some(*turn);
             }
             TurnNotice::QuestionLapsed => _ = self.close_question(host),

@@ -93,15 +93,21 @@ impl Toolbox {
 
     /// The call for the dispatcher, or the report that tells the model why there is none.
     pub fn call(&self, function: &FunctionCall, words: &MaskedRequest) -> Result<Call, String> {
-        let written = Some(function.arguments.trim()).filter(|text| !text.is_empty()).unwrap_or("{}");
+        let written = Some(function.arguments.trim())
+            .filter(|text| !text.is_empty())
+            .unwrap_or("{}");
         let mut args: Map<String, Value> = serde_json::from_str(written).map_err(|_| self.not_run("not_json"))?;
         let tool = self.catalog.get(&function.name).map(Arc::as_ref);
         let runs_command = self.kind_of(&function.name) == PrimitiveKind::RunsCommand;
         let opens_address = self.kind_of(&function.name) == PrimitiveKind::OpensAddress;
         let mut is_persons_own = true;
         for (name, value) in &mut args {
-            let kind = tool.and_then(|tool| tool.parameters.get(name)).map(|parameter| parameter.kind);
-            let (Value::String(text), Some(kind)) = (value, kind) else { continue };
+            let kind = tool
+                .and_then(|tool| tool.parameters.get(name))
+                .map(|parameter| parameter.kind);
+            let (Value::String(text), Some(kind)) = (value, kind) else {
+                continue;
+            };
             // An address or a command could carry the secret away.
             if !runs_command && !opens_address {
                 *text = words.restore(text);
@@ -118,18 +124,28 @@ impl Toolbox {
         let doubted = has_read && !is_persons_own;
         if let Some((turn, sent)) = &self.unsure_of
             && (*turn, &sent.tool) == (words.turn, &function.name)
-            && args.iter().all(|(name, value)| sent.args.get(name).is_none_or(|it| it == value || it == MASK))
+            && args
+                .iter()
+                .all(|(name, value)| sent.args.get(name).is_none_or(|it| it == value || it == MASK))
         {
             return Err(self.not_run("sent_already"));
         }
-        Ok(Call { narration: Narration::OnlyFailures, doubted, ..Call::new(&function.name, args) })
+        Ok(Call {
+            narration: Narration::OnlyFailures,
+            doubted,
+            ..Call::new(&function.name, args)
+        })
     }
 
     /// How a call ended, for the model.
     pub fn report(&mut self, outcome: &Outcome, words: &MaskedRequest) -> String {
         let is_news = |(name, _): &(&String, &Value)| !outcome.call.args.contains_key(*name);
-        let facts: Map<_, _> =
-            outcome.facts.iter().filter(is_news).map(|(name, it)| (name.clone(), it.clone())).collect();
+        let facts: Map<_, _> = outcome
+            .facts
+            .iter()
+            .filter(is_news)
+            .map(|(name, it)| (name.clone(), it.clone()))
+            .collect();
         let kind = self.kind_of(&outcome.call.tool);
         let reads_others_text = self.only_reads(&outcome.call.tool) && kind != PrimitiveKind::ReadsOwnState;
         if kind == PrimitiveKind::RunsCommand || reads_others_text {
@@ -140,7 +156,9 @@ impl Toolbox {
         }
         let mut evidence = mask_json(&words.hide_in(&json!({ "report": outcome.text, "facts": facts })));
         shorten(&mut evidence);
-        let meaning = self.prompts.render("providers.outcome", json!({ "status": outcome.status }));
+        let meaning = self
+            .prompts
+            .render("providers.outcome", json!({ "status": outcome.status }));
         json!({ "status": outcome.status, "meaning": meaning, "evidence": evidence }).to_string()
     }
 

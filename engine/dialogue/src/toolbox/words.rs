@@ -36,20 +36,37 @@ fn marker(index: usize) -> String {
 impl MaskedRequest {
     fn hiding(turn: Turn, said: &str, secrets: &[Range<usize>]) -> Self {
         let mut text = said.to_owned();
-        secrets.iter().enumerate().rev().for_each(|(index, secret)| text.replace_range(secret.clone(), &marker(index)));
+        secrets
+            .iter()
+            .enumerate()
+            .rev()
+            .for_each(|(index, secret)| text.replace_range(secret.clone(), &marker(index)));
         let secret_ranges = secrets.to_vec();
         let secrets = secrets.iter().map(|secret| said[secret.clone()].to_owned()).collect();
-        Self { turn, text, secret_ranges, secrets, ..Self::default() }
+        Self {
+            turn,
+            text,
+            secret_ranges,
+            secrets,
+            ..Self::default()
+        }
     }
 
     /// For the `heard` event.
     pub fn shown(&self) -> String {
         let hide = |text: String, index| text.replace(&marker(index), MASK);
-        if self.is_near_password { MASK.to_owned() } else { (0..self.secrets.len()).fold(self.text.clone(), hide) }
+        if self.is_near_password {
+            MASK.to_owned()
+        } else {
+            (0..self.secrets.len()).fold(self.text.clone(), hide)
+        }
     }
 
     pub(super) fn restore(&self, text: &str) -> String {
-        self.secrets.iter().enumerate().fold(text.to_owned(), |text, (index, it)| text.replace(&marker(index), it))
+        self.secrets
+            .iter()
+            .enumerate()
+            .fold(text.to_owned(), |text, (index, it)| text.replace(&marker(index), it))
     }
 
     /// A marker that is left after [`Self::restore`] belongs to an earlier request.
@@ -59,7 +76,9 @@ impl MaskedRequest {
 
     pub fn hide_in(&self, value: &Value) -> Value {
         let hide = |text: String, (index, secret): (usize, &String)| text.replace(secret, &marker(index));
-        map_strings(value, &|text| self.secrets.iter().enumerate().fold(text.to_owned(), hide))
+        map_strings(value, &|text| {
+            self.secrets.iter().enumerate().fold(text.to_owned(), hide)
+        })
     }
 
     /// Whether the person said this themselves, as whole words.
@@ -72,7 +91,10 @@ impl MaskedRequest {
 /// Whether the words may be meant for a password field: it has the focus, or they speak of it.
 fn is_for_password_field(said: &str, screen: &Screen) -> bool {
     let is_named = |name: &str| !name.is_empty() && said.to_lowercase().contains(&name.to_lowercase());
-    let mut fields = screen.controls.iter().filter(|control| control.secure && control.showing);
+    let mut fields = screen
+        .controls
+        .iter()
+        .filter(|control| control.secure && control.showing);
     fields.any(|field| field.focused || announces_secret(said) || is_named(field.name.trim_end_matches(':')))
 }
 
@@ -90,14 +112,26 @@ impl Toolbox {
 
     /// In each clause, from the first to the last word that is neither on the screen nor in any command.
     fn unfamiliar_stretches(&self, said: &str, screen: &Screen) -> Vec<Range<usize>> {
-        let Wording { speech, lists, controls, .. } = &self.resolver.wording;
+        let Wording {
+            speech,
+            lists,
+            controls,
+            ..
+        } = &self.resolver.wording;
         let phrases = self.catalog.tools().flat_map(|tool| &tool.phrases);
         let phrases = phrases.map(|(Phrase::Plain(say) | Phrase::Preset { say, .. })| say);
-        let texts = phrases.chain(lists.values().flatten()).chain(screen.controls.iter().map(|control| &control.name));
-        let padding = [&speech.openings, &speech.closings, &controls.within].into_iter().flat_map(|set| set.phrases());
+        let texts = phrases
+            .chain(lists.values().flatten())
+            .chain(screen.controls.iter().map(|control| &control.name));
+        let padding = [&speech.openings, &speech.closings, &controls.within]
+            .into_iter()
+            .flat_map(|set| set.phrases());
         let texts: Vec<_> = texts.cloned().chain(padding).collect();
-        let known: HashSet<_> =
-            texts.iter().flat_map(|it| it.split(|it: char| !it.is_alphabetic())).map(str::to_lowercase).collect();
+        let known: HashSet<_> = texts
+            .iter()
+            .flat_map(|it| it.split(|it: char| !it.is_alphabetic()))
+            .map(str::to_lowercase)
+            .collect();
         let (mut stretches, mut is_new_clause) = (Vec::<Range<usize>>::new(), true);
         for word in said.split_whitespace().map(|word| word.trim_end_matches(['.', ','])) {
             let plain = word.trim_end_matches('?').to_lowercase();

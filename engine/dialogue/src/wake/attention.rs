@@ -74,7 +74,12 @@ impl Attention {
     }
 
     pub fn close_windows(&mut self) {
-        (self.invited_until, self.follow_up_until, self.earns_follow_up, self.last_request) = (None, None, None, None);
+        (
+            self.invited_until,
+            self.follow_up_until,
+            self.earns_follow_up,
+            self.last_request,
+        ) = (None, None, None, None);
     }
 
     pub fn obey(&mut self, order: ControlCommand) {

@@ -67,17 +67,33 @@ pub struct WakeMachine {
 impl WakeMachine {
     pub fn new(judge: AddressClassifier, windows: Windows, first_mode: Mode) -> Self {
         let (sources, contexts, open) = Default::default();
-        Self { judge, windows, first_mode, sources, contexts, open, is_acting: false, effects: Vec::new() }
+        Self {
+            judge,
+            windows,
+            first_mode,
+            sources,
+            contexts,
+            open,
+            is_acting: false,
+            effects: Vec::new(),
+        }
     }
 
     fn attention(&mut self, source: Source) -> &mut Attention {
-        let attention = self.sources.entry(source).or_insert_with(|| Attention::new(self.first_mode));
+        let attention = self
+            .sources
+            .entry(source)
+            .or_insert_with(|| Attention::new(self.first_mode));
         attention.awaited = self.contexts.awaited_from(source);
         attention
     }
 
     pub fn deadline(&self) -> Option<Duration> {
-        self.open.values().flat_map(|open| [open.dismiss_at, open.tone_at]).flatten().min()
+        self.open
+            .values()
+            .flat_map(|open| [open.dismiss_at, open.tone_at])
+            .flatten()
+            .min()
     }
 
     pub fn tick(&mut self, now: Duration) {
@@ -99,7 +115,8 @@ impl WakeMachine {
         let opens = !attention.is_invited(now);
         attention.invited_until = opens.then_some(now + invitation);
         self.effects.push(WakeEffect::Signal(Signal::Hush(source)));
-        self.effects.push(WakeEffect::Tone(turn, if opens { Tone::Wake } else { Tone::Refused }));
+        self.effects
+            .push(WakeEffect::Tone(turn, if opens { Tone::Wake } else { Tone::Refused }));
     }
 
     pub fn signal(&mut self, signal: &Signal, now: Duration) {
@@ -112,7 +129,11 @@ impl WakeMachine {
                 self.open.values_mut().for_each(|open| open.setting.busy |= is_acting);
             }
             Signal::Reconsidering { source, open } => self.attention(source).reconsidering = open,
-            Signal::Speaking { turn, reply, text: Some(_) } => {
+            Signal::Speaking {
+                turn,
+                reply,
+                text: Some(_),
+            } => {
                 self.attention(turn.source).speaking = Some(reply);
                 let heard_too = self.open.iter_mut().filter(|(open, _)| open.source == turn.source);
                 for (_, open) in heard_too.filter(|(_, open)| open.told != Some(true)) {
@@ -131,7 +152,8 @@ impl WakeMachine {
                 (attention.mode, attention.asleep) = (mode, false);
                 attention.close_windows();
                 let mode = attention.name().to_owned();
-                self.effects.push(WakeEffect::Emit(Turn::outside(source), Event::Mode { mode }));
+                self.effects
+                    .push(WakeEffect::Emit(Turn::outside(source), Event::Mode { mode }));
             }
             Signal::Invite(source) => self.tap(source, now),
             Signal::Talk { source, open } => {
@@ -179,7 +201,10 @@ impl WakeMachine {
             choosing,
             off_grammar,
         };
-        let mut open = OpenTurn { setting, ..OpenTurn::default() };
+        let mut open = OpenTurn {
+            setting,
+            ..OpenTurn::default()
+        };
         match opening {
             Some(Opening::Invited) => open.tell(turn, true, &mut self.effects),
             Some(Opening::Standing) if !over_reply => {}
@@ -235,7 +260,8 @@ impl WakeMachine {
             open.tell(turn, false, &mut self.effects);
         }
         if heard.is_final && !open.stopped {
-            self.effects.push(WakeEffect::Emit(turn, Event::Ignored { why: why.to_owned() }));
+            self.effects
+                .push(WakeEffect::Emit(turn, Event::Ignored { why: why.to_owned() }));
         }
     }
 
@@ -266,7 +292,12 @@ impl WakeMachine {
             open.tone_at = Some(heard.ended + TONE_AFTER);
         }
         if open.told == Some(true) && open.revision.replace(heard.revision) != Some(heard.revision) {
-            self.effects.push(WakeEffect::Emit(turn, Event::Hearing { text: heard.text.clone() }));
+            self.effects.push(WakeEffect::Emit(
+                turn,
+                Event::Hearing {
+                    text: heard.text.clone(),
+                },
+            ));
             if judgement == Addressing::Request {
                 self.forward(turn, heard, open.setting);
             }
@@ -281,7 +312,12 @@ impl WakeMachine {
             return self.effects.push(WakeEffect::Signal(Signal::Resume(turn)));
         }
         attention.close_windows();
-        let announce = WakeEffect::Emit(turn, Event::Heard { text: heard.text.clone() });
+        let announce = WakeEffect::Emit(
+            turn,
+            Event::Heard {
+                text: heard.text.clone(),
+            },
+        );
         match judgement {
             Addressing::Order(ControlCommand::Stop) => self.stop(turn, heard, open),
             _ if heard.broken => self.effects.push(WakeEffect::Say(turn, "repeat".to_owned())),
@@ -295,10 +331,14 @@ impl WakeMachine {
             }
             Addressing::Order(order) => {
                 attention.obey(order);
-                let (mode, leaves_question) =
-                    (attention.name(), attention.asleep && attention.awaited != Awaited::default());
-                self.effects.extend([announce, WakeEffect::Emit(turn, Event::Mode { mode: mode.to_owned() })]);
-                self.effects.extend(leaves_question.then_some(WakeEffect::Signal(Signal::Stop(turn))));
+                let (mode, leaves_question) = (
+                    attention.name(),
+                    attention.asleep && attention.awaited != Awaited::default(),
+                );
+                self.effects
+                    .extend([announce, WakeEffect::Emit(turn, Event::Mode { mode: mode.to_owned() })]);
+                self.effects
+                    .extend(leaves_question.then_some(WakeEffect::Signal(Signal::Stop(turn))));
                 self.effects.push(WakeEffect::Say(turn, mode.replace('-', "_")));
             }
             Addressing::Reply => self.effects.push(announce),
@@ -314,16 +354,32 @@ impl WakeMachine {
             attention.close_windows();
             attention.working_until = None;
             // The other talk around it was not for Sayso, so it is left out of the event.
-            let text = self.judge.orders.stop_among(&heard.text).unwrap_or(&heard.text).trim().to_owned();
+            let text = self
+                .judge
+                .orders
+                .stop_among(&heard.text)
+                .unwrap_or(&heard.text)
+                .trim()
+                .to_owned();
             self.effects.push(WakeEffect::Emit(turn, Event::Heard { text }));
-            self.effects.extend([Signal::Stop(turn), Signal::Hush(turn.source)].map(WakeEffect::Signal));
+            self.effects
+                .extend([Signal::Stop(turn), Signal::Hush(turn.source)].map(WakeEffect::Signal));
         }
     }
 
     fn forward(&mut self, turn: Turn, heard: &Heard, setting: AddressContext) {
-        let text = self.judge.request_after_reply(heard, setting).unwrap_or(&heard.text).to_owned();
-        let request = Request { text, ..Request::from(heard) };
-        let route = self.contexts.route(turn.source, &request, setting.dictating && !heard.woke);
+        let text = self
+            .judge
+            .request_after_reply(heard, setting)
+            .unwrap_or(&heard.text)
+            .to_owned();
+        let request = Request {
+            text,
+            ..Request::from(heard)
+        };
+        let route = self
+            .contexts
+            .route(turn.source, &request, setting.dictating && !heard.woke);
         self.effects.push(WakeEffect::Request(turn, request, route));
     }
 }

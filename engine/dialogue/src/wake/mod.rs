@@ -48,7 +48,9 @@ const SAY: Output<Say> = Output::new("say");
 const LONGEST_ANSWER: usize = 16;
 
 pub fn register(assembly: &mut Assembly) {
-    assembly.stage::<WakeSettings>().schema::<orders::ListeningFile>("listening", "tools/rules/listening");
+    assembly
+        .stage::<WakeSettings>()
+        .schema::<orders::ListeningFile>("listening", "tools/rules/listening");
 }
 
 /// Decides which speech is for Sayso.
@@ -65,15 +67,24 @@ pub struct WakeSettings {
 
 impl Default for WakeSettings {
     fn default() -> Self {
-        Self { follow_up: 4, invitation: 5, chord: "control+alt".to_owned() }
+        Self {
+            follow_up: 4,
+            invitation: 5,
+            chord: "control+alt".to_owned(),
+        }
     }
 }
 
 impl WakeSettings {
     fn modifiers(&self) -> Result<Modifiers, Problem> {
         let cure = "name one or more modifiers, such as `control+alt`";
-        let modifiers = self.chord.parse().map_err(|cause| Problem::new(format!("`chord`: {cause}")).help(cure))?;
-        Some(modifiers).filter(|it| *it != Modifiers::default()).ok_or(Problem::new("`chord` is empty").help(cure))
+        let modifiers = self
+            .chord
+            .parse()
+            .map_err(|cause| Problem::new(format!("`chord`: {cause}")).help(cure))?;
+        Some(modifiers)
+            .filter(|it| *it != Modifiers::default())
+            .ok_or(Problem::new("`chord` is empty").help(cure))
     }
 }
 
@@ -83,8 +94,17 @@ impl Blueprint for WakeSettings {
 
     fn ports(&self) -> Vec<Port> {
         let addressed_audio = ADDRESSED_AUDIO.port().rate(Rate::SameAs("audio")).addressed_only();
-        let outputs = [REQUEST.port(), addressed_audio, SAY.port(), DICTATION.port(), CLAIMED.port()];
-        [HEARD.port(), AUDIO.port().optional()].into_iter().chain(outputs).collect()
+        let outputs = [
+            REQUEST.port(),
+            addressed_audio,
+            SAY.port(),
+            DICTATION.port(),
+            CLAIMED.port(),
+        ];
+        [HEARD.port(), AUDIO.port().optional()]
+            .into_iter()
+            .chain(outputs)
+            .collect()
     }
 
     fn check(&self, services: &Arc<Services>) -> Result<(), Problems> {
@@ -95,9 +115,15 @@ impl Blueprint for WakeSettings {
     }
 
     fn build(&self, services: &Arc<Services>) -> Result<Wake> {
-        let judge = AddressClassifier { orders: Orders::load(&services.library)?, consent: Consent::shared(services)? };
+        let judge = AddressClassifier {
+            orders: Orders::load(&services.library)?,
+            consent: Consent::shared(services)?,
+        };
         let seconds = |count: u8| Duration::from_secs(count.into());
-        let windows = Windows { follow_up: seconds(self.follow_up), invitation: seconds(self.invitation) };
+        let windows = Windows {
+            follow_up: seconds(self.follow_up),
+            invitation: seconds(self.invitation),
+        };
         Ok(Wake {
             way_to_wake: judge.orders.way_to_wake.clone(),
             machine: WakeMachine::new(judge, windows, services.session.mode),
@@ -153,7 +179,11 @@ impl Wake {
                 Ok(Ok(screen)) => !may_be_secret(&screen),
                 other => matches!(other, Ok(Err(sayso_desktop::Error::NoWindow))),
             };
-            WakeMessage::Checked { turn, is_secret: !text.is_empty() && (!is_safe || announces_secret(&text)), text }
+            WakeMessage::Checked {
+                turn,
+                is_secret: !text.is_empty() && (!is_safe || announces_secret(&text)),
+                text,
+            }
         });
     }
 
@@ -171,8 +201,15 @@ impl Wake {
         self.being_fitted.insert(turn, Arc::clone(&heard));
         cx.spawn_blocking(move || {
             // A reading that is final would look through all of a large window.
-            let request = Request { is_final: false, ..Request::from(&*heard) };
-            WakeMessage::Fitted { turn, fits: grammars.iter().any(|grammar| grammar.accepts(&request)), heard }
+            let request = Request {
+                is_final: false,
+                ..Request::from(&*heard)
+            };
+            WakeMessage::Fitted {
+                turn,
+                fits: grammars.iter().any(|grammar| grammar.accepts(&request)),
+                heard,
+            }
         });
         Ok(())
     }
@@ -214,7 +251,15 @@ impl Wake {
                 }
                 WakeEffect::Tone(turn, tone) => {
                     let reply = cx.new_reply();
-                    cx.send(&SAY, turn, Say { reply, text: String::new(), tone: Some(tone) });
+                    cx.send(
+                        &SAY,
+                        turn,
+                        Say {
+                            reply,
+                            text: String::new(),
+                            tone: Some(tone),
+                        },
+                    );
                 }
                 WakeEffect::Say(turn, name) => _ = cx.say(&SAY, turn, self.sentence(&name, "")),
             }
@@ -226,8 +271,13 @@ impl Wake {
 
 impl Stage for Wake {
     type Message = WakeMessage;
-    const SENDS: &[SignalKind] =
-        &[SignalKind::Addressed, SignalKind::Dismissed, SignalKind::Hush, SignalKind::Resume, SignalKind::Stop];
+    const SENDS: &[SignalKind] = &[
+        SignalKind::Addressed,
+        SignalKind::Dismissed,
+        SignalKind::Hush,
+        SignalKind::Resume,
+        SignalKind::Stop,
+    ];
     const HEARS: &[SignalKind] = &[
         SignalKind::Acting,
         SignalKind::Delivered,
@@ -291,11 +341,20 @@ impl Stage for Wake {
         match news {
             WakeMessage::Checked { turn, text, is_secret } => {
                 if self.to_show.get(&turn) == Some(&text) {
-                    cx.emit(turn, Event::Hearing { text: if is_secret { MASK.to_owned() } else { text } });
+                    cx.emit(
+                        turn,
+                        Event::Hearing {
+                            text: if is_secret { MASK.to_owned() } else { text },
+                        },
+                    );
                 }
             }
             WakeMessage::Fitted { turn, heard, fits } => {
-                if self.being_fitted.get(&turn).is_some_and(|latest| Arc::ptr_eq(latest, &heard)) {
+                if self
+                    .being_fitted
+                    .get(&turn)
+                    .is_some_and(|latest| Arc::ptr_eq(latest, &heard))
+                {
                     self.being_fitted.remove(&turn);
                     self.machine.note_fit(turn, fits);
                     self.judge(turn, &heard, true, cx)?;

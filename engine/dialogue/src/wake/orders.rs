@@ -69,7 +69,11 @@ impl Orders {
                 if words.is_empty() {
                     problems.push(place.problem("this phrase has no words").help("remove it"));
                 } else if phrases.iter().any(|(known, other)| *known == words && *other != order) {
-                    problems.push(place.problem(format!("`{phrase}` is in two lists")).help("keep it in one"));
+                    problems.push(
+                        place
+                            .problem(format!("`{phrase}` is in two lists"))
+                            .help("keep it in one"),
+                    );
                 }
                 phrases.push((words, order));
             }
@@ -96,6 +100,7 @@ impl Orders {
 
     /// A clause that is nothing but an order to stop, as when it is called out over other talk.
     pub fn stop_among<'text>(&self, text: &'text str) -> Option<&'text str> {
-        text.split(['.', ',', '!', '?']).find(|clause| self.find(clause) == Some(ControlCommand::Stop))
+        text.split(['.', ',', '!', '?'])
+            .find(|clause| self.find(clause) == Some(ControlCommand::Stop))
     }
 }

@@ -17,13 +17,18 @@ pub fn strip<'text>(transcript: &'text str, phrase: &str, woke: bool) -> &'text 
         let runs = (0..=LEAD_IN).flat_map(|start| (1..=phrase.len() + 1).map(move |length| start..start + length));
         let costs = runs.filter_map(|run| {
             let heard = sounds::pronounce_all(said.get(run.clone())?);
-            Some((sounds::distance(&wanted, &heard, wanted.len() as f32 * SLACK_PER_SOUND)?, run.end))
+            Some((
+                sounds::distance(&wanted, &heard, wanted.len() as f32 * SLACK_PER_SOUND)?,
+                run.end,
+            ))
         });
         costs.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(0, |(_, end)| end)
     } else {
         0
     };
-    let Some(last) = said[..taken].last() else { return transcript };
+    let Some(last) = said[..taken].last() else {
+        return transcript;
+    };
     transcript[last.span.end..].trim_start_matches(|it: char| it.is_whitespace() || ",.:;!?…—".contains(it))
 }
 
@@ -33,8 +38,19 @@ mod tests {
 
     #[test]
     fn the_phrase_goes_however_it_was_spelt() {
-        for opening in ["Harness,", "harness.", "Hey, Harness!", "Harnes", "Harnessed,", "Har ness,"] {
-            assert_eq!(strip(&format!("{opening} open Mail."), "Harness", true), "open Mail.", "{opening}");
+        for opening in [
+            "Harness,",
+            "harness.",
+            "Hey, Harness!",
+            "Harnes",
+            "Harnessed,",
+            "Har ness,",
+        ] {
+            assert_eq!(
+                strip(&format!("{opening} open Mail."), "Harness", true),
+                "open Mail.",
+                "{opening}"
+            );
         }
         assert_eq!(strip("Okay computer. Type “hi”", "OK computer", true), "Type “hi”");
         assert_eq!(strip("Harness.", "Harness", true), "");
@@ -42,7 +58,10 @@ mod tests {
 
     #[test]
     fn the_request_keeps_its_own_words() {
-        assert_eq!(strip("Harness, type harness racing", "Harness", true), "type harness racing");
+        assert_eq!(
+            strip("Harness, type harness racing", "Harness", true),
+            "type harness racing"
+        );
         assert_eq!(strip("Type harness racing", "Harness", false), "Type harness racing");
         assert_eq!(strip("Open the calculator", "Harness", true), "Open the calculator");
     }

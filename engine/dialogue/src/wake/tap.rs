@@ -42,7 +42,10 @@ impl Tap {
         self.turn.filter(|current| *current == turn)?;
         (self.is_open, self.length) = (true, Duration::ZERO);
         let rate = self.held.front()?.rate;
-        Some(Audio { rate, samples: self.held.drain(..).flat_map(|audio| audio.samples.clone()).collect() })
+        Some(Audio {
+            rate,
+            samples: self.held.drain(..).flat_map(|audio| audio.samples.clone()).collect(),
+        })
     }
 
     /// Holds the turn's sound back again.
@@ -56,7 +59,10 @@ impl Tap {
     }
 
     fn keep_last(&mut self, length: Duration) {
-        while let Some(oldest) = self.held.pop_front_if(|oldest| self.length >= length + oldest.duration()) {
+        while let Some(oldest) = self
+            .held
+            .pop_front_if(|oldest| self.length >= length + oldest.duration())
+        {
             self.length -= oldest.duration();
         }
     }

@@ -19,7 +19,10 @@ pub(super) struct Brake {
 
 impl Brake {
     pub fn new() -> Self {
-        Self { setting: Mutex::new(BrakeState::Off), changed: Condvar::new() }
+        Self {
+            setting: Mutex::new(BrakeState::Off),
+            changed: Condvar::new(),
+        }
     }
 
     /// A revoked permit stays revoked.
@@ -56,7 +59,10 @@ impl InputGuard for PermitGuard<'_> {
             match *setting {
                 BrakeState::Off => break,
                 BrakeState::Revoked => return Err(Error::Halted),
-                BrakeState::Suspended => self.brake.changed.wait_while(&mut setting, |it| *it == BrakeState::Suspended),
+                BrakeState::Suspended => self
+                    .brake
+                    .changed
+                    .wait_while(&mut setting, |it| *it == BrakeState::Suspended),
             }
             drop(setting);
             if !self.is_halted() && !(self.may_resume)(self.acted.get().is_some()) {

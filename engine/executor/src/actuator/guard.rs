@@ -31,13 +31,21 @@ pub(super) fn may_resume(proposal: &Proposal, world: &World) -> bool {
 
 fn check_unlocked(proposal: &Proposal, world: &World) -> Result<(), Refusal> {
     let sends_input = proposal.effects.iter().any(Effect::touches_desktop);
-    if sends_input && world.sight().is_locked()? { Err(Refusal::new("actions.locked", json!({}))) } else { Ok(()) }
+    if sends_input && world.sight().is_locked()? {
+        Err(Refusal::new("actions.locked", json!({})))
+    } else {
+        Ok(())
+    }
 }
 
 fn has_same_content(judged: &Screen, now: &Screen) -> bool {
     fn content(screen: &Screen) -> impl Iterator<Item = impl PartialEq> {
         let holds_content = |it: &&Control| it.editable || it.selected || it.focused || it.checked == Some(true);
-        screen.controls.iter().filter(holds_content).map(|it| (it.id, &it.name, &it.value, it.selected, it.focused))
+        screen
+            .controls
+            .iter()
+            .filter(holds_content)
+            .map(|it| (it.id, &it.name, &it.value, it.selected, it.focused))
     }
     (judged.window.id, &judged.window.title, &judged.address) == (now.window.id, &now.window.title, &now.address)
         && content(judged).eq(content(now))

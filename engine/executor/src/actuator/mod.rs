@@ -109,9 +109,19 @@ impl Actuator {
     }
 
     fn advance(&mut self, cx: &mut Context<Self>) {
-        cx.wake_at(self.speaking.values().flatten().min().map(|ended| *ended + UNDERSTANDING_LIMIT));
+        cx.wake_at(
+            self.speaking
+                .values()
+                .flatten()
+                .min()
+                .map(|ended| *ended + UNDERSTANDING_LIMIT),
+        );
         if let Some(running) = &self.running {
-            running.brake.set(if self.is_suspended(running.turn) { BrakeState::Suspended } else { BrakeState::Off });
+            running.brake.set(if self.is_suspended(running.turn) {
+                BrakeState::Suspended
+            } else {
+                BrakeState::Off
+            });
         } else if self.waiting.front().is_some_and(|job| !self.is_suspended(job.turn))
             && let Some(job) = self.waiting.pop_front()
         {
@@ -119,10 +129,22 @@ impl Actuator {
         }
     }
 
-    fn begin(&mut self, Actuation { turn, proposal, approved }: Actuation, cx: &mut Context<Self>) {
+    fn begin(
+        &mut self,
+        Actuation {
+            turn,
+            proposal,
+            approved,
+        }: Actuation,
+        cx: &mut Context<Self>,
+    ) {
         let (desktop, world, mailbox) = (Arc::clone(&self.desktop), Arc::clone(&self.world), cx.mailbox());
         let brake = Arc::new(Brake::new());
-        self.running = Some(Running { turn, brake: Arc::clone(&brake), _hold: cx.hold_in_real_time() });
+        self.running = Some(Running {
+            turn,
+            brake: Arc::clone(&brake),
+            _hold: cx.hold_in_real_time(),
+        });
         cx.signal(Signal::Acting(true));
         let work = move || {
             let on_first_input =
@@ -131,28 +153,69 @@ impl Actuator {
                 true => guard::may_resume(&proposal, &world),
                 false => guard::check(&proposal, approved, &world).is_ok(),
             };
-            let guard = PermitGuard { brake: &brake, on_first_input, may_resume, acted: OnceLock::new() };
-            let hands = InputHandle { desktop: &*desktop, world: &world, approved, guard: &guard };
+            let guard = PermitGuard {
+                brake: &brake,
+                on_first_input,
+                may_resume,
+                acted: OnceLock::new(),
+            };
+            let hands = InputHandle {
+                desktop: &*desktop,
+                world: &world,
+                approved,
+                guard: &guard,
+            };
             let result = guard::check(&proposal, approved, &world).and_then(|()| proposal.action.perform(&hands));
             let acted = guard.acted.get().is_some();
             if acted {
                 world.outdate();
             }
-            mailbox.send_blocking(ActuationProgress::Finished(turn, Performed { proposal, approved, acted, result }));
+            mailbox.send_blocking(ActuationProgress::Finished(
+                turn,
+                Performed {
+                    proposal,
+                    approved,
+                    acted,
+                    result,
+                },
+            ));
         };
         cx.spawn_service(async {
-            if let Err(Ok(panic)) = tokio::task::spawn_blocking(work).await.map_err(|error| error.try_into_panic()) {
+            if let Err(Ok(panic)) = tokio::task::spawn_blocking(work)
+                .await
+                .map_err(|error| error.try_into_panic())
+            {
                 std::panic::resume_unwind(panic);
             }
         });
     }
 
     fn revoke(&mut self, is_revoked: impl Fn(Turn) -> bool, why: &Refusal, cx: &mut Context<Self>) {
-        self.running.iter().filter(|running| is_revoked(running.turn)).for_each(|it| it.brake.set(BrakeState::Revoked));
-        let (revoked, kept) = self.waiting.drain(..).partition::<VecDeque<_>, _>(|job| is_revoked(job.turn));
+        self.running
+            .iter()
+            .filter(|running| is_revoked(running.turn))
+            .for_each(|it| it.brake.set(BrakeState::Revoked));
+        let (revoked, kept) = self
+            .waiting
+            .drain(..)
+            .partition::<VecDeque<_>, _>(|job| is_revoked(job.turn));
         self.waiting = kept;
-        for Actuation { turn, proposal, approved } in revoked {
-            cx.send(&PERFORMED, turn, Performed { proposal, approved, acted: false, result: Err(why.clone()) });
+        for Actuation {
+            turn,
+            proposal,
+            approved,
+        } in revoked
+        {
+            cx.send(
+                &PERFORMED,
+                turn,
+                Performed {
+                    proposal,
+                    approved,
+                    acted: false,
+                    result: Err(why.clone()),
+                },
+            );
         }
     }
 }
@@ -176,9 +239,22 @@ impl Stage for Actuator {
             let (turn, approved) = (frame.turn, permit.is_approved());
             if self.void.covers(turn, proposal.call.id) {
                 let result = Err(Error::Halted.into());
-                cx.send(&PERFORMED, turn, Performed { proposal, approved, acted: false, result });
+                cx.send(
+                    &PERFORMED,
+                    turn,
+                    Performed {
+                        proposal,
+                        approved,
+                        acted: false,
+                        result,
+                    },
+                );
             } else {
-                self.waiting.push_back(Actuation { turn, proposal, approved });
+                self.waiting.push_back(Actuation {
+                    turn,
+                    proposal,
+                    approved,
+                });
             }
             self.advance(cx);
         }
@@ -204,10 +280,14 @@ impl Stage for Actuator {
 
     fn tick(&mut self, cx: &mut Context<Self>) -> Result<()> {
         let now = cx.now();
-        let overdue =
-            self.speaking.extract_if(|_, ended| ended.is_some_and(|ended| ended + UNDERSTANDING_LIMIT <= now));
+        let overdue = self
+            .speaking
+            .extract_if(|_, ended| ended.is_some_and(|ended| ended + UNDERSTANDING_LIMIT <= now));
         let latest = overdue.map(|(turn, _)| turn.number).max().unwrap_or_default();
-        let why = Refusal { status: Status::Interrupted, ..Refusal::new("verifier.abandoned", json!({})) };
+        let why = Refusal {
+            status: Status::Interrupted,
+            ..Refusal::new("verifier.abandoned", json!({}))
+        };
         self.revoke(|turn| turn.number < latest, &why, cx);
         self.advance(cx);
         Ok(())

@@ -41,7 +41,12 @@ impl Blueprint for DispatcherSettings {
     type Stage = Dispatcher;
 
     fn ports(&self) -> Vec<Port> {
-        vec![CALL.port(), OUTCOME.port(), PROPOSAL.port().must_be_read(), REFUSED.port().must_be_read()]
+        vec![
+            CALL.port(),
+            OUTCOME.port(),
+            PROPOSAL.port().must_be_read(),
+            REFUSED.port().must_be_read(),
+        ]
     }
 
     fn check(&self, services: &Arc<Services>) -> Result<(), Problems> {
@@ -85,9 +90,20 @@ impl ActionPlanner {
         let bad = |cause: String| Refusal::new("dispatcher.bad_arguments", json!({ "cause": cause }));
         let planned = tool.complete(&call.args).map_err(bad).and_then(|args| {
             call.args = args;
-            let (primitive, templates) = tool.does.first().expect("the catalog admits only tools with one primitive");
+            let (primitive, templates) = tool
+                .does
+                .first()
+                .expect("the catalog admits only tools with one primitive");
             let args = fill(&for_platform(templates), &call.args.clone().into()).map_err(bad)?;
-            self.primitives.plan(primitive, &args, &Planning { world: &self.world, services: &self.services, turn })
+            self.primitives.plan(
+                primitive,
+                &args,
+                &Planning {
+                    world: &self.world,
+                    services: &self.services,
+                    turn,
+                },
+            )
         });
         match planned {
             Ok(action) => {
@@ -100,7 +116,13 @@ impl ActionPlanner {
                 }
                 let mut facts = call.args.clone();
                 add_facts(&mut facts, action.facts());
-                Ok(Box::new(Proposal { call, tool, action: action.into(), effects, facts }))
+                Ok(Box::new(Proposal {
+                    call,
+                    tool,
+                    action: action.into(),
+                    effects,
+                    facts,
+                }))
             }
             Err(mut refusal) => {
                 if let Detail::Ambiguous(ambiguity) = &mut refusal.detail {
@@ -119,7 +141,9 @@ impl ActionPlanner {
 }
 
 fn types_a_secret(effect: &Effect) -> bool {
-    let Effect::Type { screen, field, .. } = effect else { return false };
+    let Effect::Type { screen, field, .. } = effect else {
+        return false;
+    };
     screen.at_password_prompt || field.as_ref().or(screen.focused()).is_some_and(|field| field.secure)
 }
 
@@ -128,8 +152,15 @@ fn any_text(call: &Call, is: fn(&str) -> bool) -> bool {
 }
 
 fn mask_text(call: &mut Call, tool: &Tool) {
-    let is_text = |name: &str| tool.parameters.get(name).is_none_or(|it| it.kind == ParameterKind::Text);
-    call.args.iter_mut().filter(|(name, _)| is_text(name)).for_each(|(_, value)| *value = MASK.into());
+    let is_text = |name: &str| {
+        tool.parameters
+            .get(name)
+            .is_none_or(|it| it.kind == ParameterKind::Text)
+    };
+    call.args
+        .iter_mut()
+        .filter(|(name, _)| is_text(name))
+        .for_each(|(_, value)| *value = MASK.into());
 }
 
 /// A call that has left the queue and has no outcome yet.
@@ -160,33 +191,60 @@ pub enum DispatcherMessage {
 impl Dispatcher {
     fn advance(&mut self, cx: &mut Context<Self>) {
         // While the gate waits, a model may still look at the screen, and a newer request ends the question.
-        let only_reads = |call: &Call| self.planner.catalog.get(&call.tool).is_none_or(|tool| tool.risk == Risk::Read);
+        let only_reads = |call: &Call| {
+            self.planner
+                .catalog
+                .get(&call.tool)
+                .is_none_or(|tool| tool.risk == Risk::Read)
+        };
         let next = match self.open.len() {
             0 => Some(0),
-            1 if self.gate_is_asking => {
-                self.waiting.iter().position(|(turn, call)| only_reads(call) || turn.number > self.open[0].turn.number)
-            }
+            1 if self.gate_is_asking => self
+                .waiting
+                .iter()
+                .position(|(turn, call)| only_reads(call) || turn.number > self.open[0].turn.number),
             _ => None,
         };
-        let next =
-            next.filter(|index| self.waiting.get(*index).is_some_and(|(turn, _)| !self.unfinished.contains(turn)));
+        let next = next.filter(|index| {
+            self.waiting
+                .get(*index)
+                .is_some_and(|(turn, _)| !self.unfinished.contains(turn))
+        });
         if let Some((turn, call)) = next.and_then(|index| self.waiting.remove(index)) {
-            self.open.push(OpenCall { id: call.id, turn, withdrawn: false, effects: Vec::new() });
+            self.open.push(OpenCall {
+                id: call.id,
+                turn,
+                withdrawn: false,
+                effects: Vec::new(),
+            });
             let planner = Arc::clone(&self.planner);
             cx.spawn_blocking(move || DispatcherMessage::Planned(turn, planner.plan(turn, call)));
         }
     }
 
     fn drop_waiting(&mut self, is_dropped: impl Fn(Turn) -> bool, cx: &mut Context<Self>) {
-        let (dropped, kept) = self.waiting.drain(..).partition::<VecDeque<_>, _>(|(turn, _)| is_dropped(*turn));
+        let (dropped, kept) = self
+            .waiting
+            .drain(..)
+            .partition::<VecDeque<_>, _>(|(turn, _)| is_dropped(*turn));
         self.waiting = kept;
         for (turn, call) in dropped {
-            cx.send(&REFUSED, turn, Refused { call, status: Status::Interrupted, why: None });
+            cx.send(
+                &REFUSED,
+                turn,
+                Refused {
+                    call,
+                    status: Status::Interrupted,
+                    why: None,
+                },
+            );
         }
     }
 
     fn withdraw(&mut self, is_withdrawn: impl Fn(Turn) -> bool, cx: &mut Context<Self>) {
-        self.open.iter_mut().for_each(|open| open.withdrawn |= is_withdrawn(open.turn));
+        self.open
+            .iter_mut()
+            .for_each(|open| open.withdrawn |= is_withdrawn(open.turn));
         self.drop_waiting(is_withdrawn, cx);
     }
 }
@@ -207,12 +265,28 @@ impl Stage for Dispatcher {
         if let Some(call) = CALL.read(frame).cloned() {
             cx.signal(Signal::Resume(frame.turn));
             if self.void.covers(frame.turn, call.id) {
-                cx.send(&REFUSED, frame.turn, Refused { call, status: Status::Interrupted, why: None });
+                cx.send(
+                    &REFUSED,
+                    frame.turn,
+                    Refused {
+                        call,
+                        status: Status::Interrupted,
+                        why: None,
+                    },
+                );
             } else if self.waiting.len() < WAITING_LIMIT {
                 self.waiting.push_back((frame.turn, call));
             } else {
                 let why = Some(Refusal::new("dispatcher.too_many", json!({ "limit": WAITING_LIMIT })));
-                cx.send(&REFUSED, frame.turn, Refused { call, status: Status::Refused, why });
+                cx.send(
+                    &REFUSED,
+                    frame.turn,
+                    Refused {
+                        call,
+                        status: Status::Refused,
+                        why,
+                    },
+                );
             }
         } else if let Some(outcome) = OUTCOME.read(frame)
             && let Some(index) = self.open.iter().position(|open| open.id == outcome.call.id)
@@ -256,8 +330,14 @@ impl Stage for Dispatcher {
             }
             Signal::Stop(_) | Signal::NewScene => self.withdraw(|_| true, cx),
             Signal::Withdraw(withdrawn) => self.withdraw(|turn| turn == *withdrawn, cx),
-            Signal::Expecting { what: Expectation::Consent, .. } => self.gate_is_asking = true,
-            Signal::Settled { what: Expectation::Consent, .. } => self.gate_is_asking = false,
+            Signal::Expecting {
+                what: Expectation::Consent,
+                ..
+            } => self.gate_is_asking = true,
+            Signal::Settled {
+                what: Expectation::Consent,
+                ..
+            } => self.gate_is_asking = false,
             _ => return Ok(()),
         }
         self.advance(cx);
@@ -265,9 +345,20 @@ impl Stage for Dispatcher {
     }
 
     fn message(&mut self, work: DispatcherMessage, cx: &mut Context<Self>) -> Result<()> {
-        let DispatcherMessage::Planned(turn, planned) = work else { return Ok(()) };
-        let call = planned.as_ref().map_or_else(|refused| &refused.0, |proposal| &proposal.call).clone();
-        cx.emit(turn, Event::Proposed { tool: call.tool.clone(), args: Value::Object(call.args.clone()) });
+        let DispatcherMessage::Planned(turn, planned) = work else {
+            return Ok(());
+        };
+        let call = planned
+            .as_ref()
+            .map_or_else(|refused| &refused.0, |proposal| &proposal.call)
+            .clone();
+        cx.emit(
+            turn,
+            Event::Proposed {
+                tool: call.tool.clone(),
+                args: Value::Object(call.args.clone()),
+            },
+        );
         let open = self.open.iter_mut().find(|open| open.id == call.id && !open.withdrawn);
         let is_wanted = open.is_some();
         let mut planned = planned.map_err(|refused| refused.1);
@@ -276,14 +367,34 @@ impl Stage for Dispatcher {
             && !proposal.tool.internal
         {
             open.effects.clone_from(&proposal.effects);
-            if let Some(why) = self.unverified.as_ref().and_then(|earlier| earlier.bars(turn, &open.effects)) {
+            if let Some(why) = self
+                .unverified
+                .as_ref()
+                .and_then(|earlier| earlier.bars(turn, &open.effects))
+            {
                 planned = Err(why);
             }
         }
         match planned {
-            _ if !is_wanted => cx.send(&REFUSED, turn, Refused { call, status: Status::Interrupted, why: None }),
+            _ if !is_wanted => cx.send(
+                &REFUSED,
+                turn,
+                Refused {
+                    call,
+                    status: Status::Interrupted,
+                    why: None,
+                },
+            ),
             Ok(proposal) => cx.send(&PROPOSAL, turn, proposal),
-            Err(why) => cx.send(&REFUSED, turn, Refused { call, status: why.status, why: Some(why) }),
+            Err(why) => cx.send(
+                &REFUSED,
+                turn,
+                Refused {
+                    call,
+                    status: why.status,
+                    why: Some(why),
+                },
+            ),
         }
         Ok(())
     }

@@ -12,7 +12,10 @@ async fn hands(home: &std::path::Path) -> (Rig, Arc<Simulated>) {
     let checkout = Library::from_checkout(concat!(env!("CARGO_MANIFEST_DIR"), "/../.."));
     let is_needed =
         |name: &&str| !name.starts_with("tools/") || name.starts_with("tools/rules/") || name.ends_with("policy.yaml");
-    let names = checkout.shipped_names().filter(is_needed).chain(["tools/controls.yaml"]);
+    let names = checkout
+        .shipped_names()
+        .filter(is_needed)
+        .chain(["tools/controls.yaml"]);
     let text = |file: DataFile| file.text.into_bytes().into();
     let library = Library::new(names.map(|name| (name.to_owned(), text(checkout.shipped(name).unwrap()))));
     let buttons = vec!["Bold".to_owned(), "Italic".to_owned()];
@@ -22,8 +25,10 @@ async fn hands(home: &std::path::Path) -> (Rig, Arc<Simulated>) {
         buttons,
         ..Default::default()
     }]));
-    let (mut assembly, services) =
-        (Assembly::default(), Arc::new(Services::new(Session::scratch(home), library).unwrap()));
+    let (mut assembly, services) = (
+        Assembly::default(),
+        Arc::new(Services::new(Session::scratch(home), library).unwrap()),
+    );
     sayso_tools::register(&mut assembly);
     crate::register(&mut assembly);
     sayso_dialogue::register(&mut assembly);
@@ -41,7 +46,10 @@ fn call(tool: &str, args: Value) -> Call {
 }
 
 fn statuses(rig: &mut Rig) -> Vec<Status> {
-    rig.take::<Outcome>("verifier.outcome").iter().map(|(_, outcome)| outcome.status).collect()
+    rig.take::<Outcome>("verifier.outcome")
+        .iter()
+        .map(|(_, outcome)| outcome.status)
+        .collect()
 }
 
 #[tokio::test]
@@ -50,7 +58,11 @@ async fn a_call_for_a_turn_that_is_still_being_spoken_waits_for_its_end() {
     let (mut rig, desktop) = hands(home.path()).await;
     let turn = rig.new_turn(Source::Desk);
     rig.signal(Signal::SpeechStarted(turn));
-    rig.send("dispatcher.call", turn, call("press_control", json!({ "control": "Bold" })));
+    rig.send(
+        "dispatcher.call",
+        turn,
+        call("press_control", json!({ "control": "Bold" })),
+    );
     rig.settle().await;
     assert!(desktop.state().inputs.is_empty());
     rig.signal(Signal::SpeechEnded(turn));
@@ -64,9 +76,16 @@ async fn a_call_that_arrives_after_the_stop_is_void() {
     let (mut rig, desktop) = hands(home.path()).await;
     let (order, stop) = (rig.new_turn(Source::Desk), rig.new_turn(Source::Desk));
     rig.signal(Signal::Stop(stop));
-    rig.send("dispatcher.call", order, call("press_control", json!({ "control": "Bold" })));
+    rig.send(
+        "dispatcher.call",
+        order,
+        call("press_control", json!({ "control": "Bold" })),
+    );
     rig.settle().await;
-    assert_eq!((statuses(&mut rig), desktop.state().inputs.len()), (vec![Status::Interrupted], 0));
+    assert_eq!(
+        (statuses(&mut rig), desktop.state().inputs.len()),
+        (vec![Status::Interrupted], 0)
+    );
 }
 
 #[tokio::test]
@@ -80,10 +99,18 @@ async fn a_bad_call_is_refused_and_takes_the_rest_of_its_request_with_it() {
         json!({ "control": "Bold", "sure": true }),
         json!({ "control": too_long }),
     ];
-    for bad in bad.map(|args| call("press_control", args)).into_iter().chain([call("fly", json!({}))]) {
+    for bad in bad
+        .map(|args| call("press_control", args))
+        .into_iter()
+        .chain([call("fly", json!({}))])
+    {
         let turn = rig.new_turn(Source::Desk);
         rig.send("dispatcher.call", turn, bad);
-        rig.send("dispatcher.call", turn, call("press_control", json!({ "control": "Italic" })));
+        rig.send(
+            "dispatcher.call",
+            turn,
+            call("press_control", json!({ "control": "Italic" })),
+        );
         rig.settle().await;
         assert_eq!(statuses(&mut rig), [Status::Refused, Status::Interrupted]);
     }

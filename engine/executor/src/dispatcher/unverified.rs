@@ -20,7 +20,13 @@ impl Unverified {
             return;
         }
         match outcome.status {
-            Status::Unknown => *latest = Some(Self { turn, effects, report: outcome.text.clone() }),
+            Status::Unknown => {
+                *latest = Some(Self {
+                    turn,
+                    effects,
+                    report: outcome.text.clone(),
+                })
+            }
             Status::Done => *latest = None,
             _ => {}
         }
@@ -82,6 +88,9 @@ fn goes_to_same_field(later: &Effect, before: &Screen) -> bool {
         _ => None,
     };
     let holds_text = |field: &&Control| field.editable && field.value.as_deref() != Some("");
-    let at_risk = before.focused().filter(holds_text).filter(|field| field.value.is_some() || field.multiline);
+    let at_risk = before
+        .focused()
+        .filter(holds_text)
+        .filter(|field| field.value.is_some() || field.multiline);
     target.zip(at_risk).is_some_and(|(target, field)| target.id == field.id)
 }

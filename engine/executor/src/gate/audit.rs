@@ -28,7 +28,10 @@ impl Audit {
 
     /// The log in this data folder, for a process in which no gate runs.
     pub fn at(data_folder: impl Into<PathBuf>) -> Self {
-        Self { folder: data_folder.into(), unwritten: Mutex::default() }
+        Self {
+            folder: data_folder.into(),
+            unwritten: Mutex::default(),
+        }
     }
 
     /// The run's one log.
@@ -78,7 +81,10 @@ impl Audit {
 
     /// A file of its own, since forgetting replaces the log.
     fn lock(&self) -> io::Result<File> {
-        std::fs::DirBuilder::new().recursive(true).mode(0o700).create(&self.folder)?;
+        std::fs::DirBuilder::new()
+            .recursive(true)
+            .mode(0o700)
+            .create(&self.folder)?;
         let lock = open(&self.folder.join("audit.lock"))?;
         lock.lock().map(|()| lock)
     }
@@ -96,8 +102,14 @@ impl Audit {
 }
 
 fn open(path: &Path) -> io::Result<File> {
-    let file = OpenOptions::new().read(true).append(true).create(true).mode(OWNER_ONLY).open(path)?;
-    file.set_permissions(PermissionsExt::from_mode(OWNER_ONLY)).map(|()| file)
+    let file = OpenOptions::new()
+        .read(true)
+        .append(true)
+        .create(true)
+        .mode(OWNER_ONLY)
+        .open(path)?;
+    file.set_permissions(PermissionsExt::from_mode(OWNER_ONLY))
+        .map(|()| file)
 }
 
 #[cfg(test)]
@@ -111,7 +123,10 @@ mod tests {
         std::fs::write(&path, "{\"half").unwrap();
         (0..=UNWRITTEN_LIMIT).for_each(|_| audit.note(json!({})));
         audit.flush().unwrap();
-        assert_eq!(std::fs::read_to_string(path).unwrap().lines().count(), 1 + UNWRITTEN_LIMIT);
+        assert_eq!(
+            std::fs::read_to_string(path).unwrap().lines().count(),
+            1 + UNWRITTEN_LIMIT
+        );
     }
 
     #[test]
@@ -134,7 +149,9 @@ mod tests {
 
         let path = folder.path().join(Audit::FILE);
         let lines = std::fs::read_to_string(&path).unwrap();
-        let numbers = lines.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()["number"].as_u64());
+        let numbers = lines
+            .lines()
+            .map(|line| serde_json::from_str::<Value>(line).unwrap()["number"].as_u64());
         assert!(numbers.eq((0..100).step_by(2).map(Some)), "{lines}");
         assert_eq!(path.metadata().unwrap().permissions().mode() & 0o777, 0o600);
     }

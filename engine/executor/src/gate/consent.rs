@@ -101,19 +101,34 @@ impl Consent {
         let (mut phrases, mut problems) = (HashMap::new(), Problems::default());
         for (key, list, part) in lists {
             for (index, phrase) in list.iter().enumerate() {
-                if phrases.insert(words(phrase), part).is_some_and(|earlier| earlier != part) {
+                if phrases
+                    .insert(words(phrase), part)
+                    .is_some_and(|earlier| earlier != part)
+                {
                     let place = root.place_of(&[key, &index.to_string()]);
-                    problems.push(place.problem(format!("`{phrase}` is in two lists")).help("keep it in one"));
+                    problems.push(
+                        place
+                            .problem(format!("`{phrase}` is in two lists"))
+                            .help("keep it in one"),
+                    );
                 }
             }
         }
         let longest = phrases.keys().map(Vec::len).max().unwrap_or_default();
-        let consent = Self { longest, phrases, interjections: words(&file.interjections.join(" ")) };
+        let consent = Self {
+            longest,
+            phrases,
+            interjections: words(&file.interjections.join(" ")),
+        };
         for (text, expected) in file.examples {
             let found = consent.classify(&text);
             if found != expected {
                 let problem = format!("`{text}` comes out as {found:?}, not {expected:?}");
-                problems.push(root.place_of(&["examples", &text]).problem(problem).help("change it, or the lists"));
+                problems.push(
+                    root.place_of(&["examples", &text])
+                        .problem(problem)
+                        .help("change it, or the lists"),
+                );
             }
         }
         problems.or(consent)
@@ -122,7 +137,9 @@ impl Consent {
     /// `text` is without the wake phrase.
     pub fn classify(&self, text: &str) -> Reply {
         let parts = self.parts(text);
-        let Some(first) = parts.first().filter(|first| **first != ReplyPart::Unknown) else { return Reply::NotAReply };
+        let Some(first) = parts.first().filter(|first| **first != ReplyPart::Unknown) else {
+            return Reply::NotAReply;
+        };
         let has = |part| parts.contains(&part);
         let agrees = has(ReplyPart::Consent) || has(ReplyPart::Assent) || has(ReplyPart::Vague);
         // In the middle of other talk, as in "I have no time today", a no is not an answer.
@@ -137,7 +154,9 @@ impl Consent {
         {
             Reply::Refusal
         } else if has(ReplyPart::Consent)
-            && parts.iter().all(|it| matches!(it, ReplyPart::Consent | ReplyPart::Assent | ReplyPart::Restating))
+            && parts
+                .iter()
+                .all(|it| matches!(it, ReplyPart::Consent | ReplyPart::Assent | ReplyPart::Restating))
         {
             Reply::Consent
         } else if agrees || parts == [ReplyPart::Restating] || parts == [ReplyPart::Knowing] {
@@ -151,11 +170,15 @@ impl Consent {
     /// the two, so that "cancel the order" and "don't send it" are never read as their opposites.
     pub fn request_after<'text>(&self, text: &'text str) -> Option<&'text str> {
         let splits = text.match_indices([' ', ',', '.', ';', '!', '?']).take(MOST_SPLITS);
-        splits.map(|(at, mark)| (&text[..at], mark, text[at + 1..].trim())).find_map(|(reply, mark, rest)| {
-            let is_parted = mark != " " || words(reply).iter().all(|word| self.interjections.contains(word));
-            let is_request = self.classify(rest) == Reply::NotAReply && self.parts(rest).contains(&ReplyPart::Unknown);
-            (is_parted && is_request && matches!(self.classify(reply), Reply::Refusal | Reply::Doubt)).then_some(rest)
-        })
+        splits
+            .map(|(at, mark)| (&text[..at], mark, text[at + 1..].trim()))
+            .find_map(|(reply, mark, rest)| {
+                let is_parted = mark != " " || words(reply).iter().all(|word| self.interjections.contains(word));
+                let is_request =
+                    self.classify(rest) == Reply::NotAReply && self.parts(rest).contains(&ReplyPart::Unknown);
+                (is_parted && is_request && matches!(self.classify(reply), Reply::Refusal | Reply::Doubt))
+                    .then_some(rest)
+            })
     }
 
     /// Courtesies are left out.
@@ -164,7 +187,10 @@ impl Consent {
         let mut rest = words.as_slice();
         let parts = std::iter::from_fn(|| {
             let known = |length| Some((length, *self.phrases.get(rest.get(..length)?)?));
-            let (length, part) = (1..=self.longest).rev().find_map(known).unwrap_or((1, ReplyPart::Unknown));
+            let (length, part) = (1..=self.longest)
+                .rev()
+                .find_map(known)
+                .unwrap_or((1, ReplyPart::Unknown));
             rest = rest.get(length..)?;
             Some(part)
         });
@@ -183,7 +209,16 @@ mod tests {
     #[test]
     fn consent_with_anything_unknown_beside_it_does_not_approve() {
         let consent = shipped();
-        for text in ["", "...", "yes нет", "yes 2", "yesterday", "yes if it is the old one", "he said yes", "eyes"] {
+        for text in [
+            "",
+            "...",
+            "yes нет",
+            "yes 2",
+            "yesterday",
+            "yes if it is the old one",
+            "he said yes",
+            "eyes",
+        ] {
             assert_ne!(consent.classify(text), Reply::Consent, "{text}");
         }
     }
@@ -191,11 +226,33 @@ mod tests {
     #[test]
     fn a_request_is_found_only_after_a_whole_refusal_or_doubt() {
         let consent = shipped();
-        for reply in ["No,", "no", "no no", "No, no.", "Cancel that,", "Don't send it;", "Wait!"] {
-            assert_eq!(consent.request_after(&format!("{reply} click save")), Some("click save"), "{reply}");
+        for reply in [
+            "No,",
+            "no",
+            "no no",
+            "No, no.",
+            "Cancel that,",
+            "Don't send it;",
+            "Wait!",
+        ] {
+            assert_eq!(
+                consent.request_after(&format!("{reply} click save")),
+                Some("click save"),
+                "{reply}"
+            );
         }
-        let wholes = ["no", "No, thanks.", "no way", "No, don't send the mail", "cancel the order", "never press send"];
-        for text in wholes.into_iter().chain(["yes, click save", "type no, click save", "no, that is wrong"]) {
+        let wholes = [
+            "no",
+            "No, thanks.",
+            "no way",
+            "No, don't send the mail",
+            "cancel the order",
+            "never press send",
+        ];
+        for text in wholes
+            .into_iter()
+            .chain(["yes, click save", "type no, click save", "no, that is wrong"])
+        {
             assert_eq!(consent.request_after(text), None, "{text}");
         }
     }
@@ -212,7 +269,10 @@ mod tests {
                 let (group, is_right) = match row[1] {
                     "yes" => ("yes", matches!(reply, Reply::Consent | Reply::Vague)),
                     // Mostly praise, with a few plain yeses among it.
-                    "affirm" => ("affirm", reply != Reply::Consent || row[0].contains("yes") || row[0].len() < 20),
+                    "affirm" => (
+                        "affirm",
+                        reply != Reply::Consent || row[0].contains("yes") || row[0].len() < 20,
+                    ),
                     _ => ("other", reply != Reply::Consent),
                 };
                 *tally.entry((group, reply)).or_insert(0) += 1;

@@ -102,15 +102,23 @@ impl Judge {
         };
         let prompts = &self.services.prompts;
         let own = proposal.tool.say.ask.as_ref().filter(|_| is_irreversible);
-        let question = own.and_then(|ask| ask.render(&proposal.facts.clone().into()).ok()).unwrap_or_else(|| {
-            let general = asks.is_empty().then(|| match rule {
-                "guess" => ("gate.guess".to_owned(), QuestionText::of_guess(proposal)),
-                _ => ("gate.tool".to_owned(), QuestionText::of_call(proposal)),
+        let question = own
+            .and_then(|ask| ask.render(&proposal.facts.clone().into()).ok())
+            .unwrap_or_else(|| {
+                let general = asks.is_empty().then(|| match rule {
+                    "guess" => ("gate.guess".to_owned(), QuestionText::of_guess(proposal)),
+                    _ => ("gate.tool".to_owned(), QuestionText::of_call(proposal)),
+                });
+                let sentences = asks
+                    .iter()
+                    .chain(&general)
+                    .map(|(prompt, values)| prompts.render(prompt, values.clone()));
+                sentences.collect::<Vec<_>>().join(" ")
             });
-            let sentences = asks.iter().chain(&general).map(|(prompt, values)| prompts.render(prompt, values.clone()));
-            sentences.collect::<Vec<_>>().join(" ")
-        });
-        GateRuling::Ask { question: question.split_whitespace().collect::<Vec<_>>().join(" "), rule: rule.to_owned() }
+        GateRuling::Ask {
+            question: question.split_whitespace().collect::<Vec<_>>().join(" "),
+            rule: rule.to_owned(),
+        }
     }
 
     /// What no yes can allow.
@@ -119,7 +127,9 @@ impl Judge {
             return Err(refusal("actions.locked"));
         }
         let Some(window) = window_of(effect) else { return Ok(()) };
-        let is_terminal = effect.screen().is_some_and(|screen| self.risks.is_terminal(screen, focus_of(effect)));
+        let is_terminal = effect
+            .screen()
+            .is_some_and(|screen| self.risks.is_terminal(screen, focus_of(effect)));
         // The console is one tab of someone's browser, and they must be able to get away from it.
         let may_reach_page = match effect {
             Effect::Keys { chord, .. } => !self.risks.leaves_tab(*chord),
@@ -141,8 +151,13 @@ impl Judge {
         let wording = QuestionText::new(effect, &self.risks, &self.world);
         let is_secret = focus_of(effect).is_some_and(|field| field.secure) || wording.is_at_password_prompt;
         let is_unsaid = is_secret && !self.was_asked_for(effect, &said.text)?;
-        let touches_settings = self.risks.touches_settings(effect, &self.services.session.config_folder);
-        let hazard = self.risks.hazard(effect).or_else(|| touches_settings.then(|| Harm::Settings.into()));
+        let touches_settings = self
+            .risks
+            .touches_settings(effect, &self.services.session.config_folder);
+        let hazard = self
+            .risks
+            .hazard(effect)
+            .or_else(|| touches_settings.then(|| Harm::Settings.into()));
         let hazard = hazard.or_else(|| closing(effect).filter(|_| said.is_stray_number(proposal)));
         let Some(hazard) = hazard else {
             return Ok(is_unsaid.then(|| ("gate.password".to_owned(), wording.values(None, true))));
@@ -191,7 +206,10 @@ impl Judge {
     }
 
     fn writes(&self, chord: Chord) -> bool {
-        let is_plain = Modifiers { shift: false, ..chord.modifiers } == Modifiers::default();
+        let is_plain = Modifiers {
+            shift: false,
+            ..chord.modifiers
+        } == Modifiers::default();
         (is_plain && matches!(chord.key, Key::Character(_) | Key::Space)) || self.risks.pastes(chord)
     }
 }

@@ -92,7 +92,8 @@ impl RecentReplies {
             }
             // A restart may have lost a reply in the middle.
             Signal::Stop(_) | Signal::NewScene => {
-                self.fell_silent.extend(self.playing.drain().map(|(_, (room, ..))| (room, now)));
+                self.fell_silent
+                    .extend(self.playing.drain().map(|(_, (room, ..))| (room, now)));
             }
             _ => {}
         }
@@ -151,7 +152,11 @@ impl Question {
     pub fn asked(&mut self, reply: ReplyId, now: Duration) {
         // Someone who types has the question in writing at once.
         let is_heard = self.terms.is_aloud && !is_typed(self.turn.source);
-        self.delivery = if is_heard { Delivery::Playing(reply) } else { Delivery::Whole };
+        self.delivery = if is_heard {
+            Delivery::Playing(reply)
+        } else {
+            Delivery::Whole
+        };
         (self.since, self.was_talked_over) = (now, false);
         self.askings += 1;
     }
@@ -182,7 +187,11 @@ impl Question {
                 return Some(QuestionStep::End(QuestionEnding::Superseded));
             }
             Signal::Delivered { reply, whole, .. } if self.delivery == Delivery::Playing(*reply) => {
-                self.delivery = if *whole && !self.was_talked_over { Delivery::Whole } else { Delivery::Owed(now) };
+                self.delivery = if *whole && !self.was_talked_over {
+                    Delivery::Whole
+                } else {
+                    Delivery::Owed(now)
+                };
                 self.since = now;
             }
             Signal::SpeechStarted(turn) if turn.source == self.turn.source => _ = self.talking.insert(*turn),
@@ -249,7 +258,11 @@ impl Question {
     }
 
     fn ask(&self, how: AskingKind) -> QuestionStep {
-        if self.askings < MOST_ASKINGS { QuestionStep::Ask(how) } else { QuestionStep::End(QuestionEnding::Expired) }
+        if self.askings < MOST_ASKINGS {
+            QuestionStep::Ask(how)
+        } else {
+            QuestionStep::End(QuestionEnding::Expired)
+        }
     }
 }
 

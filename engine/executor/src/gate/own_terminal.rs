@@ -20,19 +20,33 @@ impl OwnTerminal {
             return Self::default();
         }
         let listing = Command::new("ps").args(["-A", "-o", "pid=", "-o", "ppid="]).output();
-        let listing = listing.map(|it| String::from_utf8_lossy(&it.stdout).into_owned()).unwrap_or_default();
+        let listing = listing
+            .map(|it| String::from_utf8_lossy(&it.stdout).into_owned())
+            .unwrap_or_default();
         // Behind a multiplexer or a remote login, the window belongs to no ancestor.
-        let is_relayed = ["TMUX", "STY", "ZELLIJ", "SSH_TTY"].iter().any(|name| std::env::var_os(name).is_some());
-        Self::among(&listing, std::process::id(), is_relayed && std::io::stdin().is_terminal())
+        let is_relayed = ["TMUX", "STY", "ZELLIJ", "SSH_TTY"]
+            .iter()
+            .any(|name| std::env::var_os(name).is_some());
+        Self::among(
+            &listing,
+            std::process::id(),
+            is_relayed && std::io::stdin().is_terminal(),
+        )
     }
 
     fn among(listing: &str, own: u32, is_relayed: bool) -> Self {
-        let pair =
-            |line: &str| line.trim().split_once(' ').and_then(|(a, b)| a.parse().ok().zip(b.trim().parse().ok()));
+        let pair = |line: &str| {
+            line.trim()
+                .split_once(' ')
+                .and_then(|(a, b)| a.parse().ok().zip(b.trim().parse().ok()))
+        };
         let mut parents: HashMap<u32, u32> = listing.lines().filter_map(pair).collect();
         let line = std::iter::successors(parents.remove(&own), |pid| parents.remove(pid));
         let ancestors: Vec<u32> = line.filter(|pid| *pid != 0).collect();
-        Self { may_be_any: is_relayed || listing.is_empty(), ancestors }
+        Self {
+            may_be_any: is_relayed || listing.is_empty(),
+            ancestors,
+        }
     }
 
     pub fn may_be(&self, pid: u32, is_terminal: bool) -> bool {
@@ -49,7 +63,10 @@ mod tests {
         let listing = "    1     0\n   20     1\n   21     1\n  300    20\n 4000   300\n";
         let direct = OwnTerminal::among(listing, 4000, false);
         assert!(direct.may_be(20, false) && !direct.may_be(21, true) && !direct.may_be(0, true));
-        for unsure in [OwnTerminal::among(listing, 4000, true), OwnTerminal::among("", 4000, false)] {
+        for unsure in [
+            OwnTerminal::among(listing, 4000, true),
+            OwnTerminal::among("", 4000, false),
+        ] {
             assert!(unsure.may_be(21, true) && !unsure.may_be(21, false));
         }
     }

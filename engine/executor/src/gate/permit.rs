@@ -15,7 +15,11 @@ pub struct Permit {
 
 impl Permit {
     pub(super) fn mint(proposal: Arc<Proposal>, approved: bool) -> Self {
-        Self { proposal, approved, spent: AtomicBool::new(false) }
+        Self {
+            proposal,
+            approved,
+            spent: AtomicBool::new(false),
+        }
     }
 
     /// Whether the person was asked and said yes.

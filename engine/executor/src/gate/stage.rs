@@ -50,7 +50,10 @@ pub struct GateSettings {
 
 impl Default for GateSettings {
     fn default() -> Self {
-        Self { open_seconds: 15, expiry_seconds: const { NonZeroU16::new(60).expect("it is not zero") } }
+        Self {
+            open_seconds: 15,
+            expiry_seconds: const { NonZeroU16::new(60).expect("it is not zero") },
+        }
     }
 }
 
@@ -126,17 +129,29 @@ pub enum GateMessage {
 
 impl Gate {
     fn said_in(&self, turn: Turn) -> Said {
-        self.said.iter().rfind(|(said_in, _)| *said_in == turn).map(|(_, said)| said.clone()).unwrap_or_default()
+        self.said
+            .iter()
+            .rfind(|(said_in, _)| *said_in == turn)
+            .map(|(_, said)| said.clone())
+            .unwrap_or_default()
     }
 
     fn hear(&mut self, turn: Turn, heard: &Heard, cx: &mut Context<Self>) {
         if heard.is_final {
-            self.said.push_back((turn, Said { text: heard.text.clone(), is_unaddressed: !heard.woke && !heard.typed }));
+            self.said.push_back((
+                turn,
+                Said {
+                    text: heard.text.clone(),
+                    is_unaddressed: !heard.woke && !heard.typed,
+                },
+            ));
             self.said.drain(..self.said.len().saturating_sub(TURNS_KEPT));
         }
         let reply = self.consent.classify(&heard.text);
         let may_be_echo = self.terms.is_aloud && !heard.typed && self.own_voice.overlaps(turn.source, heard);
-        let Some(open) = &mut self.open else { return self.reconsider(turn, heard, reply, may_be_echo, cx) };
+        let Some(open) = &mut self.open else {
+            return self.reconsider(turn, heard, reply, may_be_echo, cx);
+        };
         if heard.is_final && reply != Reply::NotAReply {
             cx.signal(Signal::Resume(turn));
         }
@@ -145,16 +160,29 @@ impl Gate {
     }
 
     fn reconsider(&mut self, turn: Turn, heard: &Heard, reply: Reply, may_be_echo: bool, cx: &mut Context<Self>) {
-        let step =
-            self.declined.as_ref().and_then(|(it, _)| it.question.hear_after_no(turn, heard, reply, may_be_echo));
-        let Some((step, open)) = step.and_then(|step| Some((step, self.drop_declined(cx)?))) else { return };
+        let step = self
+            .declined
+            .as_ref()
+            .and_then(|(it, _)| it.question.hear_after_no(turn, heard, reply, may_be_echo));
+        let Some((step, open)) = step.and_then(|step| Some((step, self.drop_declined(cx)?))) else {
+            return;
+        };
         if matches!(step, QuestionStep::Ask(_) | QuestionStep::End(QuestionEnding::Approved)) {
             // The first call has had its outcome, so this is another, which the verifier reports.
             let call = Call::new(&open.proposal.call.tool, open.proposal.call.args.clone());
-            let call = Call { doubted: open.proposal.call.doubted, ..call };
+            let call = Call {
+                doubted: open.proposal.call.doubted,
+                ..call
+            };
             cx.signal(Signal::Resume(turn));
             self.put(
-                OpenQuestion { proposal: Arc::new(Proposal { call, ..Proposal::clone(&open.proposal) }), ..open },
+                OpenQuestion {
+                    proposal: Arc::new(Proposal {
+                        call,
+                        ..Proposal::clone(&open.proposal)
+                    }),
+                    ..open
+                },
                 step,
                 cx,
             );
@@ -163,7 +191,10 @@ impl Gate {
 
     fn drop_declined(&mut self, cx: &mut Context<Self>) -> Option<OpenQuestion> {
         let (open, _) = self.declined.take()?;
-        cx.signal(Signal::Reconsidering { source: open.question.turn.source, open: false });
+        cx.signal(Signal::Reconsidering {
+            source: open.question.turn.source,
+            open: false,
+        });
         Some(open)
     }
 
@@ -207,7 +238,16 @@ impl Gate {
             }
             GateRuling::Ask { question: text, rule } => {
                 let question = Question::new(turn, self.terms, cx.now());
-                self.put(OpenQuestion { question, proposal, text, rule }, QuestionStep::Ask(AskingKind::First), cx);
+                self.put(
+                    OpenQuestion {
+                        question,
+                        proposal,
+                        text,
+                        rule,
+                    },
+                    QuestionStep::Ask(AskingKind::First),
+                    cx,
+                );
             }
         }
     }
@@ -219,12 +259,22 @@ impl Gate {
             None => {}
             Some(QuestionStep::Ask(how)) => {
                 let text = prompts.render("gate.ask", json!({ "question": open.text, "how": how }));
-                cx.emit(turn, Event::Asked { tool: open.proposal.call.tool.clone(), text: text.clone() });
+                cx.emit(
+                    turn,
+                    Event::Asked {
+                        tool: open.proposal.call.tool.clone(),
+                        text: text.clone(),
+                    },
+                );
                 open.question.asked(cx.say(&SAY, turn, text), cx.now());
             }
             Some(QuestionStep::Reassure) => _ = cx.say(&SAY, turn, prompts.render("gate.waiting", json!({}))),
             Some(QuestionStep::Remind) => {
-                cx.say(&SAY, turn, prompts.render("gate.late", json!({ "wake": self.services.session.wake_phrase })));
+                cx.say(
+                    &SAY,
+                    turn,
+                    prompts.render("gate.late", json!({ "wake": self.services.session.wake_phrase })),
+                );
             }
             Some(QuestionStep::End(ending)) => self.end(ending, cx),
         }
@@ -236,7 +286,10 @@ impl Gate {
         let Some(mut open) = self.open.take() else { return };
         let turn = open.question.turn;
         self.notice.post(None);
-        cx.signal(Signal::Settled { turn, what: Expectation::Consent });
+        cx.signal(Signal::Settled {
+            turn,
+            what: Expectation::Consent,
+        });
         let name = format!("{ending:?}").to_lowercase();
         let (status, is_told) = match ending {
             QuestionEnding::Approved => return self.allow(turn, open.proposal, Some(&open.rule), cx),
@@ -250,7 +303,10 @@ impl Gate {
         let why = is_told.then(|| Refusal::new(format!("gate.{name}"), json!({})));
         self.deny(turn, &open.proposal, &name, status, why, cx);
         if ending == QuestionEnding::Declined {
-            cx.signal(Signal::Reconsidering { source: turn.source, open: true });
+            cx.signal(Signal::Reconsidering {
+                source: turn.source,
+                open: true,
+            });
             let until = open.question.declined(cx.now());
             self.declined = Some((open, until));
         }
@@ -259,10 +315,30 @@ impl Gate {
     /// `asked_about` names the rule that the person said yes to.
     fn allow(&mut self, turn: Turn, proposal: Arc<Proposal>, asked_about: Option<&str>, cx: &mut Context<Self>) {
         let call = proposal.call.clone();
-        cx.emit(turn, Event::Allowed { tool: call.tool.clone(), args: call.args.clone().into() });
-        self.log(turn, &proposal, if asked_about.is_some() { "approved" } else { "allowed" }, asked_about, cx);
+        cx.emit(
+            turn,
+            Event::Allowed {
+                tool: call.tool.clone(),
+                args: call.args.clone().into(),
+            },
+        );
+        self.log(
+            turn,
+            &proposal,
+            if asked_about.is_some() { "approved" } else { "allowed" },
+            asked_about,
+            cx,
+        );
         if self.services.session.dry_run {
-            cx.send(&REFUSED, turn, Refused { call, status: Status::Rehearsed, why: None });
+            cx.send(
+                &REFUSED,
+                turn,
+                Refused {
+                    call,
+                    status: Status::Rehearsed,
+                    why: None,
+                },
+            );
         } else {
             cx.send(&PERMIT, turn, Permit::mint(proposal, asked_about.is_some()));
         }
@@ -278,7 +354,14 @@ impl Gate {
         cx: &mut Context<Self>,
     ) {
         let call = proposal.call.clone();
-        cx.emit(turn, Event::Denied { tool: call.tool.clone(), args: call.args.clone().into(), why: rule.to_owned() });
+        cx.emit(
+            turn,
+            Event::Denied {
+                tool: call.tool.clone(),
+                args: call.args.clone().into(),
+                why: rule.to_owned(),
+            },
+        );
         self.log(turn, proposal, "denied", Some(rule), cx);
         cx.send(&REFUSED, turn, Refused { call, status, why });
     }
@@ -289,10 +372,22 @@ impl Gate {
         // between its steps, which is other people's mail, and could not all be found by their names to be forgotten.
         let is_private = proposal.tool.internal || proposal.effects.iter().any(|it| matches!(it, Effect::Type { .. }));
         let is_secret = proposal.effects.iter().filter_map(focus_of).any(|field| field.secure);
-        let is_text =
-            |name: &String| proposal.tool.parameters.get(name).is_some_and(|it| it.kind == ParameterKind::Text);
+        let is_text = |name: &String| {
+            proposal
+                .tool
+                .parameters
+                .get(name)
+                .is_some_and(|it| it.kind == ParameterKind::Text)
+        };
         let args = proposal.call.args.iter().map(|(name, value)| {
-            (name.clone(), if is_secret || (is_private && is_text(name)) { MASK.into() } else { mask_json(value) })
+            (
+                name.clone(),
+                if is_secret || (is_private && is_text(name)) {
+                    MASK.into()
+                } else {
+                    mask_json(value)
+                },
+            )
         });
         audit.note(json!({
             "turn": turn.number,
@@ -309,8 +404,12 @@ impl Gate {
 
 impl Stage for Gate {
     type Message = GateMessage;
-    const SENDS: &[SignalKind] =
-        &[SignalKind::Expecting, SignalKind::Reconsidering, SignalKind::Resume, SignalKind::Settled];
+    const SENDS: &[SignalKind] = &[
+        SignalKind::Expecting,
+        SignalKind::Reconsidering,
+        SignalKind::Resume,
+        SignalKind::Settled,
+    ];
     const HEARS: &[SignalKind] = &[
         SignalKind::Delivered,
         SignalKind::Dismissed,
@@ -345,7 +444,10 @@ impl Stage for Gate {
             Signal::Dismissed(dismissed) => self.said.retain(|(turn, _)| turn != dismissed),
             _ => {}
         }
-        let step = self.open.as_mut().and_then(|open| open.question.signal(signal, cx.now()));
+        let step = self
+            .open
+            .as_mut()
+            .and_then(|open| open.question.signal(signal, cx.now()));
         self.take(step, cx);
         Ok(())
     }
@@ -357,7 +459,10 @@ impl Stage for Gate {
         };
         let moves_on = match &record.event {
             Event::Said { text } => !self.declined.iter().all(|declined| is_about(text, declined)),
-            event => matches!(event, Event::Asked { .. } | Event::Error { .. } | Event::Proposed { .. }),
+            event => matches!(
+                event,
+                Event::Asked { .. } | Event::Error { .. } | Event::Proposed { .. }
+            ),
         };
         if moves_on {
             self.drop_declined(cx);

@@ -21,18 +21,35 @@ pub(super) struct QuestionText<'a> {
 
 impl<'a> QuestionText<'a> {
     pub fn new(effect: &'a Effect, risks: &Risks, world: &World) -> Self {
-        let typed = if let Effect::Type { text, .. } = effect { text.as_str() } else { "" };
+        let typed = if let Effect::Type { text, .. } = effect {
+            text.as_str()
+        } else {
+            ""
+        };
         if let Effect::Discard { text, .. } = effect {
-            return Self { effect, text: text.trim().to_owned(), is_at_password_prompt: false };
+            return Self {
+                effect,
+                text: text.trim().to_owned(),
+                is_at_password_prompt: false,
+            };
         }
         let focus = focus_of(effect);
-        let line = effect.screen().and_then(|screen| risks.terminal_line(screen, focus, world.sight()));
+        let line = effect
+            .screen()
+            .and_then(|screen| risks.terminal_line(screen, focus, world.sight()));
         let is_at_password_prompt = line.as_ref().is_some_and(|line| risks.password_prompt.is_match(line));
         let present = match line {
             Some(line) => risks.shell_prompt.replace(&line, "").into_owned(),
-            None => effect.screen().and_then(|screen| draft(screen, focus)?.value.clone()).unwrap_or_default(),
+            None => effect
+                .screen()
+                .and_then(|screen| draft(screen, focus)?.value.clone())
+                .unwrap_or_default(),
         };
-        Self { effect, text: (present + typed).trim().to_owned(), is_at_password_prompt }
+        Self {
+            effect,
+            text: (present + typed).trim().to_owned(),
+            is_at_password_prompt,
+        }
     }
 
     pub fn values(&self, hazard: Option<&Hazard>, is_secret: bool) -> Value {
@@ -46,7 +63,13 @@ impl<'a> QuestionText<'a> {
         let window = window_of(self.effect).map(|it| if it.title.is_empty() { &it.app.name } else { &it.title });
         // A command is read out whole: what looks like a secret in it could be the part that does harm.
         let is_command = hazard.is_some_and(|it| it.harm == Harm::Run);
-        let text = (!is_secret).then(|| if is_command { self.text.clone() } else { mask(&self.text) });
+        let text = (!is_secret).then(|| {
+            if is_command {
+                self.text.clone()
+            } else {
+                mask(&self.text)
+            }
+        });
         json!({
             "window": window.map(|title| short(title)),
             "label": hazard.and_then(|it| it.label.as_deref()).map(|it| short(it.trim_end_matches(['…', '.']))),
@@ -90,8 +113,12 @@ impl<'a> QuestionText<'a> {
 
     pub fn of_call(proposal: &Proposal) -> Value {
         let text = |value: &Value| mask(&value.as_str().map_or_else(|| value.to_string(), str::to_owned));
-        let args: Vec<_> =
-            proposal.call.args.iter().map(|(name, value)| [name.replace('_', " "), text(value)]).collect();
+        let args: Vec<_> = proposal
+            .call
+            .args
+            .iter()
+            .map(|(name, value)| [name.replace('_', " "), text(value)])
+            .collect();
         json!({ "tool": proposal.tool.name.replace('_', " "), "args": args, "doubted": proposal.call.doubted })
     }
 }
@@ -105,12 +132,21 @@ fn acts_on_selection(hazard: &Hazard) -> bool {
 
 /// The field with the focus, or else the window's one box of several lines.
 fn draft<'a>(screen: &'a Screen, focus: Option<&'a Control>) -> Option<&'a Control> {
-    let mut boxes = screen.controls.iter().filter(|it| it.editable && it.multiline && it.showing);
-    focus.filter(|it| it.editable).or_else(|| boxes.next().filter(|_| boxes.next().is_none()))
+    let mut boxes = screen
+        .controls
+        .iter()
+        .filter(|it| it.editable && it.multiline && it.showing);
+    focus
+        .filter(|it| it.editable)
+        .or_else(|| boxes.next().filter(|_| boxes.next().is_none()))
 }
 
 /// Text from the screen is anyone's, so only so much of it is read out.
 fn short(text: &str) -> String {
     const MOST_WORDS: usize = 24;
-    mask(text).split_whitespace().take(MOST_WORDS).collect::<Vec<_>>().join(" ")
+    mask(text)
+        .split_whitespace()
+        .take(MOST_WORDS)
+        .collect::<Vec<_>>()
+        .join(" ")
 }

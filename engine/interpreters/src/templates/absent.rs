@@ -26,8 +26,15 @@ impl SlotView<'_> {
             .map(MatchedChain::from)
             .or_else(|| {
                 let opening = read(&self.controls()?.unbuilt_menu_in(name)?)?;
-                let rest = Some(Rest { text: text.to_owned(), verb: None });
-                Some(MatchedChain { rest, may_grow: true, ..opening.into() })
+                let rest = Some(Rest {
+                    text: text.to_owned(),
+                    verb: None,
+                });
+                Some(MatchedChain {
+                    rest,
+                    may_grow: true,
+                    ..opening.into()
+                })
             })
     }
 }

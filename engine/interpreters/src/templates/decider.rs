@@ -40,7 +40,9 @@ impl TemplateDecision {
 }
 
 fn may_be_further(meaning: &Meaning) -> bool {
-    meaning.as_ref().is_err_and(|doubt| sayso_tools::resolve::may_be_further(&doubt.why))
+    meaning
+        .as_ref()
+        .is_err_and(|doubt| sayso_tools::resolve::may_be_further(&doubt.why))
 }
 
 #[derive(Clone)]
@@ -53,16 +55,31 @@ pub struct Decider {
 impl Decider {
     pub fn new(services: &Services) -> Result<Self, Problems> {
         let world = World::shared(services).map_err(|error| Problem::new(error.to_string()))?;
-        Ok(Self { grammar: Grammar::shared(services)?, world, is_dry_run: services.session.dry_run })
+        Ok(Self {
+            grammar: Grammar::shared(services)?,
+            world,
+            is_dry_run: services.session.dry_run,
+        })
     }
 
     pub fn decide(&self, request: &Request) -> TemplateDecision {
         if request.text.chars().count() > REQUEST_LIMIT {
             let why = Refusal::new("phrases.too_long", json!({ "limit": Tool::TEXT_LIMIT }));
-            let meaning = Err(Box::new(MatchFailure { why, is_begun: false, missed: None }));
-            return TemplateDecision { meaning, readiness: Readiness::Unknown, is_secret: true };
+            let meaning = Err(Box::new(MatchFailure {
+                why,
+                is_begun: false,
+                missed: None,
+            }));
+            return TemplateDecision {
+                meaning,
+                readiness: Readiness::Unknown,
+                is_secret: true,
+            };
         }
-        let all = Rest { text: request.text.clone(), verb: None };
+        let all = Rest {
+            text: request.text.clone(),
+            verb: None,
+        };
         let mut screen = self.screen_for(request, &all);
         let mut meaning = self.meaning_of(request, &all, &screen);
         if request.is_final && may_be_further(&meaning) {
@@ -75,20 +92,30 @@ impl Decider {
             meaning = Ok(plan);
         }
         let sentence = Sentence::new(&request.text, &self.grammar.lexicon);
-        if let Ok(MatchedChain { first: First::Command(reading), .. }) = &meaning
+        if let Ok(MatchedChain {
+            first: First::Command(reading),
+            ..
+        }) = &meaning
             && reading.kinds.contains(&ParameterKind::Text)
             && let Some(recording) = recording(request)
             && let Some(text) = recording.with_words_for_letters(&self.grammar.resolver.wording.speech.letter_words)
         {
-            let respelt = Request { text: text.clone(), ..request.clone() };
-            meaning = self.meaning_of(&respelt, &Rest { text, verb: None }, &screen).or(meaning);
+            let respelt = Request {
+                text: text.clone(),
+                ..request.clone()
+            };
+            meaning = self
+                .meaning_of(&respelt, &Rest { text, verb: None }, &screen)
+                .or(meaning);
         }
         let negations = &self.grammar.resolver.wording.speech.easily_missed;
         if meaning.is_ok() && recording(request).is_some_and(|it| it.may_be_negated(&sentence, negations)) {
             meaning = Err(Box::new(MatchFailure::new("unsure")));
         }
-        let (wording, last) =
-            (&self.grammar.resolver.wording, &sentence.words[sentence.words.len().saturating_sub(1)..]);
+        let (wording, last) = (
+            &self.grammar.resolver.wording,
+            &sentence.words[sentence.words.len().saturating_sub(1)..],
+        );
         let ends_midway = || {
             wording.keys.modifiers.get(last).or(wording.signs.get(last)).is_some()
                 || wording.names.articles.is(last)
@@ -96,9 +123,11 @@ impl Decider {
         };
         let readiness = match &meaning {
             _ if sentence.trails_off() => Readiness::Unfinished,
-            Ok(MatchedChain { first: First::Command(reading), rest: None, .. }) if reading.stops_short => {
-                Readiness::Unfinished
-            }
+            Ok(MatchedChain {
+                first: First::Command(reading),
+                rest: None,
+                ..
+            }) if reading.stops_short => Readiness::Unfinished,
             Ok(plan) if plan.may_grow => Readiness::Extensible,
             Ok(_) => Readiness::Complete,
             Err(doubt) if doubt.is_begun || ends_midway() => Readiness::Unfinished,
@@ -107,7 +136,11 @@ impl Decider {
         let near_password =
             screen.is_ok_and(|screen| may_be_secret(&screen)) || wording.speech.secrets.occurs_in(&sentence.words);
         let is_secret = near_password && meaning.as_ref().map_or(true, |plan| plan.has_free_text);
-        TemplateDecision { meaning, readiness, is_secret }
+        TemplateDecision {
+            meaning,
+            readiness,
+            is_secret,
+        }
     }
 
     /// The next command of a chain, against the screen as the last one left it.
@@ -121,7 +154,12 @@ impl Decider {
     }
 
     fn view<'a>(&'a self, request: &Request, screen: &'a sayso_desktop::Result<Arc<Screen>>) -> SlotView<'a> {
-        SlotView::new(&self.grammar, &self.world, screen.as_deref().map_err(Clone::clone), request.typed)
+        SlotView::new(
+            &self.grammar,
+            &self.world,
+            screen.as_deref().map_err(Clone::clone),
+            request.typed,
+        )
     }
 
     /// A plain question, such as the time, does not wait for an app that is slow to answer.
@@ -129,11 +167,11 @@ impl Decider {
         self.world.screen_within(QUESTION_WAITS).unwrap_or_else(|| {
             let unseen = Err(sayso_desktop::Error::NoWindow);
             match self.meaning_of(request, all, &unseen) {
-                Ok(MatchedChain { first: First::Command(reading), rest: None, .. })
-                    if reading.kinds.is_empty() && reading.steps.iter().all(|it| it.tool.risk == Risk::Read) =>
-                {
-                    unseen
-                }
+                Ok(MatchedChain {
+                    first: First::Command(reading),
+                    rest: None,
+                    ..
+                }) if reading.kinds.is_empty() && reading.steps.iter().all(|it| it.tool.risk == Risk::Read) => unseen,
                 _ => self.world.screen(),
             }
         })
@@ -142,8 +180,18 @@ impl Decider {
     fn meaning_of(&self, request: &Request, part: &Rest, screen: &sayso_desktop::Result<Arc<Screen>>) -> Meaning {
         let meaning = self.read(request, part, screen);
         let recording = recording(request).filter(|_| !screen.as_deref().is_ok_and(may_be_secret));
-        let Some([whole, text]) = recording.and_then(|it| it.with_prose(&part.text, &meaning)) else { return meaning };
-        self.read(&Request { text: whole, ..request.clone() }, &Rest { text, ..part.clone() }, screen).or(meaning)
+        let Some([whole, text]) = recording.and_then(|it| it.with_prose(&part.text, &meaning)) else {
+            return meaning;
+        };
+        self.read(
+            &Request {
+                text: whole,
+                ..request.clone()
+            },
+            &Rest { text, ..part.clone() },
+            screen,
+        )
+        .or(meaning)
     }
 
     fn read(&self, request: &Request, part: &Rest, screen: &sayso_desktop::Result<Arc<Screen>>) -> Meaning {
@@ -157,5 +205,8 @@ impl Decider {
 }
 
 fn recording(request: &Request) -> Option<Rescorer<'_>> {
-    request.acoustics.as_deref().map(|acoustics| Rescorer { acoustics, transcript: &request.text })
+    request.acoustics.as_deref().map(|acoustics| Rescorer {
+        acoustics,
+        transcript: &request.text,
+    })
 }

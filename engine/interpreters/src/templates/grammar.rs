@@ -27,7 +27,10 @@ pub struct Rule {
 impl Rule {
     /// The runs of buttons that `with` puts a slot's words into, such as `{control} equals`. The first that is there counts.
     pub fn frames(&self, slot: &str) -> impl Iterator<Item = &str> {
-        let frames = self.preset.get(slot).map(|it| it.as_array().map_or(std::slice::from_ref(it), Vec::as_slice));
+        let frames = self
+            .preset
+            .get(slot)
+            .map(|it| it.as_array().map_or(std::slice::from_ref(it), Vec::as_slice));
         frames.into_iter().flatten().filter_map(Value::as_str)
     }
 
@@ -65,7 +68,11 @@ impl Grammar {
         services.shared(|| {
             let mut problems = Problems::default();
             let writing = problems.keep(orthography(services));
-            match (problems.keep(Resolver::shared(services)), problems.keep(Catalog::shared(services)), writing) {
+            match (
+                problems.keep(Resolver::shared(services)),
+                problems.keep(Catalog::shared(services)),
+                writing,
+            ) {
                 (Some(resolver), Some(catalog), Some(writing)) => {
                     Self::load(resolver, catalog, writing, services).map(Arc::new)
                 }
@@ -85,7 +92,10 @@ impl Grammar {
         let lists = shared_lists(&resolver.wording, library, &mut problems);
         for tool in catalog.tools() {
             for (index, phrase) in tool.phrases.iter().enumerate() {
-                let located = |problem| Problem { place: Some(place_of_phrase(tool, index, library)), ..problem };
+                let located = |problem| Problem {
+                    place: Some(place_of_phrase(tool, index, library)),
+                    ..problem
+                };
                 rules.extend(problems.keep(rule(tool, phrase, &lists).map_err(located)));
             }
         }
@@ -124,11 +134,16 @@ impl Grammar {
         let mut indices: Vec<usize> = by_word.chain(&self.starting_with_a_slot).copied().collect();
         indices.sort_unstable();
         indices.dedup();
-        indices.into_iter().map(|index| &self.rules[index]).filter(|rule| self.applies(rule))
+        indices
+            .into_iter()
+            .map(|index| &self.rules[index])
+            .filter(|rule| self.applies(rule))
     }
 
     pub fn applies(&self, rule: &Rule) -> bool {
-        rule.tool.only_while.is_none_or(|condition| self.conditions.holds(condition))
+        rule.tool
+            .only_while
+            .is_none_or(|condition| self.conditions.holds(condition))
     }
 }
 
@@ -145,9 +160,20 @@ fn shared_lists(wording: &Wording, library: &Library, problems: &mut Problems) -
                             .help("write parameters and lists in the phrase"))
                     }
                 };
-            let place = || Some(Wording::tree(library).ok()?.place_of(&["lists", name, &index.to_string()]).clone());
+            let place = || {
+                Some(
+                    Wording::tree(library)
+                        .ok()?
+                        .place_of(&["lists", name, &index.to_string()])
+                        .clone(),
+                )
+            };
             options.extend(
-                problems.keep(parse(entry).and_then(only_words).map_err(|it| Problem { place: place(), ..it })),
+                problems.keep(
+                    parse(entry)
+                        .and_then(only_words)
+                        .map_err(|it| Problem { place: place(), ..it }),
+                ),
             );
         }
         lists.insert(name.clone(), Pattern::Either(options));
@@ -168,7 +194,11 @@ fn parse_with(source: &str, lists: &HashMap<String, Pattern>) -> Result<Pattern,
 }
 
 fn slot_name(leaf: &Pattern) -> Option<String> {
-    if let Pattern::Slot(name) = leaf { Some(name.clone()) } else { None }
+    if let Pattern::Slot(name) = leaf {
+        Some(name.clone())
+    } else {
+        None
+    }
 }
 
 fn rewording(source: &str, means: &str, lists: &HashMap<String, Pattern>) -> Result<Rewording, Problem> {
@@ -177,11 +207,19 @@ fn rewording(source: &str, means: &str, lists: &HashMap<String, Pattern>) -> Res
         return Err(Problem::new("this rewording would fit anything that is said").help("put a word in it"));
     }
     let slots: Vec<String> = pattern.leaves().into_iter().filter_map(slot_name).collect();
-    match means.split(['{', '}']).skip(1).step_by(2).find(|name| !slots.iter().any(|slot| slot == name)) {
+    match means
+        .split(['{', '}'])
+        .skip(1)
+        .step_by(2)
+        .find(|name| !slots.iter().any(|slot| slot == name))
+    {
         Some(name) => {
             Err(Problem::new(format!("`{{{name}}}` is not in the words that are said")).suggest(name, &slots))
         }
-        None => Ok(Rewording { pattern, means: means.to_owned() }),
+        None => Ok(Rewording {
+            pattern,
+            means: means.to_owned(),
+        }),
     }
 }
 
@@ -192,14 +230,22 @@ fn rule(tool: &Arc<Tool>, phrase: &Phrase, lists: &HashMap<String, Pattern>) -> 
     };
     let pattern = parse_with(source, lists)?;
     let slots: BTreeSet<String> = pattern.leaves().into_iter().filter_map(slot_name).collect();
-    if let Some(name) = slots.iter().chain(preset.keys()).find(|name| !tool.parameters.contains_key(*name)) {
+    if let Some(name) = slots
+        .iter()
+        .chain(preset.keys())
+        .find(|name| !tool.parameters.contains_key(*name))
+    {
         return Err(
             Problem::new(format!("`{}` has no parameter `{name}`", tool.name)).suggest(name, tool.parameters.keys())
         );
     }
     let is_given =
         |name: &String| preset.contains_key(name) || pattern.always_has(&|leaf| slot_name(leaf).as_ref() == Some(name));
-    if let Some((name, _)) = tool.parameters.iter().find(|(name, it)| it.is_required() && !is_given(name)) {
+    if let Some((name, _)) = tool
+        .parameters
+        .iter()
+        .find(|(name, it)| it.is_required() && !is_given(name))
+    {
         let help =
             format!("add `{{{name}}}` outside any square brackets, give it under `with`, or give it a `default`");
         return Err(Problem::new(format!("this phrase can be said without giving `{name}`")).help(help));
@@ -207,15 +253,28 @@ fn rule(tool: &Arc<Tool>, phrase: &Phrase, lists: &HashMap<String, Pattern>) -> 
     if !pattern.always_has(&|leaf| slot_name(leaf).is_none_or(|name| !tool.parameters[&name].kind.is_free())) {
         return Err(Problem::new("this phrase would fit anything that is said").help("put a word before the text"));
     }
-    Ok(Rule { tool: Arc::clone(tool), pattern, preset, slots })
+    Ok(Rule {
+        tool: Arc::clone(tool),
+        pattern,
+        preset,
+        slots,
+    })
 }
 
 /// The catalog keeps only each tool's own place, so a faulty phrase is looked up in its file again.
 fn place_of_phrase(tool: &Tool, index: usize, library: &Library) -> Place {
     let in_file = |name: String| {
         let root = library.yaml(&name).ok()?;
-        let entry = root.get("tools")?.entries().iter().find(|entry| entry.place == tool.place)?;
+        let entry = root
+            .get("tools")?
+            .entries()
+            .iter()
+            .find(|entry| entry.place == tool.place)?;
         Some(entry.value.place_of(&["phrases", &index.to_string()]).clone())
     };
-    library.list_yaml("tools").into_iter().find_map(in_file).unwrap_or_else(|| tool.place.clone())
+    library
+        .list_yaml("tools")
+        .into_iter()
+        .find_map(in_file)
+        .unwrap_or_else(|| tool.place.clone())
 }

@@ -26,10 +26,17 @@ impl SlotView<'_> {
         if !replaces && rule.tool.kind != PrimitiveKind::AddsText {
             return false;
         }
-        let Some(field) = named.cloned().or_else(|| field_for_typing(self.screen.as_ref().ok()?).ok()) else {
+        let Some(field) = named
+            .cloned()
+            .or_else(|| field_for_typing(self.screen.as_ref().ok()?).ok())
+        else {
             return false;
         };
-        let Some(held) = field.value.as_deref().filter(|held| field.editable && !held.trim().is_empty()) else {
+        let Some(held) = field
+            .value
+            .as_deref()
+            .filter(|held| field.editable && !held.trim().is_empty())
+        else {
             return false;
         };
         let text = args.iter().find(|(name, _)| rule.kind(name) == ParameterKind::Text);
@@ -37,9 +44,16 @@ impl SlotView<'_> {
         if self.has_vague_verb(fit, sentence) && numbers::leading(&words::plain(text)).is_none() {
             return true;
         }
-        let name = fit.slots.iter().find(|(slot, _)| rule.kind(slot) == ParameterKind::Field);
-        let Some((_, name)) = name.filter(|_| replaces) else { return false };
-        let is_named = self.controls().is_some_and(|it| it.is_plainly_named(sentence.written(name.clone()), &field));
+        let name = fit
+            .slots
+            .iter()
+            .find(|(slot, _)| rule.kind(slot) == ParameterKind::Field);
+        let Some((_, name)) = name.filter(|_| replaces) else {
+            return false;
+        };
+        let is_named = self
+            .controls()
+            .is_some_and(|it| it.is_plainly_named(sentence.written(name.clone()), &field));
         // "Wipe my phone" is not about the field called Phone.
         let is_a_belonging = text.is_empty() && sentence.words[..name.end].iter().any(|word| word.text == "my");
         !is_named || is_a_belonging || (!text.is_empty() && is_of_another_kind(text, held))
@@ -49,7 +63,9 @@ impl SlotView<'_> {
     fn has_vague_verb(&self, fit: &Fit, sentence: &Sentence) -> bool {
         let wording = &self.resolver.wording;
         let first_slot = fit.slots.first().map_or(0, |(_, span)| span.start);
-        let Some([verb, rest @ ..]) = sentence.words.get(sentence.core().start..first_slot) else { return false };
+        let Some([verb, rest @ ..]) = sentence.words.get(sentence.core().start..first_slot) else {
+            return false;
+        };
         wording.speech.vague_verbs.has(&verb.text) && wording.names.articles.trim_start(rest).is_empty()
     }
 }

@@ -13,9 +13,17 @@ impl Interpreter for Decider {
         let decision = self.decide_after(snapshot.same_breath, request);
         let is_provisional = decision.may_be_further();
         // If the screen could not be read, the tool says why.
-        let is_blind = decision.meaning.as_ref().is_err_and(|doubt| doubt.why.detail.desktop_error().is_some());
+        let is_blind = decision
+            .meaning
+            .as_ref()
+            .is_err_and(|doubt| doubt.why.detail.desktop_error().is_some());
         let hypothesis = self.hypothesis(decision.meaning, is_blind);
-        vec![Hypothesis { readiness: decision.readiness, is_secret: decision.is_secret, is_provisional, ..hypothesis }]
+        vec![Hypothesis {
+            readiness: decision.readiness,
+            is_secret: decision.is_secret,
+            is_provisional,
+            ..hypothesis
+        }]
     }
 }
 
@@ -24,11 +32,19 @@ impl Decider {
     fn hypothesis(&self, meaning: Meaning, is_blind: bool) -> Hypothesis {
         let plan = match meaning.map_err(|doubt| *doubt) {
             Ok(plan) => plan,
-            Err(MatchFailure { missed: Some(reading), .. }) if is_blind => {
+            Err(MatchFailure {
+                missed: Some(reading), ..
+            }) if is_blind => {
                 return Hypothesis::new(Intent::Blind(reading.steps), 0.0);
             }
             Err(MatchFailure { why, missed, .. }) => {
-                return Hypothesis::new(Intent::Unsettled { why, is_command: missed.is_some() }, 0.0);
+                return Hypothesis::new(
+                    Intent::Unsettled {
+                        why,
+                        is_command: missed.is_some(),
+                    },
+                    0.0,
+                );
             }
         };
         let intent = match plan.first {
@@ -37,15 +53,21 @@ impl Decider {
         };
         let rest = plan.rest.map(|rest| self.continuation(rest));
         // A template fits or it does not.
-        Hypothesis { rest, has_free_text: plan.has_free_text, ..Hypothesis::new(intent, 1.0) }
+        Hypothesis {
+            rest,
+            has_free_text: plan.has_free_text,
+            ..Hypothesis::new(intent, 1.0)
+        }
     }
 
     fn continuation(&self, rest: Rest) -> Continuation {
         let decider = self.clone();
-        Arc::new(move |request| match decider.go_on(request, &rest, !decider.is_dry_run) {
-            Err(doubt) if doubt.missed.is_none() => Hypothesis::unsettled(MatchFailure::new("rest_unclear").why),
-            meaning => decider.hypothesis(meaning, true),
-        })
+        Arc::new(
+            move |request| match decider.go_on(request, &rest, !decider.is_dry_run) {
+                Err(doubt) if doubt.missed.is_none() => Hypothesis::unsettled(MatchFailure::new("rest_unclear").why),
+                meaning => decider.hypothesis(meaning, true),
+            },
+        )
     }
 
     /// Whether the words are a command, or a chain, of which every step passes `test`.

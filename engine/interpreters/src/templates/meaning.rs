@@ -59,7 +59,11 @@ pub struct MatchFailure {
 
 impl MatchFailure {
     pub fn new(prompt: &str) -> Self {
-        Self { why: Refusal::new(format!("phrases.{prompt}"), json!({})), is_begun: false, missed: None }
+        Self {
+            why: Refusal::new(format!("phrases.{prompt}"), json!({})),
+            is_begun: false,
+            missed: None,
+        }
     }
 }
 
@@ -98,14 +102,26 @@ pub struct Matcher<'a> {
 
 impl<'a> Matcher<'a> {
     pub fn new(view: &'a SlotView<'a>, corrector: PhoneticCorrector<'a>) -> Self {
-        Self { view, corrector, known: RefCell::default(), links: Cell::new(0), is_rewording: Cell::new(false) }
+        Self {
+            view,
+            corrector,
+            known: RefCell::default(),
+            links: Cell::new(0),
+            is_rewording: Cell::new(false),
+        }
     }
 
     pub fn interpret(&self, text: &str, verb: Option<&Verb>, when: When) -> Meaning {
         let sentence = Sentence::new(text, &self.view.grammar.lexicon);
         let correct_chain = |plan: MatchedChain| {
-            let is_suspect = plan.rest.as_ref().is_some_and(|rest| self.may_be_one_command(&sentence, rest, when));
-            is_suspect.then(|| self.corrector.correct(&sentence, when)).flatten().map_or(plan, MatchedChain::from)
+            let is_suspect = plan
+                .rest
+                .as_ref()
+                .is_some_and(|rest| self.may_be_one_command(&sentence, rest, when));
+            is_suspect
+                .then(|| self.corrector.correct(&sentence, when))
+                .flatten()
+                .map_or(plan, MatchedChain::from)
         };
         self.as_heard(text, verb, when).map(correct_chain).or_else(|doubt| {
             if matches!(&*doubt.why.prompt, "phrases.negated" | "phrases.unexplained") {
@@ -118,9 +134,13 @@ impl<'a> Matcher<'a> {
                 (!is_too_long()).then(|| self.chain(&sentence, verb, when, true))?
             };
             let why = Refusal::new("phrases.too_many_commands", json!({ "limit": MOST_COMMANDS }));
-            corrected
-                .or_else(chained)
-                .ok_or_else(|| if is_too_long() { Box::new(MatchFailure { why, ..*doubt }) } else { doubt })
+            corrected.or_else(chained).ok_or_else(|| {
+                if is_too_long() {
+                    Box::new(MatchFailure { why, ..*doubt })
+                } else {
+                    doubt
+                }
+            })
         })
     }
 
@@ -149,8 +169,10 @@ impl<'a> Matcher<'a> {
         let plain = whole.best.as_ref().filter(is_plain);
         let counted = || self.again(sentence).or_else(|| self.repeated(sentence, verb, when));
         // "Seven three times" is a count, though a keypad has all three words.
-        if let Some(meaning) =
-            plain.is_none_or(|best| best.steps.len() > 1 || best.literals == 0).then(counted).flatten()
+        if let Some(meaning) = plain
+            .is_none_or(|best| best.steps.len() > 1 || best.literals == 0)
+            .then(counted)
+            .flatten()
         {
             return meaning;
         }
@@ -158,7 +180,12 @@ impl<'a> Matcher<'a> {
             return Ok(best.clone().into());
         }
         if sentence.words.len() <= LONGEST_CHAIN {
-            if let Some(meaning) = whole.best.is_none().then(|| self.corrected(sentence, verb, when)).flatten() {
+            if let Some(meaning) = whole
+                .best
+                .is_none()
+                .then(|| self.corrected(sentence, verb, when))
+                .flatten()
+            {
                 return meaning;
             }
             if let Some(plan) = self.chain(sentence, verb, when, false) {
@@ -172,18 +199,36 @@ impl<'a> Matcher<'a> {
             && let Some(words) = self.unexplained(sentence)
         {
             let why = Refusal::new("phrases.unexplained", json!({ "words": words }));
-            return Err(Box::new(MatchFailure { why, is_begun: false, missed: None }));
+            return Err(Box::new(MatchFailure {
+                why,
+                is_begun: false,
+                missed: None,
+            }));
         }
-        plan.map_or_else(|| self.reworded(sentence, when), Ok).map_err(|is_begun| {
-            Box::new(self.doubt(sentence, Readings { is_begun: whole.is_begun || is_begun, ..whole }))
-        })
+        plan.map_or_else(|| self.reworded(sentence, when), Ok)
+            .map_err(|is_begun| {
+                Box::new(self.doubt(
+                    sentence,
+                    Readings {
+                        is_begun: whole.is_begun || is_begun,
+                        ..whole
+                    },
+                ))
+            })
     }
 
     /// The end of a name that is a place or a format, which the rewording that takes the name has no use for.
     fn unexplained<'s>(&self, sentence: &Sentence<'s>) -> Option<&'s str> {
         let wording = &self.view.resolver.wording;
-        let rewordings = self.view.grammar.rewordings.iter().filter(|_| sentence.words.len() <= LONGEST_CHAIN);
-        let name = rewordings.flat_map(|rewording| rewording.apply(sentence).0).find_map(|way| way.name)?;
+        let rewordings = self
+            .view
+            .grammar
+            .rewordings
+            .iter()
+            .filter(|_| sentence.words.len() <= LONGEST_CHAIN);
+        let name = rewordings
+            .flat_map(|rewording| rewording.apply(sentence).0)
+            .find_map(|way| way.name)?;
         // In a rewording of a menu or a dialog, the name is looked for on the screen.
         if name.end < sentence.core().end {
             return None;
@@ -193,9 +238,18 @@ impl<'a> Matcher<'a> {
             _ => false,
         };
         let starts_place = |at: &usize| {
-            wording.speech.not_in_names.at_start(&sentence.words[*at..name.end]).is_some() && !sentence.is_quoted(*at)
+            wording
+                .speech
+                .not_in_names
+                .at_start(&sentence.words[*at..name.end])
+                .is_some()
+                && !sentence.is_quoted(*at)
         };
-        let start = if is_format { name.start } else { (name.start + 1..name.end).find(starts_place)? };
+        let start = if is_format {
+            name.start
+        } else {
+            (name.start + 1..name.end).find(starts_place)?
+        };
         Some(sentence.written(start..name.end))
     }
 
@@ -209,8 +263,13 @@ impl<'a> Matcher<'a> {
             let (ways, is_start) = rewording.apply(sentence);
             is_begun |= is_start;
             ways.into_iter().find_map(|way| {
-                let plan = self.work_out(&Sentence::new(&way.text, &self.view.grammar.lexicon), None, when).ok()?;
-                Some(MatchedChain { may_grow: way.is_open, ..plan })
+                let plan = self
+                    .work_out(&Sentence::new(&way.text, &self.view.grammar.lexicon), None, when)
+                    .ok()?;
+                Some(MatchedChain {
+                    may_grow: way.is_open,
+                    ..plan
+                })
             })
         });
         self.is_rewording.set(false);
@@ -221,9 +280,15 @@ impl<'a> Matcher<'a> {
         let speech = &self.view.resolver.wording.speech;
         let is_begun = whole.is_begun || sentence.core().is_empty();
         let is_negated = sentence.opens_with(&speech.negations)
-            || speech.negations.occurs_in(&sentence.words[1.min(sentence.words.len())..]);
+            || speech
+                .negations
+                .occurs_in(&sentence.words[1.min(sentence.words.len())..]);
         let doubt = match whole.miss.as_ref().and_then(|reading| reading.miss.clone()) {
-            Some(why) if !is_negated => MatchFailure { why, is_begun, missed: whole.miss },
+            Some(why) if !is_negated => MatchFailure {
+                why,
+                is_begun,
+                missed: whole.miss,
+            },
             _ if is_negated => MatchFailure::new("negated"),
             _ if sentence.opens_with(&speech.questions) && !is_begun => MatchFailure::new("question"),
             _ => MatchFailure::new(if is_begun { "unfinished" } else { "unknown" }),
@@ -234,17 +299,27 @@ impl<'a> Matcher<'a> {
     /// "Again", "do that three times".
     fn again(&self, sentence: &Sentence) -> Option<Meaning> {
         let speech = &self.view.resolver.wording.speech;
-        let (count, end) = sentence.final_count().map_or((None, sentence.words.len()), |(count, at)| (Some(count), at));
+        let (count, end) = sentence
+            .final_count()
+            .map_or((None, sentence.words.len()), |(count, at)| (Some(count), at));
         let is_again = |start: &usize| {
             let said = speech.again_padding.trim_start(sentence.words.get(*start..end)?);
             let rest = speech.again.trim_start(said);
             let is_said = rest.len() < said.len() || count.is_some() || speech.again.is(&sentence.words[*start..end]);
-            let rest = if speech.again.is(&sentence.words[*start..end]) { &[] } else { rest };
+            let rest = if speech.again.is(&sentence.words[*start..end]) {
+                &[]
+            } else {
+                rest
+            };
             (is_said && speech.closings.trim_start(rest).is_empty()).then_some(())
         };
         sentence.starts.iter().find_map(is_again)?;
-        let plan =
-            |count| MatchedChain { first: First::Again(count), rest: None, may_grow: false, has_free_text: false };
+        let plan = |count| MatchedChain {
+            first: First::Again(count),
+            rest: None,
+            may_grow: false,
+            has_free_text: false,
+        };
         Some(within_limit(count.unwrap_or(1)).map(plan))
     }
 
@@ -252,9 +327,19 @@ impl<'a> Matcher<'a> {
     fn repeated(&self, sentence: &Sentence, verb: Option<&Verb>, when: When) -> Option<Meaning> {
         let (count, at) = sentence.final_count()?;
         let head = Sentence::new(sentence.before(at), &self.view.grammar.lexicon);
-        let once =
-            self.view.read_after(&head, verb, when).best.filter(|it| it.steps.len() == 1 && !it.has_free_text())?;
-        let plan = |count| CommandMatch { steps: repeat(&once.steps, count), may_grow: false, ..once.clone() }.into();
+        let once = self
+            .view
+            .read_after(&head, verb, when)
+            .best
+            .filter(|it| it.steps.len() == 1 && !it.has_free_text())?;
+        let plan = |count| {
+            CommandMatch {
+                steps: repeat(&once.steps, count),
+                may_grow: false,
+                ..once.clone()
+            }
+            .into()
+        };
         Some(within_limit(count).map(plan))
     }
 
@@ -267,10 +352,15 @@ impl<'a> Matcher<'a> {
                 return None;
             }
             if at == 0 {
-                return sentence.has_break_before(after).then(|| self.as_heard(sentence.from(after), verb, when));
+                return sentence
+                    .has_break_before(after)
+                    .then(|| self.as_heard(sentence.from(after), verb, when));
             }
-            let head =
-                self.view.read_after(&Sentence::new(sentence.before(at), &self.view.grammar.lexicon), verb, when);
+            let head = self.view.read_after(
+                &Sentence::new(sentence.before(at), &self.view.grammar.lexicon),
+                verb,
+                when,
+            );
             let taken_back = head.best.or(head.miss);
             (taken_back.is_some() || head.is_begun)
                 .then(|| self.as_heard(sentence.from(after), taken_back.and_then(|it| it.verb).as_ref(), when))
@@ -287,7 +377,9 @@ impl<'a> Matcher<'a> {
                 && (head.len() == 1 || sentence.words[at].text == head[0].text);
             let is_broken_off = || {
                 (sentence.has_break_before(at) || hesitations.at_end(head).is_some()) && {
-                    let head = self.view.read(&Sentence::new(sentence.before(at), &self.view.grammar.lexicon), when);
+                    let head = self
+                        .view
+                        .read(&Sentence::new(sentence.before(at), &self.view.grammar.lexicon), when);
                     head.is_begun && head.best.is_none()
                 }
             };
@@ -339,7 +431,10 @@ impl<'a> Matcher<'a> {
     }
 
     fn single(&self, sentence: &Sentence, verb: Option<&Verb>, when: When) -> Option<MatchedChain> {
-        let counted = self.again(sentence).or_else(|| self.repeated(sentence, verb, when)).and_then(Result::ok);
+        let counted = self
+            .again(sentence)
+            .or_else(|| self.repeated(sentence, verb, when))
+            .and_then(Result::ok);
         counted.or_else(|| self.view.read_after(sentence, verb, when).best.map(MatchedChain::from))
     }
 
@@ -355,7 +450,10 @@ impl<'a> Matcher<'a> {
     ) -> Option<MatchedChain> {
         let is_worded = !joint.words.is_empty();
         // In "type open the door and close the window", both halves are the text.
-        let first_word = head.words.get(head.core().start + text.literals).filter(|_| text.kinds.len() == 1);
+        let first_word = head
+            .words
+            .get(head.core().start + text.literals)
+            .filter(|_| text.kinds.len() == 1);
         let is_parallel = text.kinds == [ParameterKind::Text]
             && first_word.is_some_and(|word| self.view.grammar.lexicon.starts_a_phrase(&word.text));
         if !joint.is_marked || (self.view.typed && !is_worded) || (is_parallel && !joint.is_then) {
@@ -397,7 +495,11 @@ impl<'a> Matcher<'a> {
                 && at + length < core.end.max(sentence.words.len())
                 && !sentence.is_quoted(at)
             {
-                joints.push(Joint { words: at..at + length, is_then: then.is_some(), is_marked });
+                joints.push(Joint {
+                    words: at..at + length,
+                    is_then: then.is_some(),
+                    is_marked,
+                });
             }
             at += length + 1;
         }
@@ -409,5 +511,13 @@ impl<'a> Matcher<'a> {
 
 fn within_limit(count: usize) -> Result<usize, Box<MatchFailure>> {
     let why = Refusal::new("phrases.too_many_times", json!({ "limit": MOST_TIMES }));
-    if count <= MOST_TIMES { Ok(count) } else { Err(Box::new(MatchFailure { why, is_begun: false, missed: None })) }
+    if count <= MOST_TIMES {
+        Ok(count)
+    } else {
+        Err(Box::new(MatchFailure {
+            why,
+            is_begun: false,
+            missed: None,
+        }))
+    }
 }

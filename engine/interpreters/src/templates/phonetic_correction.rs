@@ -46,9 +46,17 @@ struct CandidateWording {
 impl CandidateWording {
     fn rewording(&self, calibration: &Calibration) -> RescoredWording<'_> {
         let is_by_verb = self.reading.has_free_text() || per_phone(&self.guess) > PLAUSIBLE_PER_PHONE;
-        let within = if is_by_verb { calibration.verb_within } else { calibration.command_within };
+        let within = if is_by_verb {
+            calibration.verb_within
+        } else {
+            calibration.command_within
+        };
         let strain = calibration.strain * (self.guess.distance - ONE_SLIP).max(0.0);
-        RescoredWording { text: &self.text, distance: self.guess.distance, within: within - strain }
+        RescoredWording {
+            text: &self.text,
+            distance: self.guess.distance,
+            within: within - strain,
+        }
     }
 
     fn into_reading(self, sentence: &Sentence) -> CommandMatch {
@@ -56,7 +64,11 @@ impl CandidateWording {
         let is_sure = self.guess.phones >= SURE_PHONES && (per_phone(&self.guess) <= SURE_PER_PHONE || ends_as_heard());
         // A word or two that fit nothing are as likely the misheard start of a command as a whole one.
         let stops_short = self.reading.stops_short || (!is_sure && sentence.words.len() <= 2);
-        CommandMatch { may_grow: self.reading.may_grow || !is_sure, stops_short, ..self.reading }
+        CommandMatch {
+            may_grow: self.reading.may_grow || !is_sure,
+            stops_short,
+            ..self.reading
+        }
     }
 }
 
@@ -77,7 +89,11 @@ pub struct PhoneticCorrector<'a> {
 
 impl<'a> PhoneticCorrector<'a> {
     pub fn new(view: &'a SlotView<'a>, recording: Option<Rescorer<'a>>) -> Self {
-        Self { view, recording, vocabularies: Vocabularies::default() }
+        Self {
+            view,
+            recording,
+            vocabularies: Vocabularies::default(),
+        }
     }
 
     pub fn correct(&self, sentence: &Sentence, when: When) -> Option<CommandMatch> {
@@ -95,7 +111,10 @@ impl<'a> PhoneticCorrector<'a> {
         }
         let heard = sentence.written(core);
         let recording = self.recording?;
-        let rewordings: Vec<_> = candidates.iter().map(|it| it.rewording(recording.calibration())).collect();
+        let rewordings: Vec<_> = candidates
+            .iter()
+            .map(|it| it.rewording(recording.calibration()))
+            .collect();
         let winner = recording.pick(heard, &rewordings)?;
         Some(candidates.swap_remove(winner).into_reading(sentence))
     }
@@ -103,7 +122,10 @@ impl<'a> PhoneticCorrector<'a> {
     /// The nearest few commands, each different, nearest first.
     fn candidates(&self, sentence: &Sentence, when: When) -> Vec<CandidateWording> {
         let (view, core) = (self.view, sentence.core());
-        let heard: Vec<&str> = sentence.words[core.clone()].iter().map(|word| word.text.as_str()).collect();
+        let heard: Vec<&str> = sentence.words[core.clone()]
+            .iter()
+            .map(|word| word.text.as_str())
+            .collect();
         let hearing = PhoneticSearch::new(&heard, |word| view.resolver.wording.names.articles.has(word));
         let has_verb = |rule: &&Rule| rule.pattern.always_has(&|leaf| matches!(leaf, Pattern::Word(_)));
         let mut guesses: Vec<Guess> = view
@@ -116,7 +138,11 @@ impl<'a> PhoneticCorrector<'a> {
             .chain(self.by_shared_word(sentence, &heard, when).into_iter().flatten())
             .chain(self.by_opening(sentence, &heard, when).into_iter().flatten())
             .collect();
-        let limit = |guess: &Guess| guess.rest_from.map_or(PLAUSIBLE_PER_PHONE, |_| PLAUSIBLE_VERB_PER_PHONE);
+        let limit = |guess: &Guess| {
+            guess
+                .rest_from
+                .map_or(PLAUSIBLE_PER_PHONE, |_| PLAUSIBLE_VERB_PER_PHONE)
+        };
         guesses.retain(|guess| per_phone(guess) <= limit(guess));
         guesses.sort_by(|a, b| per_phone(a).total_cmp(&per_phone(b)).then_with(|| a.text.cmp(&b.text)));
         guesses.dedup();
@@ -143,19 +169,30 @@ impl<'a> PhoneticCorrector<'a> {
     /// For a clear verb and a name that fits nothing: that verb with each control that has one of the name's words.
     /// The search by sound goes from left to right, and gives up on a name whose start was garbled.
     fn by_shared_word(&self, sentence: &Sentence, heard: &[&str], when: When) -> Option<Vec<Guess>> {
-        let missed = self.view.read(sentence, when).miss.filter(|it| it.kinds == [ParameterKind::Control])?;
+        let missed = self
+            .view
+            .read(sentence, when)
+            .miss
+            .filter(|it| it.kinds == [ParameterKind::Control])?;
         let (verb, phones) = (missed.verb?.text, sounds::pronounce_all(heard));
         let name = heard.get(verb.split(' ').count()..)?;
         // A name that was heard whole explains none of the stray words.
         let shares = |way: &&VocabularyEntry| {
-            way.text.split(' ').any(|it| it.len() >= TELLING_LETTERS && name.contains(&it))
+            way.text
+                .split(' ')
+                .any(|it| it.len() >= TELLING_LETTERS && name.contains(&it))
                 && !way.text.split(' ').all(|it| name.contains(&it))
         };
         let guess = |way: &VocabularyEntry| {
             let text = format!("{verb} {}", way.text);
             let limit = PLAUSIBLE_PER_PHONE * phones.len() as f32;
             let distance = sounds::distance(&sounds::pronounce_all(&words::plain(&text)), &phones, limit)?;
-            Some(Guess { text, rest_from: None, distance, phones: phones.len() })
+            Some(Guess {
+                text,
+                rest_from: None,
+                distance,
+                phones: phones.len(),
+            })
         };
         Some(self.controls()[1].iter().filter(shares).filter_map(guess).collect())
     }
@@ -166,7 +203,9 @@ impl<'a> PhoneticCorrector<'a> {
         let starts_command = |at: &usize| {
             view.grammar.lexicon.starts_a_phrase(heard[*at]) && {
                 let rest = Sentence::new(sentence.from(sentence.core().start + at), &view.grammar.lexicon);
-                view.read(&rest, when).best.is_some_and(|it| it.literals > 0 && !it.has_free_text())
+                view.read(&rest, when)
+                    .best
+                    .is_some_and(|it| it.literals > 0 && !it.has_free_text())
             }
         };
         let at = (1..heard.len().min(LONGEST_OPENING + 1)).find(starts_command)?;
@@ -174,9 +213,22 @@ impl<'a> PhoneticCorrector<'a> {
         let guess = |text: String| {
             let limit = OPENING_PER_PHONE * phones.len() as f32;
             let distance = sounds::distance(&sounds::pronounce_all(&words::plain(&text)), &phones, limit)?;
-            Some(Guess { text, rest_from: Some(at), distance, phones: phones.len() })
+            Some(Guess {
+                text,
+                rest_from: Some(at),
+                distance,
+                phones: phones.len(),
+            })
         };
-        Some(view.resolver.wording.speech.openings.phrases().filter_map(guess).collect())
+        Some(
+            view.resolver
+                .wording
+                .speech
+                .openings
+                .phrases()
+                .filter_map(guess)
+                .collect(),
+        )
     }
 
     /// What may come before the name of a control, the names, and what may follow one.
@@ -184,7 +236,12 @@ impl<'a> PhoneticCorrector<'a> {
         self.vocabularies.controls.get_or_init(|| {
             let (controls, known) = (self.view.controls(), &self.view.resolver.wording.controls);
             [
-                sayable(controls.into_iter().flat_map(|controls| controls.ways_to_run()).chain(known.called.phrases())),
+                sayable(
+                    controls
+                        .into_iter()
+                        .flat_map(|controls| controls.ways_to_run())
+                        .chain(known.called.phrases()),
+                ),
                 self.on_screen(Want::Press),
                 sayable(known.roles.iter().flat_map(|role| role.say.phrases())),
             ]
@@ -192,7 +249,12 @@ impl<'a> PhoneticCorrector<'a> {
     }
 
     fn on_screen(&self, want: Want) -> Vec<VocabularyEntry> {
-        sayable(self.view.controls().into_iter().flat_map(|controls| controls.ways_to_call(want)))
+        sayable(
+            self.view
+                .controls()
+                .into_iter()
+                .flat_map(|controls| controls.ways_to_call(want)),
+        )
     }
 
     /// However near it sounds, a corrected sentence keeps the numbers, and is neither a question turned into an order nor
@@ -202,7 +264,11 @@ impl<'a> PhoneticCorrector<'a> {
         let heard: Vec<String> = numbers::in_digits(heard);
         let corrected = numbers::in_digits(corrected);
         let figures = |words: &[String]| {
-            words.iter().filter(|word| numbers::is_numeral(word)).flat_map(|word| word.chars()).collect::<Vec<_>>()
+            words
+                .iter()
+                .filter(|word| numbers::is_numeral(word))
+                .flat_map(|word| word.chars())
+                .collect::<Vec<_>>()
         };
         let (said, kept) = (figures(&heard), figures(&corrected));
         let mut rest = kept.iter();
@@ -218,7 +284,11 @@ impl<'a> PhoneticCorrector<'a> {
         let (view, known) = (self.view, &self.vocabularies);
         let wording = &view.resolver.wording;
         let choices = OnceCell::new();
-        let names = |names| SlotVocabulary::Names { before: &[], names, after: &[] };
+        let names = |names| SlotVocabulary::Names {
+            before: &[],
+            names,
+            after: &[],
+        };
         hearing.guesses(&rule.pattern, &|slot| match rule.kind(slot) {
             ParameterKind::Text | ParameterKind::Command | ParameterKind::Url => SlotVocabulary::Anything,
             ParameterKind::Control | ParameterKind::Field if when == When::Later => SlotVocabulary::Anything,
@@ -246,7 +316,11 @@ impl<'a> PhoneticCorrector<'a> {
                 });
                 SlotVocabulary::Names { before, names, after }
             }
-            ParameterKind::Number => names(known.numbers.get_or_init(|| sayable((0..=100).map(|it| it.to_string())))),
+            ParameterKind::Number => names(
+                known
+                    .numbers
+                    .get_or_init(|| sayable((0..=100).map(|it| it.to_string()))),
+            ),
             ParameterKind::Boolean | ParameterKind::Choice => names(choices.get_or_init(|| {
                 let choices = rule.slots.iter().flat_map(|slot| &rule.tool.parameters[slot].choices);
                 let ways = choices.flat_map(|(value, others)| others.iter().chain([value]).cloned());

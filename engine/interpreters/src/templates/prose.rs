@@ -26,7 +26,8 @@ fn non_words(text: &str) -> usize {
 /// An address or a file's name, which is meant as it was written.
 fn is_address(word: &str) -> bool {
     let is_part = |part: &str| part.chars().filter(|it| it.is_alphanumeric()).count() > 1;
-    word.split_once(['.', '@', '/']).is_some_and(|(before, after)| is_part(before) && is_part(after))
+    word.split_once(['.', '@', '/'])
+        .is_some_and(|(before, after)| is_part(before) && is_part(after))
 }
 
 /// The words before `text`, without the marks that lead up to it.
@@ -37,9 +38,16 @@ fn before<'a>(whole: &'a str, text: &str) -> Option<&'a str> {
 impl Rescorer<'_> {
     /// The transcript and its last `part`, which has this `meaning`, with the free text as prose if that is likelier.
     pub fn with_prose(&self, part: &str, meaning: &Meaning) -> Option<[String; 2]> {
-        let First::Command(reading) = &meaning.as_ref().ok()?.first else { return None };
+        let First::Command(reading) = &meaning.as_ref().ok()?.first else {
+            return None;
+        };
         let step = reading.steps.last()?;
-        let is_text = |name: &String| step.tool.parameters.get(name).is_some_and(|it| it.kind == ParameterKind::Text);
+        let is_text = |name: &String| {
+            step.tool
+                .parameters
+                .get(name)
+                .is_some_and(|it| it.kind == ParameterKind::Text)
+        };
         let text = step.args.iter().find(|(name, _)| is_text(name))?.1.as_str()?;
         if non_words(text) == 0 || text.split(' ').any(is_address) {
             return None;
@@ -61,7 +69,14 @@ impl Rescorer<'_> {
 
 /// Without the capital that only the full stop gave it.
 fn cased_as(sentence: &str, heard: &str) -> String {
-    let first = sentence.split(|it: char| !it.is_alphanumeric()).next().unwrap_or_default();
+    let first = sentence
+        .split(|it: char| !it.is_alphanumeric())
+        .next()
+        .unwrap_or_default();
     let keeps_capital = first == "I" || heard.starts_with(first);
-    if keeps_capital { sentence.to_owned() } else { sentence.replacen(first, &first.to_lowercase(), 1) }
+    if keeps_capital {
+        sentence.to_owned()
+    } else {
+        sentence.replacen(first, &first.to_lowercase(), 1)
+    }
 }

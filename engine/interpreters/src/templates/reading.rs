@@ -80,7 +80,9 @@ impl SlotView<'_> {
         let core = &sentence.words[sentence.core()];
         let may_be_name =
             |verb: &Verb| !is_negated && (core.len() <= 3 * verb.slots || numbers::leading(core).is_some());
-        let Some(verb) = verb.filter(|verb| when == When::Now || may_be_name(verb)) else { return readings };
+        let Some(verb) = verb.filter(|verb| when == When::Now || may_be_name(verb)) else {
+            return readings;
+        };
         let text = format!("{} {}", verb.text, sentence.text);
         let carried = self.read(&Sentence::new(&text, &self.grammar.lexicon), when);
         let is_alike = |reading: &CommandMatch| reading.kinds.len() == verb.slots;
@@ -95,11 +97,18 @@ impl SlotView<'_> {
     pub fn read(&self, sentence: &Sentence, when: When) -> Readings {
         let texts = sentence.texts();
         let words = sentence.to_match(&texts);
-        let firsts =
-            sentence.starts.iter().flat_map(|start| words.reach(*start)).filter_map(|at| texts.get(at).copied());
+        let firsts = sentence
+            .starts
+            .iter()
+            .flat_map(|start| words.reach(*start))
+            .filter_map(|at| texts.get(at).copied());
         let (mut found, mut missed, mut begun) = (Vec::new(), Vec::new(), Vec::new());
         for rule in self.grammar.rules_from(firsts) {
-            for fit in words.fits(&rule.pattern).into_iter().filter(|fit| fit.is_whole || fit.literals > 0) {
+            for fit in words
+                .fits(&rule.pattern)
+                .into_iter()
+                .filter(|fit| fit.is_whole || fit.literals > 0)
+            {
                 match self.reading(rule, &fit, sentence, when) {
                     Some(reading) if !fit.is_whole => begun.extend(reading.miss.is_none().then_some((rule, reading))),
                     Some(reading) if reading.miss.is_some() => missed.push(reading),
@@ -108,7 +117,10 @@ impl SlotView<'_> {
             }
         }
         // Of two equal readings the later wins, and a user's own tools come last.
-        let best = found.into_iter().rev().min_by(|a, b| a.cost.total_cmp(&b.cost).then(b.literals.cmp(&a.literals)));
+        let best = found
+            .into_iter()
+            .rev()
+            .min_by(|a, b| a.cost.total_cmp(&b.cost).then(b.literals.cmp(&a.literals)));
         let is_forbidden = |best: &CommandMatch| {
             best.ends_in_free_text() && missed.iter().any(|it| it.forbids_text && it.literals > best.literals)
         };
@@ -122,8 +134,15 @@ impl SlotView<'_> {
             best.may_grow |= !best.is_ripe && begun.iter().filter(is_rival).any(leads_elsewhere);
             best
         });
-        let is_begun = !begun.is_empty() || missed.iter().any(|reading| reading.may_grow && !reading.has_free_text());
-        Readings { best, miss: missed.into_iter().rev().max_by_key(|reading| reading.literals), is_begun }
+        let is_begun = !begun.is_empty()
+            || missed
+                .iter()
+                .any(|reading| reading.may_grow && !reading.has_free_text());
+        Readings {
+            best,
+            miss: missed.into_iter().rev().max_by_key(|reading| reading.literals),
+            is_begun,
+        }
     }
 
     pub fn reading(&self, rule: &Rule, fit: &Fit, sentence: &Sentence, when: When) -> Option<CommandMatch> {
@@ -134,9 +153,19 @@ impl SlotView<'_> {
             return None;
         }
         // A "please" ends a name or a phrase, though not free text.
-        let is_closed = self.resolver.wording.speech.closings_after_text.at_end(&sentence.words).is_some();
+        let is_closed = self
+            .resolver
+            .wording
+            .speech
+            .closings_after_text
+            .at_end(&sentence.words)
+            .is_some();
         let mut reading = CommandMatch {
-            steps: vec![Step { tool: Arc::clone(&rule.tool), args: rule.preset.clone(), is_guess: false }],
+            steps: vec![Step {
+                tool: Arc::clone(&rule.tool),
+                args: rule.preset.clone(),
+                is_guess: false,
+            }],
             cost: SET_ASIDE * (sentence.words.len() - fit.literals - in_slots) as f32
                 + rule.tool.only_while.map_or(0.0, |_| OF_THE_MOMENT),
             literals: fit.literals,
@@ -177,8 +206,14 @@ impl SlotView<'_> {
             reading.miss = reading.miss.or(filled.miss);
         }
         if let (Some(field), [step]) = (&field, &mut reading.steps[..]) {
-            for (name, value) in step.args.iter_mut().filter(|(name, _)| rule.kind(name) == ParameterKind::Text) {
-                *value = self.value_for(field, value.as_str()?, rule.preset.contains_key(name))?.into();
+            for (name, value) in step
+                .args
+                .iter_mut()
+                .filter(|(name, _)| rule.kind(name) == ParameterKind::Text)
+            {
+                *value = self
+                    .value_for(field, value.as_str()?, rule.preset.contains_key(name))?
+                    .into();
             }
         }
         for step in &mut reading.steps {
@@ -200,7 +235,10 @@ impl SlotView<'_> {
 
     fn closing_is_a_name(&self, sentence: &Sentence) -> bool {
         let closing = sentence.from(sentence.core().end);
-        let cost = self.controls().filter(|_| !closing.is_empty()).and_then(|it| it.search(closing, Want::Press).cost);
+        let cost = self
+            .controls()
+            .filter(|_| !closing.is_empty())
+            .and_then(|it| it.search(closing, Want::Press).cost);
         cost.is_some_and(|cost| cost < cost::SOUND)
     }
 
@@ -222,10 +260,15 @@ impl SlotView<'_> {
     /// Whether the words after some text surely name a field, as "in the search box" does and "in the city" need not.
     /// `None` where they are more likely part of the text.
     fn is_meant_as_field(&self, said: &str, filled: &Filled) -> Option<bool> {
-        let in_document =
-            self.screen.as_ref().is_ok_and(|it| it.focused().is_some_and(|it| it.editable && it.multiline));
+        let in_document = self
+            .screen
+            .as_ref()
+            .is_ok_and(|it| it.focused().is_some_and(|it| it.editable && it.multiline));
         let has_role = self.resolver.names_a_role(said);
-        let takes_text = filled.control.as_ref().is_none_or(|control| control.showing && control.checked.is_none());
+        let takes_text = filled
+            .control
+            .as_ref()
+            .is_none_or(|control| control.showing && control.checked.is_none());
         let is_close = has_role || !in_document || filled.cost < cost::SYNONYM;
         (takes_text && is_close).then_some(has_role && !in_document)
     }
@@ -243,8 +286,11 @@ impl SlotView<'_> {
         } else if field.range.is_none() || text.parse::<f64>().is_ok() {
             return Some(text.to_owned());
         }
-        let mut spans = (0..words.len())
-            .flat_map(|start| (start + 1..=words.len().min(start + 8)).rev().map(move |end| start..end));
+        let mut spans = (0..words.len()).flat_map(|start| {
+            (start + 1..=words.len().min(start + 8))
+                .rev()
+                .map(move |end| start..end)
+        });
         let figure = spans.find_map(|span| Some((numbers::parse(&words[span.clone()])?, &words[span.end..])));
         Some(figure.map_or_else(
             || text.to_owned(),

@@ -10,11 +10,21 @@ impl Decider {
     /// Reads `request` by itself, or failing that as the end of `start`. Steps that were done are not done again.
     pub fn decide_after(&self, start: Option<&EarlierCommand>, request: &Request) -> TemplateDecision {
         let alone = self.decide(request);
-        let Some(start) = start.filter(|_| alone.meaning.is_err()) else { return alone };
+        let Some(start) = start.filter(|_| alone.meaning.is_err()) else {
+            return alone;
+        };
         let text = format!("{} {}", start.text.trim_end_matches(['.', ',', '?', '!']), request.text);
-        let mut whole = self.decide(&Request { text, acoustics: None, ..request.clone() });
-        let Ok(MatchedChain { first: First::Command(reading), rest: None, has_free_text: false, .. }) =
-            &mut whole.meaning
+        let mut whole = self.decide(&Request {
+            text,
+            acoustics: None,
+            ..request.clone()
+        });
+        let Ok(MatchedChain {
+            first: First::Command(reading),
+            rest: None,
+            has_free_text: false,
+            ..
+        }) = &mut whole.meaning
         else {
             return alone;
         };

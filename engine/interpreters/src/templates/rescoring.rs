@@ -34,10 +34,17 @@ impl Rescorer<'_> {
         // A quotation mark that has lost its partner would count against the words.
         let in_place = |text: &str| {
             let text = format!("{before}{}{after}", numbers::in_words(text));
-            if text.matches(QUOTES).count() % 2 == 1 { text.replace(QUOTES, "") } else { text }
+            if text.matches(QUOTES).count() % 2 == 1 {
+                text.replace(QUOTES, "")
+            } else {
+                text
+            }
         };
-        let texts: Vec<String> =
-            rewordings.iter().map(|it| in_place(it.text)).chain([self.transcript.to_owned()]).collect();
+        let texts: Vec<String> = rewordings
+            .iter()
+            .map(|it| in_place(it.text))
+            .chain([self.transcript.to_owned()])
+            .collect();
         let mut scores = self.acoustics.score(&texts);
         let transcript = scores.pop()?;
         // The recogniser favours common words, so the distance in sound gets a say between rivals.
@@ -56,10 +63,15 @@ impl Rescorer<'_> {
         let heard = words::split(self.transcript);
         let word_for = |pair: &[words::Word]| {
             let (letter, next) = (&pair[0], &pair[1]);
-            let (before, after) = (&self.transcript[..letter.span.start], &self.transcript[letter.span.end..]);
+            let (before, after) = (
+                &self.transcript[..letter.span.start],
+                &self.transcript[letter.span.end..],
+            );
             let is_among_words = before.ends_with(' ')
                 && next.text.len() > 1
-                && after.strip_prefix(' ').is_some_and(|rest| rest.starts_with(char::is_lowercase));
+                && after
+                    .strip_prefix(' ')
+                    .is_some_and(|rest| rest.starts_with(char::is_lowercase));
             let word = letter_words.get(&[letter]).filter(|_| is_among_words)?;
             Some((letter.span.clone(), word))
         };
@@ -68,7 +80,9 @@ impl Rescorer<'_> {
         for (span, word) in letters.iter().rev().filter(|_| letters.len() <= MOST_LETTERS) {
             let mut worded = text.clone();
             worded.replace_range(span.clone(), word);
-            let [as_word, as_letter] = self.acoustics.score(&[worded.clone(), text.clone()])[..] else { return None };
+            let [as_word, as_letter] = self.acoustics.score(&[worded.clone(), text.clone()])[..] else {
+                return None;
+            };
             if as_letter - as_word <= self.calibration().word_within {
                 text = worded;
             }
@@ -78,12 +92,25 @@ impl Rescorer<'_> {
 
     /// Whether the word before the command may really have been one of `negations`: "and close it" for "don't close it".
     pub fn may_be_negated(&self, sentence: &Sentence, negations: &PhraseSet) -> bool {
-        let Some(last_opening) = sentence.core().start.checked_sub(1) else { return false };
+        let Some(last_opening) = sentence.core().start.checked_sub(1) else {
+            return false;
+        };
         let (before, command) = (sentence.before(last_opening), sentence.from(last_opening + 1));
-        let texts: Vec<String> = negations.phrases().map(|negation| format!("{before} {negation} {command}")).collect();
-        let negated = self.acoustics.score(&texts).into_iter().fold(f32::NEG_INFINITY, f32::max);
+        let texts: Vec<String> = negations
+            .phrases()
+            .map(|negation| format!("{before} {negation} {command}"))
+            .collect();
+        let negated = self
+            .acoustics
+            .score(&texts)
+            .into_iter()
+            .fold(f32::NEG_INFINITY, f32::max);
         let is_near = |transcript: f32| transcript - negated <= self.calibration().negated_within;
         negated > self.calibration().hopeless
-            && self.acoustics.score(&[self.transcript.to_owned()]).into_iter().any(is_near)
+            && self
+                .acoustics
+                .score(&[self.transcript.to_owned()])
+                .into_iter()
+                .any(is_near)
     }
 }

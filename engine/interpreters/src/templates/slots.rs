@@ -54,7 +54,12 @@ pub struct Filled {
 
 impl Filled {
     fn new(value: impl Into<Value>, cost: f32, may_grow: bool) -> Self {
-        Self { values: vec![value.into()], cost, may_grow, ..Self::default() }
+        Self {
+            values: vec![value.into()],
+            cost,
+            may_grow,
+            ..Self::default()
+        }
     }
 }
 
@@ -74,7 +79,16 @@ pub struct SlotView<'a> {
 impl<'a> SlotView<'a> {
     pub fn new(grammar: &'a Grammar, world: &'a World, screen: sayso_desktop::Result<&'a Screen>, typed: bool) -> Self {
         let (apps, controls, named) = Default::default();
-        Self { grammar, resolver: &grammar.resolver, screen, typed, world, apps, controls, named }
+        Self {
+            grammar,
+            resolver: &grammar.resolver,
+            screen,
+            typed,
+            world,
+            apps,
+            controls,
+            named,
+        }
     }
 
     pub fn apps(&self) -> &sayso_desktop::Result<Arc<Vec<App>>> {
@@ -82,46 +96,80 @@ impl<'a> SlotView<'a> {
     }
 
     pub fn controls(&self) -> Option<&Controls<'a>> {
-        self.controls.get_or_init(|| Some(Controls::new(self.resolver, self.screen.clone().ok()?))).as_ref()
+        self.controls
+            .get_or_init(|| Some(Controls::new(self.resolver, self.screen.clone().ok()?)))
+            .as_ref()
     }
 
     pub fn fill(&self, rule: &Rule, slot: &str, sentence: &Sentence, span: Range<usize>, when: When) -> Option<Filled> {
         let parameter = &rule.tool.parameters[slot];
         if parameter.kind.is_free() {
             // What a field will hold later cannot be known.
-            let requirement = parameter.must_be.filter(|it| when == When::Now || *it != Requirement::InText);
-            let is_met = |it| self.grammar.orthography.meets(it, sentence.written(span.clone()), self.world);
-            return requirement.is_none_or(is_met).then(|| self.free(parameter, sentence, span))?;
+            let requirement = parameter
+                .must_be
+                .filter(|it| when == When::Now || *it != Requirement::InText);
+            let is_met = |it| {
+                self.grammar
+                    .orthography
+                    .meets(it, sentence.written(span.clone()), self.world)
+            };
+            return requirement
+                .is_none_or(is_met)
+                .then(|| self.free(parameter, sentence, span))?;
         }
         let (words, written) = (&sentence.words[span.clone()], sentence.written(span.clone()));
         let speech = &self.resolver.wording.speech;
-        let bare = self.resolver.wording.names.articles.trim_start(speech.fillers.trim_start(words));
+        let bare = self
+            .resolver
+            .wording
+            .names
+            .articles
+            .trim_start(speech.fillers.trim_start(words));
         match parameter.kind {
             _ if words.len() > LONGEST_NAME && parameter.kind != ParameterKind::Url => None,
             ParameterKind::Url => {
                 let address = self.resolver.address(sentence.verbatim(span))?;
                 // A final "please" is politeness, unless it follows a slash.
                 let cost = ADDRESS_WORD * words.len() as f32
-                    + if address.ends_with(char::is_alphanumeric) { 0.0 } else { DANGLING_SIGN };
+                    + if address.ends_with(char::is_alphanumeric) {
+                        0.0
+                    } else {
+                        DANGLING_SIGN
+                    };
                 Some(Filled::new(address, cost, true))
             }
             ParameterKind::Keys => {
-                let exact = self.typed.then(|| sentence.verbatim(span.clone()).parse().ok()).flatten();
+                let exact = self
+                    .typed
+                    .then(|| sentence.verbatim(span.clone()).parse().ok())
+                    .flatten();
                 let chord = exact.or_else(|| self.resolver.chord(written))?;
                 let stands_alone = chord.modifiers != Modifiers::default();
                 // "F" may become "F five", and "F six" "F sixteen".
                 // A last plus may be what joins the keys.
-                let may_grow = words.last().is_some_and(|last| last.text == "f" || numbers::may_grow(&last.text))
+                let may_grow = words
+                    .last()
+                    .is_some_and(|last| last.text == "f" || numbers::may_grow(&last.text))
                     || chord.key == Key::Character('+');
                 // "The home key" is not the Home button, though "the seven key" may well be a button.
                 let is_called_a_key = !matches!(chord.key, Key::Character(_))
-                    && self.resolver.wording.keys.called.occurs_in(&sentence.words[span.start..]);
+                    && self
+                        .resolver
+                        .wording
+                        .keys
+                        .called
+                        .occurs_in(&sentence.words[span.start..]);
                 let cost = if stands_alone || is_called_a_key { 0.0 } else { LONE_KEY };
-                Some(Filled { stands_alone, ..Filled::new(chord.to_string(), cost, may_grow) })
+                Some(Filled {
+                    stands_alone,
+                    ..Filled::new(chord.to_string(), cost, may_grow)
+                })
             }
-            ParameterKind::Number => {
-                Some(Filled::new(number(numbers::parse(words).or_else(|| numbers::parse(bare))?), 0.0, true))
-            }
+            ParameterKind::Number => Some(Filled::new(
+                number(numbers::parse(words).or_else(|| numbers::parse(bare))?),
+                0.0,
+                true,
+            )),
             ParameterKind::Boolean => Some(Filled::new(speech.booleans.get(bare)? == "true", 0.0, false)),
             ParameterKind::Choice => self.choice(parameter, bare),
             kind => {
@@ -141,8 +189,9 @@ impl<'a> SlotView<'a> {
                     });
                 }
                 let want = rule.want(slot);
-                let framed =
-                    rule.frames(slot).map(|frame| self.named(want, frame.replace(&format!("{{{slot}}}"), written)));
+                let framed = rule
+                    .frames(slot)
+                    .map(|frame| self.named(want, frame.replace(&format!("{{{slot}}}"), written)));
                 let filled = { framed }
                     .find(|filled| filled.miss.is_none())
                     .unwrap_or_else(|| self.named(want, written.to_owned()));
@@ -169,9 +218,17 @@ impl<'a> SlotView<'a> {
     }
 
     fn with_marks(&self, said: &str) -> String {
-        let Some(written) = self.grammar.orthography.style().with_marks(said) else { return said.to_owned() };
-        let is_at_terminal = self.screen.as_ref().is_ok_and(|screen| self.world.is_at_terminal(screen));
-        is_at_terminal.then(|| self.resolver.command(said)).flatten().unwrap_or(written)
+        let Some(written) = self.grammar.orthography.style().with_marks(said) else {
+            return said.to_owned();
+        };
+        let is_at_terminal = self
+            .screen
+            .as_ref()
+            .is_ok_and(|screen| self.world.is_at_terminal(screen));
+        is_at_terminal
+            .then(|| self.resolver.command(said))
+            .flatten()
+            .unwrap_or(written)
     }
 
     fn choice(&self, parameter: &Parameter, words: &[words::Word]) -> Option<Filled> {
@@ -182,12 +239,16 @@ impl<'a> SlotView<'a> {
             .iter()
             .flat_map(|(value, others)| others.iter().chain([value]).map(move |way| (value, way)));
         let names: Vec<_> = ways.map(|(value, way)| (value, thesaurus.name(way))).collect();
-        let fits = names.iter().filter_map(|(value, name)| Some((thesaurus.fit(&said, name)?, *value)));
+        let fits = names
+            .iter()
+            .filter_map(|(value, name)| Some((thesaurus.fit(&said, name)?, *value)));
         let (cost, value) = fits.min_by(|a, b| a.0.total_cmp(&b.0))?;
         Some(Filled::new(
             value.as_str(),
             cost,
-            names.iter().any(|(other, name)| *other != value && name.continues(&said)),
+            names
+                .iter()
+                .any(|(other, name)| *other != value && name.continues(&said)),
         ))
     }
 
@@ -195,19 +256,37 @@ impl<'a> SlotView<'a> {
     fn named(&self, want: Option<Want>, text: String) -> Filled {
         let look_up = |(_, text): &(Option<Want>, String)| {
             let found = want.map_or_else(|| self.app(text), |want| self.control(text, want));
-            found.unwrap_or_else(|error| Filled { miss: Some(error.into()), ..Filled::new(text.as_str(), 0.0, false) })
+            found.unwrap_or_else(|error| Filled {
+                miss: Some(error.into()),
+                ..Filled::new(text.as_str(), 0.0, false)
+            })
         };
-        self.named.borrow_mut().entry((want, text)).or_insert_with_key(look_up).clone()
+        self.named
+            .borrow_mut()
+            .entry((want, text))
+            .or_insert_with_key(look_up)
+            .clone()
     }
 
     fn app(&self, text: &str) -> sayso_desktop::Result<Filled> {
         let apps = self.apps().clone()?;
-        let is_alone =
-            |app: &App| apps.iter().all(|other| other.id == app.id || !other.name.eq_ignore_ascii_case(&app.name));
-        let argument = |app: &App| if is_alone(app) { app.name.clone() } else { app.id.clone() };
+        let is_alone = |app: &App| {
+            apps.iter()
+                .all(|other| other.id == app.id || !other.name.eq_ignore_ascii_case(&app.name))
+        };
+        let argument = |app: &App| {
+            if is_alone(app) {
+                app.name.clone()
+            } else {
+                app.id.clone()
+            }
+        };
         let found = filled(text, self.resolver.app(text, &apps, self.world.sight()), argument);
         // Beside a link called "Calculator", "open the calculator" means the app, even by its generic name.
-        Ok(Filled { cost: if found.cost < cost::SYNONYM { 0.0 } else { found.cost }, ..found })
+        Ok(Filled {
+            cost: if found.cost < cost::SYNONYM { 0.0 } else { found.cost },
+            ..found
+        })
     }
 
     fn control(&self, text: &str, want: Want) -> sayso_desktop::Result<Filled> {
@@ -218,7 +297,10 @@ impl<'a> SlotView<'a> {
         let run = (want == Want::Press).then(|| controls.run(text)).flatten();
         let mut found = match run.filter(|(_, cost)| search.cost.is_none_or(|whole| *cost < whole)) {
             Some((run, cost)) => Filled {
-                values: run.iter().map(|control| controls.argument(control, want).into()).collect(),
+                values: run
+                    .iter()
+                    .map(|control| controls.argument(control, want).into())
+                    .collect(),
                 cost,
                 may_grow: self.resolver.wording.controls.run_ends.at_end(&words).is_none(),
                 stands_alone: cost < cost::FORM && words.iter().any(|word| numbers::leading(&[word]).is_some()),
@@ -233,7 +315,11 @@ impl<'a> SlotView<'a> {
                     _ => cost::FORM / 2.0,
                 };
                 let stands_alone = search.cost.is_some_and(|cost| cost < limit);
-                Filled { control, stands_alone, ..filled(text, search, |control| controls.argument(control, want)) }
+                Filled {
+                    control,
+                    stands_alone,
+                    ..filled(text, search, |control| controls.argument(control, want))
+                }
             }
         };
         found.cost += CONTROL;
@@ -244,14 +330,28 @@ impl<'a> SlotView<'a> {
 
 /// Words that fit several things, or a disabled one, are passed on as they are, for the tool to ask or explain.
 fn filled<T>(text: &str, search: Search<&T>, argument: impl Fn(&T) -> String) -> Filled {
-    let is_tie = search.found.as_ref().is_err_and(|refusal| refusal.status == Status::Tie);
-    let value = search.found.as_ref().map_or_else(|_| text.to_owned(), |found| argument(found));
+    let is_tie = search
+        .found
+        .as_ref()
+        .is_err_and(|refusal| refusal.status == Status::Tie);
+    let value = search
+        .found
+        .as_ref()
+        .map_or_else(|_| text.to_owned(), |found| argument(found));
     let is_part = search.cost.is_some_and(|cost| cost >= cost::PART);
     let miss = search.found.err().filter(|_| search.cost.is_none());
     let stops_short = is_part && search.is_first_word;
-    Filled { miss, stops_short, ..Filled::new(value, search.cost.unwrap_or(0.0), search.may_grow || is_tie) }
+    Filled {
+        miss,
+        stops_short,
+        ..Filled::new(value, search.cost.unwrap_or(0.0), search.may_grow || is_tie)
+    }
 }
 
 pub fn number(value: f64) -> Value {
-    if value.fract() == 0.0 && value.abs() < 1e15 { json!(value as i64) } else { json!(value) }
+    if value.fract() == 0.0 && value.abs() < 1e15 {
+        json!(value as i64)
+    } else {
+        json!(value)
+    }
 }

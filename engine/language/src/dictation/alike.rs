@@ -15,10 +15,16 @@ impl Style {
     /// Words that sound like this lower-case one, each with a cost: 0 for a listed homophone, and from 1 for the rest.
     pub fn sound_alikes(&self, word: &str) -> Vec<(String, f32)> {
         let groups = self.homophones.iter().map(|group| group.split_whitespace());
-        let listed = groups.filter(|group| group.clone().any(|it| it.eq_ignore_ascii_case(word))).flatten();
+        let listed = groups
+            .filter(|group| group.clone().any(|it| it.eq_ignore_ascii_case(word)))
+            .flatten();
         let mut found: Vec<_> = listed.map(|other| (other.to_owned(), 0.0)).collect();
         let phones = sounds::pronounce(word);
-        for other in self.respellings(word).into_iter().filter(|other| other.len() > 1 && sounds::is_known(other)) {
+        for other in self
+            .respellings(word)
+            .into_iter()
+            .filter(|other| other.len() > 1 && sounds::is_known(other))
+        {
             let apart = sounds::distance(&phones, &sounds::pronounce(&other), FURTHEST);
             let is_new = found.iter().all(|(known, _)| *known != other);
             found.extend(apart.filter(|_| is_new).map(|apart| (other, UNLISTED + apart)));

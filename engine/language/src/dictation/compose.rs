@@ -78,19 +78,30 @@ impl Style {
             manner.is_heard && said.contains('"') && self.pieces(said, vocabulary, manner).0.iter().any(has_mark);
         let said = if is_misquoted { &said.replace('"', "") } else { said };
         let (pieces, tail) = self.pieces(said.trim(), vocabulary, manner);
-        let has_spoken_marks =
-            pieces.iter().any(|(_, it)| matches!(it, ComposedPiece::Mark(mark) if mark.is_punctuation()));
-        let manner = ComposeOptions { says_marks: manner.says_marks || has_spoken_marks, ..manner };
+        let has_spoken_marks = pieces
+            .iter()
+            .any(|(_, it)| matches!(it, ComposedPiece::Mark(mark) if mark.is_punctuation()));
+        let manner = ComposeOptions {
+            says_marks: manner.says_marks || has_spoken_marks,
+            ..manner
+        };
         let kept = match pieces.first() {
             Some((_, ComposedPiece::Mark(mark))) if matches!(mark.joins, Joins::Left | Joins::Both) => {
                 let replaces_guess = around.follows_guess && (mark.is_punctuation() || mark.write == ".");
-                around.before.strip_suffix(GUESSES).filter(|_| replaces_guess).unwrap_or(around.before)
+                around
+                    .before
+                    .strip_suffix(GUESSES)
+                    .filter(|_| replaces_guess)
+                    .unwrap_or(around.before)
             }
             _ => around.before,
         };
         let is_punctuated = matches!(pieces.first(), Some((_, ComposedPiece::Mark(mark))) if mark.joins == Joins::Left);
-        let kept =
-            if is_punctuated && around.surface != TextSurface::Terminal { kept.trim_end_matches(' ') } else { kept };
+        let kept = if is_punctuated && around.surface != TextSurface::Terminal {
+            kept.trim_end_matches(' ')
+        } else {
+            kept
+        };
 
         let mut all = kept.to_owned();
         for (index, (gap, piece)) in pieces.iter().enumerate() {
@@ -126,17 +137,35 @@ impl Style {
             all.push(' ');
         }
         let (erases, text) = (around.before.len() - kept.len(), all.split_off(kept.len()));
-        Fitted { erases, text, has_spoken_marks, ends_in_guess: manner.is_heard && ending.ends_with(GUESSES) }
+        Fitted {
+            erases,
+            text,
+            has_spoken_marks,
+            ends_in_guess: manner.is_heard && ending.ends_with(GUESSES),
+        }
     }
 
     /// The text of a request such as "type report dot txt" with its marks written, if it names any.
     pub fn with_marks(&self, said: &str) -> Option<String> {
-        let (vocabulary, manner) =
-            (Vocabulary::default(), ComposeOptions { is_heard: true, is_excerpt: true, says_marks: true });
-        let has_marks =
-            self.pieces(said, &vocabulary, manner).0.iter().any(|(_, it)| matches!(it, ComposedPiece::Mark(_)));
+        let (vocabulary, manner) = (
+            Vocabulary::default(),
+            ComposeOptions {
+                is_heard: true,
+                is_excerpt: true,
+                says_marks: true,
+            },
+        );
+        let has_marks = self
+            .pieces(said, &vocabulary, manner)
+            .0
+            .iter()
+            .any(|(_, it)| matches!(it, ComposedPiece::Mark(_)));
         // In the middle of a line, so that no capital is added at the start.
-        let around = Surroundings { before: "a ", surface: TextSurface::Line, ..Surroundings::default() };
+        let around = Surroundings {
+            before: "a ",
+            surface: TextSurface::Line,
+            ..Surroundings::default()
+        };
         has_marks.then(|| self.compose(said, &vocabulary, around, manner).text)
     }
 
@@ -148,7 +177,10 @@ impl Style {
         manner: ComposeOptions,
     ) -> (Vec<Spaced<'a>>, &'a str) {
         let all = words::split(said);
-        let literal = self.literally.at_start(&all).filter(|length| *length < all.len() && !manner.is_excerpt);
+        let literal = self
+            .literally
+            .at_start(&all)
+            .filter(|length| *length < all.len() && !manner.is_excerpt);
         let (mut pieces, mut at) = (Vec::new(), literal.unwrap_or(0));
         let gap_before = |at: usize| &said[at.checked_sub(1).map_or(0, |it| all[it].span.end)..all[at].span.start];
         let mut carried = None;
@@ -157,14 +189,29 @@ impl Style {
             let is_unbroken = |next: &usize| gap_before(*next).chars().all(|it| it == ' ' || it == '-');
             let run = &all[at..=at + (at + 1..all.len()).take(20).take_while(is_unbroken).count()];
             let written = |words: &[Word]| said[words[0].span.start..words[words.len() - 1].span.end].to_owned();
-            let word = |written, length| (ComposedPiece::Word { written, is_settled: false }, length);
-            let escaped = self.literally.at_start(run).and_then(|skip| Some((skip, self.mark_at(&run[skip..])?.1)));
+            let word = |written, length| {
+                (
+                    ComposedPiece::Word {
+                        written,
+                        is_settled: false,
+                    },
+                    length,
+                )
+            };
+            let escaped = self
+                .literally
+                .at_start(run)
+                .and_then(|skip| Some((skip, self.mark_at(&run[skip..])?.1)));
             let is_noun = (gap == " " && self.before_nouns.at_end(&all[..at]).is_some())
                 || self.not_marks.at_start(run).is_some()
                 || (gap == "-" && !manner.is_heard);
             let (piece, length) = if literal.is_some() {
                 word(written(&run[..1]), 1)
-            } else if let Some(length) = self.hesitations.at_start(run).filter(|_| manner.is_heard && run.len() == 1) {
+            } else if let Some(length) = self
+                .hesitations
+                .at_start(run)
+                .filter(|_| manner.is_heard && run.len() == 1)
+            {
                 (at, carried) = (at + length, Some(gap));
                 continue;
             } else if let Some((skip, length)) = escaped {
@@ -172,7 +219,13 @@ impl Style {
             } else if let Some((mark, length)) = self.mark_at(run).filter(|_| !is_noun) {
                 (ComposedPiece::Mark(mark), length)
             } else if let Some((term, length)) = vocabulary.at_start(said, run) {
-                (ComposedPiece::Word { written: term.to_owned(), is_settled: true }, length)
+                (
+                    ComposedPiece::Word {
+                        written: term.to_owned(),
+                        is_settled: true,
+                    },
+                    length,
+                )
             } else if let Some((figures, length)) = self.numbers.at_start(said, run, &all[..at]) {
                 word(figures, length)
             } else {
@@ -194,21 +247,34 @@ impl Style {
         manner: ComposeOptions,
     ) {
         let joins = |piece: &ComposedPiece, side| matches!(piece, ComposedPiece::Mark(it) if it.joins == side || it.joins == Joins::Both);
-        let meant =
-            |gap: &str| if manner.is_heard { gap.replace(GUESSES, "").replace('-', "") } else { gap.to_owned() };
+        let meant = |gap: &str| {
+            if manner.is_heard {
+                gap.replace(GUESSES, "").replace('-', "")
+            } else {
+                gap.to_owned()
+            }
+        };
         let (closing, opening) = gap.split_once(char::is_whitespace).unwrap_or(("", gap));
         // A named mark takes the place of one that is written beside it, though not of the last dot in "p.m.".
         let is_initial =
             matches!(previous, Some(ComposedPiece::Word { written, .. }) if written.len() == 1) && closing == ".";
         let is_replaced = previous.is_some_and(ComposedPiece::ends_clause)
             || (matches!(next, ComposedPiece::Mark(mark) if mark.is_punctuation()) && !is_initial);
-        let closing = if is_replaced { closing.trim_matches(GUESSES) } else { closing };
+        let closing = if is_replaced {
+            closing.trim_matches(GUESSES)
+        } else {
+            closing
+        };
         match (previous, next) {
             (Some(ComposedPiece::Word { .. }), ComposedPiece::Word { .. }) => return *all += gap,
             (Some(ComposedPiece::Word { .. }), ComposedPiece::Mark(mark))
                 if mark.write.starts_with('\n') && !manner.says_marks =>
             {
-                *all += if manner.is_heard { closing.trim_end_matches(',') } else { closing };
+                *all += if manner.is_heard {
+                    closing.trim_end_matches(',')
+                } else {
+                    closing
+                };
             }
             (Some(_), _) => *all += &meant(closing),
             (None, _) => {}
@@ -263,7 +329,8 @@ impl Style {
         let is_in_text = |text: &str| {
             let stands_alone = |at: usize| !text[at + word.len()..].starts_with(char::is_alphanumeric);
             let is_inside_sentence = |at: usize| text[..at].ends_with(' ') && !self.starts_sentence(&text[..at]);
-            text.match_indices(word).any(|(at, _)| stands_alone(at) && is_inside_sentence(at))
+            text.match_indices(word)
+                .any(|(at, _)| stands_alone(at) && is_inside_sentence(at))
         };
         let leads_a_name = matches!(next, Some((" ", ComposedPiece::Word { written, .. }))
             if starts_with_capital(written) && !self.names.has(&written.to_lowercase()));

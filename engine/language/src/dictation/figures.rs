@@ -20,10 +20,18 @@ impl NumberStyle {
         if let Some(nth) = said.get(..=length).filter(|_| !is_written).and_then(numbers::ordinal) {
             return Some((format!("{nth}{}", ordinal_ending(nth)), asked + length + 1));
         }
-        let joined = if is_written { None } else { self.joined(&first, length, said, earlier) };
+        let joined = if is_written {
+            None
+        } else {
+            self.joined(&first, length, said, earlier)
+        };
         let is_large = !first.parse().is_ok_and(|value: u32| value < self.figures_from);
         let is_wanted = asked > 0 || joined.is_some() || (is_large && !is_written);
-        let first = if is_written && length == 1 { text[said[0].span.clone()].to_owned() } else { first };
+        let first = if is_written && length == 1 {
+            text[said[0].span.clone()].to_owned()
+        } else {
+            first
+        };
         let (figures, length) = joined.unwrap_or((first, length));
         let rest = &said[length..];
         match (self.signs_before.at_start(rest), self.signs_after.at_start(rest)) {

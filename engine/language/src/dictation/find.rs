@@ -24,7 +24,11 @@ impl Style {
             let rank = |(cost, it): &(f32, Range<usize>)| ((cost * 4.0).ceil() as u32, it == selection, away(it));
             found.into_iter().min_by_key(rank).map(|(_, span)| span)
         };
-        let exactly = |part: &str| text.match_indices(part).map(|(at, _)| (0.0, at..at + part.len())).collect();
+        let exactly = |part: &str| {
+            text.match_indices(part)
+                .map(|(at, _)| (0.0, at..at + part.len()))
+                .collect()
+        };
         if said.is_empty() || said.len() > LONGEST {
             return nearest(exactly(Some(wanted.trim()).filter(|it| !it.is_empty())?));
         }
@@ -37,7 +41,11 @@ impl Style {
         };
         let by_sound = |run: &[Word]| {
             let phones = sounds::pronounce_all(&said);
-            let limit = if phones.len() > 3 { LEEWAY * phones.len() as f32 } else { 0.0 };
+            let limit = if phones.len() > 3 {
+                LEEWAY * phones.len() as f32
+            } else {
+                0.0
+            };
             let written: String = run.iter().map(|word| word.text.as_str()).collect();
             let is_misspelt = || strsim::normalized_damerau_levenshtein(&written, &letters) >= LIKENESS;
             (sounds::distance(&phones, &sounds::pronounce_all(run), limit).filter(|_| !phones.is_empty()))
@@ -52,7 +60,12 @@ impl Style {
 
 /// Every run of about `length` words that has a cost.
 fn runs(all: &[Word], length: usize, cost: impl Fn(&[Word]) -> Option<f32>) -> Vec<(f32, Range<usize>)> {
-    let lengths = [length, length + 1].into_iter().chain((length.saturating_sub(3).max(1)..length).rev());
+    let lengths = [length, length + 1]
+        .into_iter()
+        .chain((length.saturating_sub(3).max(1)..length).rev());
     let priced = |run: &[Word]| Some((cost(run)?, run[0].span.start..run[run.len() - 1].span.end));
-    lengths.flat_map(|length| all.windows(length)).filter_map(priced).collect()
+    lengths
+        .flat_map(|length| all.windows(length))
+        .filter_map(priced)
+        .collect()
 }

@@ -108,18 +108,28 @@ impl Style {
         let first = words.first()?.as_ref();
         let may_fit = |name: &&String| name.get(..first.len()).is_some_and(|it| it.eq_ignore_ascii_case(first));
         let longest = |mark: &Mark| mark.say.iter().filter(may_fit).filter_map(length).max();
-        self.marks.iter().filter_map(|mark| Some((mark, longest(mark)?))).max_by_key(|(_, length)| *length)
+        self.marks
+            .iter()
+            .filter_map(|mark| Some((mark, longest(mark)?)))
+            .max_by_key(|(_, length)| *length)
     }
 }
 
 /// `text` with its first letter as a capital.
 pub fn capitalised(text: &str) -> String {
     match text.char_indices().find(|(_, it)| it.is_alphanumeric()) {
-        Some((at, first)) => format!("{}{}{}", &text[..at], first.to_uppercase(), &text[at + first.len_utf8()..]),
+        Some((at, first)) => format!(
+            "{}{}{}",
+            &text[..at],
+            first.to_uppercase(),
+            &text[at + first.len_utf8()..]
+        ),
         None => text.to_owned(),
     }
 }
 
 pub fn starts_with_capital(text: &str) -> bool {
-    text.chars().find(|it| it.is_alphanumeric()).is_some_and(char::is_uppercase)
+    text.chars()
+        .find(|it| it.is_alphanumeric())
+        .is_some_and(char::is_uppercase)
 }

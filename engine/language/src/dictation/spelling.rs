@@ -15,11 +15,23 @@ impl Style {
         let (mut is_capital, mut all_capitals, mut times) = (false, false, 1);
         while let Some(first) = rest.first() {
             let written = &said[first.span.clone()];
-            let named = style.letters.at_start(rest).map(|(letter, length)| (letter.to_owned(), length));
-            let skipped = [(&style.all_capitals, &mut all_capitals), (&style.capital, &mut is_capital)]
-                .into_iter()
-                .find_map(|(names, flag)| names.at_start(rest).inspect(|_| *flag = true))
-                .or_else(|| style.double.at_start(rest).filter(|_| named.is_none()).inspect(|_| times = 2));
+            let named = style
+                .letters
+                .at_start(rest)
+                .map(|(letter, length)| (letter.to_owned(), length));
+            let skipped = [
+                (&style.all_capitals, &mut all_capitals),
+                (&style.capital, &mut is_capital),
+            ]
+            .into_iter()
+            .find_map(|(names, flag)| names.at_start(rest).inspect(|_| *flag = true))
+            .or_else(|| {
+                style
+                    .double
+                    .at_start(rest)
+                    .filter(|_| named.is_none())
+                    .inspect(|_| times = 2)
+            });
             if let Some(length) = skipped {
                 rest = &rest[length..];
                 continue;
@@ -41,14 +53,22 @@ impl Style {
             };
             rest = &rest[length..];
         }
-        if spelt.is_empty() { Err(said.to_owned()) } else { Ok(spelt) }
+        if spelt.is_empty() {
+            Err(said.to_owned())
+        } else {
+            Ok(spelt)
+        }
     }
 
     fn letter_like(&self, word: &str) -> Option<String> {
         let (letters, heard) = (&self.spelling.letters, sounds::pronounce(word));
         let apart = |name: String| {
             let phones = sounds::pronounce(&name);
-            let limit = if phones.len() > 3 { LEEWAY * phones.len() as f32 } else { 0.0 };
+            let limit = if phones.len() > 3 {
+                LEEWAY * phones.len() as f32
+            } else {
+                0.0
+            };
             Some((sounds::distance(&heard, &phones, limit)?, name))
         };
         let (_, name) = letters.phrases().filter_map(apart).min_by(|a, b| a.0.total_cmp(&b.0))?;
@@ -58,13 +78,21 @@ impl Style {
     /// Spelt letters with the spaces that their place needs. With `goes_on` they add to the word before.
     pub fn fit_spelling(letters: &str, around: Surroundings, goes_on: bool) -> String {
         if !around.replaced.is_empty() {
-            return if starts_with_capital(around.replaced) { capitalised(letters) } else { letters.to_owned() };
+            return if starts_with_capital(around.replaced) {
+                capitalised(letters)
+            } else {
+                letters.to_owned()
+            };
         }
         let leads_on = around.after.starts_with(char::is_alphanumeric);
         let is_inside_word = leads_on && around.before.ends_with(char::is_alphanumeric);
         let is_word =
             around.surface == TextSurface::Prose && !is_inside_word && letters.starts_with(char::is_alphanumeric);
         let space = |is_wanted: bool| if is_word && is_wanted { " " } else { "" };
-        format!("{}{letters}{}", space(!goes_on && wants_space(around.before)), space(leads_on))
+        format!(
+            "{}{letters}{}",
+            space(!goes_on && wants_space(around.before)),
+            space(leads_on)
+        )
     }
 }

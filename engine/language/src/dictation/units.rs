@@ -35,19 +35,37 @@ pub enum Which {
 /// In the order of [`Unit`].
 static SHAPES: LazyLock<[Regex; 6]> = LazyLock::new(|| {
     let sentence = r#"(?m)\S.*?(?:[.!?]+["”’)]*(?:\s|$)|$)"#;
-    [r"(?s).\p{M}*", r"\S+", sentence, r"(?m)^.*$", r"\S.*(?:\n.*\S.*)*", r"(?s)^.*$"]
-        .map(|shape| Regex::new(shape).expect("the expressions are valid"))
+    [
+        r"(?s).\p{M}*",
+        r"\S+",
+        sentence,
+        r"(?m)^.*$",
+        r"\S.*(?:\n.*\S.*)*",
+        r"(?s)^.*$",
+    ]
+    .map(|shape| Regex::new(shape).expect("the expressions are valid"))
 });
 
 /// The stretch that covers `count` units, or as many as there are.
 pub fn stretch(text: &str, caret: &Range<usize>, unit: Unit, which: Which, count: usize) -> Option<Range<usize>> {
-    let length = |found: &str| if unit == Unit::Sentence { found.trim_end().len() } else { found.len() };
-    let all = SHAPES[unit as usize].find_iter(text).map(|it| it.start()..it.start() + length(it.as_str()));
+    let length = |found: &str| {
+        if unit == Unit::Sentence {
+            found.trim_end().len()
+        } else {
+            found.len()
+        }
+    };
+    let all = SHAPES[unit as usize]
+        .find_iter(text)
+        .map(|it| it.start()..it.start() + length(it.as_str()));
     let all: Vec<_> = all.collect();
     let begun_before = |at: usize| all.partition_point(|it| it.start < at);
     // With everything selected, the last word is the last of the selection.
-    let begun =
-        if caret.start == 0 && which == Which::Last { begun_before(caret.end) } else { begun_before(caret.start) };
+    let begun = if caret.start == 0 && which == Which::Last {
+        begun_before(caret.end)
+    } else {
+        begun_before(caret.start)
+    };
     let here = all.partition_point(|it| it.start <= caret.start).saturating_sub(1);
     let is_small = matches!(unit, Unit::Character | Unit::Word);
     let chosen = match which {
@@ -56,7 +74,11 @@ pub fn stretch(text: &str, caret: &Range<usize>, unit: Unit, which: Which, count
         Which::Previous if !is_small => here.saturating_sub(count)..here,
         Which::Last | Which::Previous => begun.saturating_sub(count)..begun,
         Which::Next => {
-            let first = if is_small { all.partition_point(|it| it.start < caret.end) } else { here + 1 };
+            let first = if is_small {
+                all.partition_point(|it| it.start < caret.end)
+            } else {
+                here + 1
+            };
             first..first.saturating_add(count)
         }
     };

@@ -29,7 +29,12 @@ impl Term {
     /// `None` for a blank line or a comment.
     pub fn parse(line: &str) -> Option<Self> {
         let (written, heard_as) = line.split_once('=').unwrap_or((line, ""));
-        let heard_as = heard_as.split(',').map(str::trim).filter(|it| !it.is_empty()).map(str::to_owned).collect();
+        let heard_as = heard_as
+            .split(',')
+            .map(str::trim)
+            .filter(|it| !it.is_empty())
+            .map(str::to_owned)
+            .collect();
         let written = written.trim().to_owned();
         (!written.is_empty() && !written.starts_with('#')).then_some(Self { written, heard_as })
     }
@@ -63,7 +68,12 @@ impl Vocabulary {
             for said in term.heard_as.iter().chain([&term.written]) {
                 let (words, phones) = (words::plain(said), sounds::pronounce(said));
                 let is_ordinary = *said != term.written && !starts_with_capital(said);
-                ways.push(Pronunciation { written: term.written.clone(), words, phones, is_ordinary });
+                ways.push(Pronunciation {
+                    written: term.written.clone(),
+                    words,
+                    phones,
+                    is_ordinary,
+                });
             }
         }
         Self(ways)
@@ -72,7 +82,10 @@ impl Vocabulary {
     /// The term that `run`, some words of `text`, starts with, and how many words it takes.
     pub(super) fn at_start(&self, text: &str, run: &[Word]) -> Option<(&str, usize)> {
         let mut best: Option<(f32, &str, usize)> = None;
-        for length in (1..=run.len().min(Term::MOST_WORDS)).rev().filter(|_| !self.0.is_empty()) {
+        for length in (1..=run.len().min(Term::MOST_WORDS))
+            .rev()
+            .filter(|_| !self.0.is_empty())
+        {
             let said = &run[..length];
             let is_namelike =
                 |word: &Word| starts_with_capital(&text[word.span.clone()]) || !sounds::is_known(&word.text);
@@ -92,9 +105,11 @@ impl Vocabulary {
                     // How a coined word sounds is only a guess, but its letters show where it was split in two.
                     _ if is_split_from(said, &way.words) => Some(0.0),
                     _ if phones.is_empty() || !(is_name || is_long) => None,
-                    _ => {
-                        sounds::distance(&phones, &way.phones, if is_long { leeway * phones.len() as f32 } else { 0.0 })
-                    }
+                    _ => sounds::distance(
+                        &phones,
+                        &way.phones,
+                        if is_long { leeway * phones.len() as f32 } else { 0.0 },
+                    ),
                 };
                 if let Some(cost) = cost.filter(|cost| best.is_none_or(|(least, ..)| *cost < least)) {
                     best = Some((cost, &way.written, length));
@@ -109,7 +124,11 @@ impl Vocabulary {
         let (all, mut written, mut done, mut at) = (words::split(text), String::new(), 0, 0);
         while at < all.len() {
             let is_unbroken = |pair: &&[Word]| &text[pair[0].span.end..pair[1].span.start] == " ";
-            let more = all[at..].windows(2).take(Term::MOST_WORDS).take_while(is_unbroken).count();
+            let more = all[at..]
+                .windows(2)
+                .take(Term::MOST_WORDS)
+                .take_while(is_unbroken)
+                .count();
             let found = self.at_start(text, &all[at..=at + more]);
             if let Some((term, length)) = found {
                 written.extend([&text[done..all[at].span.start], term]);

@@ -44,10 +44,16 @@ fn from_ipa(mut ipa: &str) -> Vec<Phone> {
     let (mut phones, mut stress) = (Vec::new(), 0);
     while let Some(first) = ipa.chars().next() {
         if let Some((spelling, sound)) = FROM_IPA.iter().find(|(spelling, _)| ipa.starts_with(spelling)) {
-            phones.push(Phone { sound: *sound, stress: std::mem::take(&mut stress) });
+            phones.push(Phone {
+                sound: *sound,
+                stress: std::mem::take(&mut stress),
+            });
             ipa = &ipa[spelling.len()..];
         } else {
-            stress = ['ˈ', 'ˌ'].iter().position(|mark| *mark == first).map_or(0, |index| index as u8 + 1);
+            stress = ['ˈ', 'ˌ']
+                .iter()
+                .position(|mark| *mark == first)
+                .map_or(0, |index| index as u8 + 1);
             ipa = &ipa[first.len_utf8()..];
         }
     }

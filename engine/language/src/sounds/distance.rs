@@ -43,9 +43,19 @@ const WEAK_VOWELS: f32 = 0.2;
 static SWAPS: LazyLock<[[f32; 39]; 39]> = LazyLock::new(|| {
     Sound::ALL.map(|one| {
         Sound::ALL.map(|other| {
-            let unlike = if one.is_vowel() && other.is_vowel() { OTHER_VOWEL } else { 1.0 };
-            let groups = ALIKE.iter().filter(|(group, _)| group.contains(&one) && group.contains(&other));
-            if one == other { 0.0 } else { groups.map(|(_, cost)| *cost).fold(unlike, f32::min) }
+            let unlike = if one.is_vowel() && other.is_vowel() {
+                OTHER_VOWEL
+            } else {
+                1.0
+            };
+            let groups = ALIKE
+                .iter()
+                .filter(|(group, _)| group.contains(&one) && group.contains(&other));
+            if one == other {
+                0.0
+            } else {
+                groups.map(|(_, cost)| *cost).fold(unlike, f32::min)
+            }
         })
     })
 });
@@ -54,7 +64,11 @@ static SWAPS: LazyLock<[[f32; 39]; 39]> = LazyLock::new(|| {
 pub(crate) fn swap(one: Phone, other: Phone) -> f32 {
     let cost = SWAPS[one.sound as usize][other.sound as usize];
     let is_weak = |phone: Phone| phone.stress != 1 && matches!(phone.sound, AH | IH | EH | AE | IY | UH);
-    if cost > WEAK_VOWELS && is_weak(one) && is_weak(other) { WEAK_VOWELS } else { cost }
+    if cost > WEAK_VOWELS && is_weak(one) && is_weak(other) {
+        WEAK_VOWELS
+    } else {
+        cost
+    }
 }
 
 /// The cost of missing a sound, or of hearing one that was not there.
@@ -83,7 +97,9 @@ pub fn distance(one: &[Phone], other: &[Phone], limit: f32) -> Option<f32> {
         let mut diagonal = row[0];
         row[0] += gap(said);
         for (index, &heard) in other.iter().enumerate() {
-            let best = (diagonal + swap(said, heard)).min(row[index] + gap(heard)).min(row[index + 1] + gap(said));
+            let best = (diagonal + swap(said, heard))
+                .min(row[index] + gap(heard))
+                .min(row[index + 1] + gap(said));
             diagonal = std::mem::replace(&mut row[index + 1], best);
         }
         if row.iter().all(|cost| *cost > limit) {

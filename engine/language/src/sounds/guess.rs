@@ -38,7 +38,9 @@ const SHORT_LETTERS: &str = "AE,B,K,D,EH,F,G,HH,IH,JH,K,L,M,N,AA,P,K,R,S,T,AH,V,
 
 /// Letter by letter.
 pub(super) fn spell(word: &str) -> Vec<Phone> {
-    word.bytes().flat_map(|letter| Phone::parse_all(entry(LETTER_NAMES, letter))).collect()
+    word.bytes()
+        .flat_map(|letter| Phone::parse_all(entry(LETTER_NAMES, letter)))
+        .collect()
 }
 
 /// `word` is in lower-case ASCII.
@@ -55,7 +57,10 @@ fn by_parts(word: &str, depth: usize) -> Option<Vec<Phone>> {
     let stem = |part: &str| listed(part).or_else(|| by_parts(part, depth.checked_sub(1)?));
     let suffixed = || {
         SUFFIXES.iter().find_map(|(suffix, sounds)| {
-            let mut phones = stem(word.strip_suffix(suffix).filter(|stem| *suffix != "r" || stem.ends_with('e'))?)?;
+            let mut phones = stem(
+                word.strip_suffix(suffix)
+                    .filter(|stem| *suffix != "r" || stem.ends_with('e'))?,
+            )?;
             phones.extend(Phone::parse_all(sounds));
             fit_ending(&mut phones);
             Some(phones)
@@ -70,20 +75,31 @@ fn by_parts(word: &str, depth: usize) -> Option<Vec<Phone>> {
     let compound = || {
         let mut cuts: Vec<usize> = (3..word.len().saturating_sub(2)).collect();
         cuts.sort_by_key(|cut| (2 * cut).abs_diff(word.len() + 1));
-        let (head, tail) = cuts.into_iter().find_map(|cut| Some((listed(&word[..cut])?, listed(&word[cut..])?)))?;
-        let weaken = |phone: Phone| Phone { stress: if phone.stress == 1 { 2 } else { phone.stress }, ..phone };
+        let (head, tail) = cuts
+            .into_iter()
+            .find_map(|cut| Some((listed(&word[..cut])?, listed(&word[cut..])?)))?;
+        let weaken = |phone: Phone| Phone {
+            stress: if phone.stress == 1 { 2 } else { phone.stress },
+            ..phone
+        };
         Some(head.into_iter().chain(tail.into_iter().map(weaken)).collect())
     };
     // Programs are often named with a letter before a word, as "xterm" and "gedit" are.
     let lettered = || {
-        let rest = word.strip_prefix(['x', 'k', 'g', 'q', 'i']).filter(|rest| rest.len() >= 4)?;
+        let rest = word
+            .strip_prefix(['x', 'k', 'g', 'q', 'i'])
+            .filter(|rest| rest.len() >= 4)?;
         Some([spell(&word[..1]), listed(rest)?].concat())
     };
     let half_listed = || {
         (3..word.len().saturating_sub(5))
             .find_map(|cut| Some([by_letters(&word[..cut]), listed(&word[cut..])?].concat()))
     };
-    prefixed().or_else(suffixed).or_else(compound).or_else(lettered).or_else(half_listed)
+    prefixed()
+        .or_else(suffixed)
+        .or_else(compound)
+        .or_else(lettered)
+        .or_else(half_listed)
 }
 
 fn by_letters(word: &str) -> Vec<Phone> {
@@ -129,7 +145,10 @@ fn one_letter(before: &[u8], rest: &[u8]) -> &'static str {
 }
 
 fn entry(table: &'static str, letter: u8) -> &'static str {
-    table.split(',').nth(usize::from(letter.wrapping_sub(b'a'))).unwrap_or("")
+    table
+        .split(',')
+        .nth(usize::from(letter.wrapping_sub(b'a')))
+        .unwrap_or("")
 }
 
 fn is_vowel(letter: u8) -> bool {

@@ -36,8 +36,10 @@ pub fn pronounce(word: &str) -> Vec<Phone> {
     if let Some(phones) = kept().get(word) {
         return phones.clone();
     }
-    let phones: Vec<Phone> =
-        words::split(word).iter().flat_map(|part| sound_out(&word[part.span.clone()], &part.text)).collect();
+    let phones: Vec<Phone> = words::split(word)
+        .iter()
+        .flat_map(|part| sound_out(&word[part.span.clone()], &part.text))
+        .collect();
     let mut kept = kept();
     if kept.len() >= WORDS_KEPT {
         kept.clear();
@@ -52,7 +54,9 @@ pub fn pronounce_all(words: &[impl AsRef<str>]) -> Vec<Phone> {
 
 /// Whether the dictionary has this lower-case word.
 pub fn is_known(word: &str) -> bool {
-    word.bytes().all(|letter| letter.is_ascii_lowercase() || letter == b'\'') && dictionary::look_up(word).is_some()
+    word.bytes()
+        .all(|letter| letter.is_ascii_lowercase() || letter == b'\'')
+        && dictionary::look_up(word).is_some()
 }
 
 fn sound_out(written: &str, folded: &str) -> Vec<Phone> {
@@ -60,9 +64,13 @@ fn sound_out(written: &str, folded: &str) -> Vec<Phone> {
     let word: String = folded.chars().filter(is_spoken).take(LONGEST_WORD).collect();
     if word.contains(|character: char| character.is_ascii_digit()) {
         let is_number = numbers::ordinal(&[&word]).is_some();
-        let runs = word.as_bytes().chunk_by(|a, b| is_number || a.is_ascii_alphabetic() == b.is_ascii_alphabetic());
+        let runs = word
+            .as_bytes()
+            .chunk_by(|a, b| is_number || a.is_ascii_alphabetic() == b.is_ascii_alphabetic());
         let spoken = runs.flat_map(|run| words::plain(&numbers::in_words(&String::from_utf8_lossy(run))));
-        return spoken.flat_map(|word| dictionary::look_up(&word).unwrap_or_else(|| guess::guess(&word))).collect();
+        return spoken
+            .flat_map(|word| dictionary::look_up(&word).unwrap_or_else(|| guess::guess(&word)))
+            .collect();
     }
     if let Some(phones) = dictionary::look_up(&word) {
         return phones;
@@ -80,7 +88,11 @@ mod tests {
     use super::*;
 
     fn arpabet(word: &str) -> String {
-        pronounce(word).iter().map(Phone::to_string).collect::<Vec<_>>().join(" ")
+        pronounce(word)
+            .iter()
+            .map(Phone::to_string)
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 
     #[test]

@@ -49,8 +49,14 @@ impl Phone {
     pub(super) fn parse_all(arpabet: &str) -> impl Iterator<Item = Self> {
         arpabet.split_whitespace().map(|written| {
             let name = written.trim_end_matches(['0', '1', '2']);
-            let sound = Sound::ALL.into_iter().find(|sound| sound.name() == name).expect("the tables hold ARPAbet");
-            Self { sound, stress: written[name.len()..].parse().unwrap_or(0) }
+            let sound = Sound::ALL
+                .into_iter()
+                .find(|sound| sound.name() == name)
+                .expect("the tables hold ARPAbet");
+            Self {
+                sound,
+                stress: written[name.len()..].parse().unwrap_or(0),
+            }
         })
     }
 }
@@ -58,6 +64,10 @@ impl Phone {
 impl fmt::Display for Phone {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(self.sound.name())?;
-        if self.sound.is_vowel() { write!(out, "{}", self.stress) } else { Ok(()) }
+        if self.sound.is_vowel() {
+            write!(out, "{}", self.stress)
+        } else {
+            Ok(())
+        }
     }
 }

@@ -52,7 +52,12 @@ impl Pattern {
 
     /// Puts each shared list in the place of its name, or gives the name that `list` does not know.
     pub fn expand(self, list: &impl Fn(&str) -> Option<Self>) -> Result<Self, String> {
-        let all = |parts: Vec<Self>| parts.into_iter().map(|part| part.expand(list)).collect::<Result<_, _>>();
+        let all = |parts: Vec<Self>| {
+            parts
+                .into_iter()
+                .map(|part| part.expand(list))
+                .collect::<Result<_, _>>()
+        };
         match self {
             Self::List(name) => list(&name).ok_or(name),
             Self::Sequence(parts) => all(parts).map(Self::Sequence),

@@ -29,7 +29,10 @@ pub struct VocabularyEntry {
 impl VocabularyEntry {
     pub fn new(text: impl Into<String>) -> Self {
         let text = text.into();
-        Self { phones: sounds::pronounce(&text), text }
+        Self {
+            phones: sounds::pronounce(&text),
+            text,
+        }
     }
 }
 
@@ -38,7 +41,11 @@ pub enum SlotVocabulary<'a> {
     /// The rest of the words, as they were heard.
     Anything,
     /// Any number of `before`, one of `names`, and perhaps one of `after`.
-    Names { before: &'a [VocabularyEntry], names: &'a [VocabularyEntry], after: &'a [VocabularyEntry] },
+    Names {
+        before: &'a [VocabularyEntry],
+        names: &'a [VocabularyEntry],
+        after: &'a [VocabularyEntry],
+    },
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -63,9 +70,17 @@ struct PartialWording {
 
 impl PartialWording {
     fn new(text: String, length: usize, costs: Vec<f32>) -> Self {
-        let promise =
-            costs.iter().enumerate().map(|(index, cost)| cost - PROGRESS * index as f32).fold(f32::MAX, f32::min);
-        Self { text, length, costs, promise }
+        let promise = costs
+            .iter()
+            .enumerate()
+            .map(|(index, cost)| cost - PROGRESS * index as f32)
+            .fold(f32::MAX, f32::min);
+        Self {
+            text,
+            length,
+            costs,
+            promise,
+        }
     }
 
     fn cost_at(&self, phones: usize) -> f32 {
@@ -99,13 +114,27 @@ impl PhoneticSearch {
             }
         }
         let gaps = phones.iter().copied().map(gap).collect();
-        Self { is_whole: starts.len() == words.len(), phones, gaps, starts, extras, known: RefCell::default() }
+        Self {
+            is_whole: starts.len() == words.len(),
+            phones,
+            gaps,
+            starts,
+            extras,
+            known: RefCell::default(),
+        }
     }
 
     pub fn guesses<'a>(&self, pattern: &Pattern, vocabulary: &impl Fn(&str) -> SlotVocabulary<'a>) -> Vec<Guess> {
-        let costs = (0..=self.gaps.len().min(DRIFT)).map(|count| self.gaps[..count].iter().sum()).collect();
+        let costs = (0..=self.gaps.len().min(DRIFT))
+            .map(|count| self.gaps[..count].iter().sum())
+            .collect();
         let mut guesses = Vec::new();
-        let drafts = self.walk(pattern, vec![PartialWording::new(String::new(), 0, costs)], vocabulary, &mut guesses);
+        let drafts = self.walk(
+            pattern,
+            vec![PartialWording::new(String::new(), 0, costs)],
+            vocabulary,
+            &mut guesses,
+        );
         let phones = self.phones.len();
         let whole = |draft: PartialWording| Guess {
             distance: draft.cost_at(phones),
@@ -130,12 +159,15 @@ impl PhoneticSearch {
         }
         match pattern {
             Pattern::List(_) => Vec::new(),
-            Pattern::Sequence(parts) => {
-                parts.iter().fold(drafts, |drafts, part| self.walk(part, drafts, vocabulary, guesses))
-            }
-            Pattern::Either(parts) => {
-                best(parts.iter().flat_map(|part| self.walk(part, drafts.clone(), vocabulary, guesses)).collect())
-            }
+            Pattern::Sequence(parts) => parts
+                .iter()
+                .fold(drafts, |drafts, part| self.walk(part, drafts, vocabulary, guesses)),
+            Pattern::Either(parts) => best(
+                parts
+                    .iter()
+                    .flat_map(|part| self.walk(part, drafts.clone(), vocabulary, guesses))
+                    .collect(),
+            ),
             Pattern::Word(word) => {
                 let (mut known, mut longer) = (self.known.borrow_mut(), Vec::new());
                 for draft in drafts {
@@ -151,7 +183,12 @@ impl PhoneticSearch {
                     // Ranked together, the drafts that are further on would crowd out a name by itself.
                     let alone = self.perhaps(drafts, &self.extras);
                     let led = self.some_of(&alone, before);
-                    best([alone, led].iter().flat_map(|it| self.perhaps(self.one_of(it, names), after)).collect())
+                    best(
+                        [alone, led]
+                            .iter()
+                            .flat_map(|it| self.perhaps(self.one_of(it, names), after))
+                            .collect(),
+                    )
                 }
                 SlotVocabulary::Anything => {
                     for draft in drafts.iter().filter(|draft| draft.length > 0) {
@@ -171,7 +208,12 @@ impl PhoneticSearch {
     }
 
     fn one_of(&self, drafts: &[PartialWording], options: &[VocabularyEntry]) -> Vec<PartialWording> {
-        best(drafts.iter().flat_map(|draft| options.iter().filter_map(|option| self.extend(draft, option))).collect())
+        best(
+            drafts
+                .iter()
+                .flat_map(|draft| options.iter().filter_map(|option| self.extend(draft, option)))
+                .collect(),
+        )
     }
 
     /// Adds the drafts that one of `options` improves.
@@ -190,7 +232,10 @@ impl PhoneticSearch {
             let best = self.one_of(std::slice::from_ref(draft), options).into_iter().next();
             best.filter(|longer| longer.promise < draft.promise)
         };
-        drafts.iter().flat_map(|draft| std::iter::successors(longer(draft), longer)).collect()
+        drafts
+            .iter()
+            .flat_map(|draft| std::iter::successors(longer(draft), longer))
+            .collect()
     }
 
     fn extend(&self, draft: &PartialWording, word: &VocabularyEntry) -> Option<PartialWording> {
@@ -201,8 +246,9 @@ impl PhoneticSearch {
             costs[0] += missed;
             least = costs[0];
             for (index, &heard) in self.phones[..costs.len() - 1].iter().enumerate() {
-                let cost =
-                    (diagonal + swap(said, heard)).min(costs[index] + self.gaps[index]).min(costs[index + 1] + missed);
+                let cost = (diagonal + swap(said, heard))
+                    .min(costs[index] + self.gaps[index])
+                    .min(costs[index + 1] + missed);
                 diagonal = std::mem::replace(&mut costs[index + 1], cost);
                 least = least.min(cost);
             }

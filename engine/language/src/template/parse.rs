@@ -13,25 +13,37 @@ pub struct SyntaxFault {
 }
 
 fn fault<T>(message: impl Into<String>, help: &'static str) -> Result<T, SyntaxFault> {
-    Err(SyntaxFault { message: message.into(), help })
+    Err(SyntaxFault {
+        message: message.into(),
+        help,
+    })
 }
 
 pub fn parse(template: &str) -> Result<Pattern, SyntaxFault> {
     if template.len() > LENGTH_LIMIT {
-        return fault(format!("the phrase is over the limit of {LENGTH_LIMIT} characters"), "split it into several");
+        return fault(
+            format!("the phrase is over the limit of {LENGTH_LIMIT} characters"),
+            "split it into several",
+        );
     }
     let pattern = alternatives(&mut { template }, None, 0)?;
     if pattern.always_has(&|_| true) {
         Ok(pattern)
     } else {
-        fault("every part of the phrase is optional", "take one word out of its square brackets")
+        fault(
+            "every part of the phrase is optional",
+            "take one word out of its square brackets",
+        )
     }
 }
 
 /// Reads up to and including the bracket that closes `opened`.
 fn alternatives(rest: &mut &str, opened: Option<char>, depth: usize) -> Result<Pattern, SyntaxFault> {
     if depth > DEPTH_LIMIT {
-        return fault(format!("brackets are nested more than {DEPTH_LIMIT} deep"), "split the phrase into several");
+        return fault(
+            format!("brackets are nested more than {DEPTH_LIMIT} deep"),
+            "split the phrase into several",
+        );
     }
     let (mut options, mut parts) = (Vec::new(), Vec::new());
     loop {
@@ -57,10 +69,16 @@ fn alternatives(rest: &mut &str, opened: Option<char>, depth: usize) -> Result<P
                 }
             }
             (Some(opened), _) => {
-                return fault(format!("`{opened}` is not closed"), "close each bracket with its own kind");
+                return fault(
+                    format!("`{opened}` is not closed"),
+                    "close each bracket with its own kind",
+                );
             }
             (None, Some(mark)) => {
-                return fault(format!("`{mark}` closes nothing"), "remove it, or add its opening bracket");
+                return fault(
+                    format!("`{mark}` closes nothing"),
+                    "remove it, or add its opening bracket",
+                );
             }
         }
     }
@@ -68,9 +86,15 @@ fn alternatives(rest: &mut &str, opened: Option<char>, depth: usize) -> Result<P
 
 fn name(rest: &mut &str, open: char, close: char) -> Result<String, SyntaxFault> {
     let help = "write a parameter as `{name}` and a shared list as `<name>`, with single brackets";
-    let Some((name, tail)) = rest.split_once(close) else { return fault(format!("`{open}` is not closed"), help) };
+    let Some((name, tail)) = rest.split_once(close) else {
+        return fault(format!("`{open}` is not closed"), help);
+    };
     let name = name.trim();
-    if name.is_empty() || !name.chars().all(|character| character.is_alphanumeric() || "_-".contains(character)) {
+    if name.is_empty()
+        || !name
+            .chars()
+            .all(|character| character.is_alphanumeric() || "_-".contains(character))
+    {
         return fault(format!("`{open}{name}{close}` does not hold a name"), help);
     }
     *rest = tail;
@@ -78,7 +102,11 @@ fn name(rest: &mut &str, open: char, close: char) -> Result<String, SyntaxFault>
 }
 
 fn single_or(mut parts: Vec<Pattern>, group: fn(Vec<Pattern>) -> Pattern) -> Pattern {
-    if parts.len() == 1 { parts.remove(0) } else { group(parts) }
+    if parts.len() == 1 {
+        parts.remove(0)
+    } else {
+        group(parts)
+    }
 }
 
 #[cfg(test)]
@@ -130,11 +158,14 @@ mod tests {
 
     #[test]
     fn random_templates_are_refused_or_survive_printing() {
-        let pieces =
-            ["(", ")", "[", "]", "{", "}", "<", ">", "|", " ", "go ", "É", "😀", "{a}", "<b>", "(x|y)", "[z]", "'"];
+        let pieces = [
+            "(", ")", "[", "]", "{", "}", "<", ">", "|", " ", "go ", "É", "😀", "{a}", "<b>", "(x|y)", "[z]", "'",
+        ];
         let (mut random, mut accepted) = (fastrand::Rng::with_seed(2), 0);
         for _ in 0..30_000 {
-            let template: String = (0..random.usize(..10)).map(|_| pieces[random.usize(..pieces.len())]).collect();
+            let template: String = (0..random.usize(..10))
+                .map(|_| pieces[random.usize(..pieces.len())])
+                .collect();
             if let Ok(pattern) = parse(&template) {
                 assert_eq!(parse(&print(&pattern)), Ok(pattern), "{template}");
                 accepted += 1;

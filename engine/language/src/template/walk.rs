@@ -35,8 +35,13 @@ pub struct Fit<'p> {
 
 impl<'p> Fit<'p> {
     fn closed_at(&self, end: usize) -> Self {
-        let mut fit = Self { end, open: None, ..self.clone() };
-        fit.slots.extend(self.open.filter(|_| end > self.end).map(|name| (name, self.end..end)));
+        let mut fit = Self {
+            end,
+            open: None,
+            ..self.clone()
+        };
+        fit.slots
+            .extend(self.open.filter(|_| end > self.end).map(|name| (name, self.end..end)));
         fit
     }
 }
@@ -44,9 +49,19 @@ impl<'p> Fit<'p> {
 impl Words<'_> {
     pub fn fits<'p>(&self, pattern: &'p Pattern) -> Vec<Fit<'p>> {
         let mut fits = Vec::new();
-        let starts = self.starts.iter().map(|start| Fit { end: *start, ..Fit::default() }).collect();
+        let starts = self
+            .starts
+            .iter()
+            .map(|start| Fit {
+                end: *start,
+                ..Fit::default()
+            })
+            .collect();
         for way in self.walk(pattern, starts, &mut fits) {
-            let whole = |end| Fit { is_whole: true, ..way.closed_at(end) };
+            let whole = |end| Fit {
+                is_whole: true,
+                ..way.closed_at(end)
+            };
             if way.open.is_some() {
                 fits.extend(self.ends.iter().filter(|end| **end > way.end).map(|end| whole(*end)));
             } else if self.reach(way.end).any(|position| self.ends.contains(&position)) {
@@ -61,7 +76,12 @@ impl Words<'_> {
 
     /// `from`, and each position that skipping leads to.
     pub fn reach(&self, from: usize) -> impl Iterator<Item = usize> {
-        let next = |position: &usize| self.skips.get(*position).filter(|skip| **skip > 0).map(|skip| position + skip);
+        let next = |position: &usize| {
+            self.skips
+                .get(*position)
+                .filter(|skip| **skip > 0)
+                .map(|skip| position + skip)
+        };
         std::iter::successors(Some(from), next)
     }
 
@@ -72,9 +92,9 @@ impl Words<'_> {
         let mut next = Vec::new();
         match pattern {
             Pattern::Sequence(parts) => return parts.iter().fold(ways, |ways, part| self.walk(part, ways, cut_short)),
-            Pattern::Either(parts) => {
-                parts.iter().for_each(|part| next.extend(self.walk(part, ways.clone(), cut_short)))
-            }
+            Pattern::Either(parts) => parts
+                .iter()
+                .for_each(|part| next.extend(self.walk(part, ways.clone(), cut_short))),
             Pattern::List(_) => {}
             Pattern::Slot(name) => {
                 for way in ways {
@@ -82,7 +102,10 @@ impl Words<'_> {
                         Some(_) => way.end + 1..self.words.len().min(way.end + 1 + NEIGHBOUR_LIMIT),
                         None => way.end..way.end + 1,
                     };
-                    next.extend(ends.map(|end| Fit { open: Some(name), ..way.closed_at(end) }));
+                    next.extend(ends.map(|end| Fit {
+                        open: Some(name),
+                        ..way.closed_at(end)
+                    }));
                 }
             }
             Pattern::Word(word) => {

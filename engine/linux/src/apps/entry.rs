@@ -22,8 +22,13 @@ pub struct DesktopEntry {
 /// The keys of one `[group]`, without their translations.
 pub fn group<'a>(file: &'a str, heading: &str) -> HashMap<&'a str, &'a str> {
     let lines = file.trim_start_matches('\u{feff}').lines().map(str::trim);
-    let inside = lines.skip_while(|line| *line != heading).skip(1).take_while(|line| !line.starts_with('['));
-    let pairs = inside.filter_map(|line| line.split_once('=')).filter(|(key, _)| !key.ends_with(']'));
+    let inside = lines
+        .skip_while(|line| *line != heading)
+        .skip(1)
+        .take_while(|line| !line.starts_with('['));
+    let pairs = inside
+        .filter_map(|line| line.split_once('='))
+        .filter(|(key, _)| !key.ends_with(']'));
     pairs.map(|(key, value)| (key.trim_end(), value.trim_start())).collect()
 }
 
@@ -32,14 +37,22 @@ pub fn list(value: &str) -> impl Iterator<Item = &str> {
 }
 
 pub fn is_installed(program: &str) -> bool {
-    let runs = |file: &Path| file.metadata().is_ok_and(|it| it.is_file() && it.permissions().mode() & 0o111 != 0);
+    let runs = |file: &Path| {
+        file.metadata()
+            .is_ok_and(|it| it.is_file() && it.permissions().mode() & 0o111 != 0)
+    };
     let folders = std::env::var_os("PATH").unwrap_or_default();
     runs(Path::new(program)) && program.contains('/')
         || std::env::split_paths(&folders).any(|it| runs(&it.join(program)))
 }
 
 fn unescape(value: &str) -> String {
-    let plain = |part: &str| part.replace("\\s", " ").replace("\\n", "\n").replace("\\t", "\t").replace("\\r", "\r");
+    let plain = |part: &str| {
+        part.replace("\\s", " ")
+            .replace("\\n", "\n")
+            .replace("\\t", "\t")
+            .replace("\\r", "\r")
+    };
     value.split("\\\\").map(plain).collect::<Vec<_>>().join("\\")
 }
 
@@ -47,7 +60,11 @@ impl DesktopEntry {
     /// `None` for what is deleted, not an application or not installed. `desktops` is `XDG_CURRENT_DESKTOP`.
     pub fn parse(id: &str, file: &str, desktops: &str) -> Option<Self> {
         let keys = group(file, "[Desktop Entry]");
-        let text = |key: &str| keys.get(key).map(|value| unescape(value)).filter(|value| !value.is_empty());
+        let text = |key: &str| {
+            keys.get(key)
+                .map(|value| unescape(value))
+                .filter(|value| !value.is_empty())
+        };
         let is_set = |key: &str| keys.get(key) == Some(&"true");
         let items = |key: &str| list(keys.get(key).unwrap_or(&"")).map(String::from).collect::<Vec<_>>();
         let names_this_desktop = |key: &str| items(key).iter().any(|name| desktops.split(':').any(|it| it == name));
@@ -59,7 +76,12 @@ impl DesktopEntry {
         }
         let is_for_here = !keys.contains_key("OnlyShowIn") || names_this_desktop("OnlyShowIn");
         let mut entry = Self {
-            app: App { id: id.to_owned(), name: text("Name")?, aliases: Vec::new(), categories: items("Categories") },
+            app: App {
+                id: id.to_owned(),
+                name: text("Name")?,
+                aliases: Vec::new(),
+                categories: items("Categories"),
+            },
             is_listed: is_for_here && !is_set("NoDisplay") && !names_this_desktop("NotShowIn"),
             needs_terminal: is_set("Terminal"),
             folder: text("Path").map(PathBuf::from),
@@ -67,8 +89,12 @@ impl DesktopEntry {
             mime_types: items("MimeType"),
             exec,
         };
-        let aliases = [text("GenericName"), entry.own_program().map(String::from)].into_iter().flatten();
-        entry.app.aliases = aliases.filter(|alias| !alias.eq_ignore_ascii_case(&entry.app.name)).collect();
+        let aliases = [text("GenericName"), entry.own_program().map(String::from)]
+            .into_iter()
+            .flatten();
+        entry.app.aliases = aliases
+            .filter(|alias| !alias.eq_ignore_ascii_case(&entry.app.name))
+            .collect();
         Some(entry)
     }
 
@@ -76,7 +102,12 @@ impl DesktopEntry {
     pub fn own_program(&self) -> Option<&str> {
         let (program, arguments) = self.exec.split_first()?;
         let name = program.rsplit('/').next()?;
-        let is_namesake = self.app.id.rsplit('.').next().is_some_and(|id| id.eq_ignore_ascii_case(name));
+        let is_namesake = self
+            .app
+            .id
+            .rsplit('.')
+            .next()
+            .is_some_and(|id| id.eq_ignore_ascii_case(name));
         (is_namesake || arguments.iter().all(|argument| argument.starts_with('%'))).then_some(name)
     }
 
@@ -96,7 +127,9 @@ impl DesktopEntry {
 }
 
 fn without_field_codes(word: &str) -> String {
-    ["%u", "%U", "%f", "%F", "%i", "%c", "%k"].iter().fold(word.to_owned(), |word, code| word.replace(code, ""))
+    ["%u", "%U", "%f", "%F", "%i", "%c", "%k"]
+        .iter()
+        .fold(word.to_owned(), |word, code| word.replace(code, ""))
 }
 
 #[cfg(test)]
@@ -112,7 +145,9 @@ mod tests {
 
     #[test]
     fn an_app_goes_by_its_generic_name_and_its_program() {
-        let app = entry("Exec=/bin/cat %U\nGenericName = Text Editor\nCategories=Utility;TextEditor;").unwrap().app;
+        let app = entry("Exec=/bin/cat %U\nGenericName = Text Editor\nCategories=Utility;TextEditor;")
+            .unwrap()
+            .app;
         assert_eq!(app.name, "Pad");
         assert_eq!(app.aliases, ["Text Editor", "cat"]);
         assert_eq!(app.categories, ["Utility", "TextEditor"]);
@@ -121,8 +156,12 @@ mod tests {
 
     #[test]
     fn what_is_hidden_or_missing_is_not_offered() {
-        for keys in ["Exec=cat\nHidden=true", "Exec=cat\nTryExec=no-such-program", "Exec=no-such-program", "Exec=\"cat"]
-        {
+        for keys in [
+            "Exec=cat\nHidden=true",
+            "Exec=cat\nTryExec=no-such-program",
+            "Exec=no-such-program",
+            "Exec=\"cat",
+        ] {
             assert!(entry(keys).is_none(), "{keys}");
         }
         for keys in ["NoDisplay=true", "OnlyShowIn=KDE;", "NotShowIn=XFCE;"] {
@@ -134,8 +173,14 @@ mod tests {
     fn quoting_is_undone_and_an_address_stays_one_argument() {
         let quoted = entry(r#"Exec=cat "two words" "a\\$b" 50%% %i %u --last"#).unwrap();
         assert_eq!(quoted.words(None), ["cat", "two words", "a$b", "50%", "--last"]);
-        assert_eq!(quoted.words(Some("https://a.test/?q=a b;c"))[4], "https://a.test/?q=a b;c");
+        assert_eq!(
+            quoted.words(Some("https://a.test/?q=a b;c"))[4],
+            "https://a.test/?q=a b;c"
+        );
         let script = entry(r#"Exec=sh -c "browse %u""#).unwrap();
-        assert_eq!(script.words(Some("https://a.test/;x")), ["sh", "-c", "browse ", "https://a.test/;x"]);
+        assert_eq!(
+            script.words(Some("https://a.test/;x")),
+            ["sh", "-c", "browse ", "https://a.test/;x"]
+        );
     }
 }

@@ -58,7 +58,12 @@ pub struct ChildBudget {
 
 impl ChildBudget {
     pub fn new(whole: usize) -> Self {
-        Self { whole, spent: AtomicUsize::new(0), fell_short: false.into(), met_a_crowd: false.into() }
+        Self {
+            whole,
+            spent: AtomicUsize::new(0),
+            fell_short: false.into(),
+            met_a_crowd: false.into(),
+        }
     }
 
     pub fn fell_short(&self) -> bool {
@@ -97,7 +102,11 @@ pub async fn of(
         && inner.menu_depth == 0
         && link.toolkit != Toolkit::Gtk4
     {
-        if is_named && control.role == Role::Heading { Vec::new() } else { out_of_sight(visitor, element).await }
+        if is_named && control.role == Role::Heading {
+            Vec::new()
+        } else {
+            out_of_sight(visitor, element).await
+        }
     } else if states.has(AtspiState::ManagesDescendants) && !link.toolkit.is_web() {
         visible_cells(link, element).await.unwrap_or_default()
     } else if let Some(children) = visitor.snapshot.children(element) {
@@ -114,7 +123,11 @@ async fn listed(
 ) -> Vec<AtspiElement> {
     // The others call a child showing wherever it is scrolled to.
     if link.toolkit == Toolkit::Plain || link.toolkit.is_web() {
-        let count = link.property::<i32>(element, ACCESSIBLE, "ChildCount").await.unwrap_or(1).max(0);
+        let count = link
+            .property::<i32>(element, ACCESSIBLE, "ChildCount")
+            .await
+            .unwrap_or(1)
+            .max(0);
         budget.met_a_crowd.fetch_or(count as usize > CROWD, Relaxed);
         if count == 0 {
             return Vec::new();
@@ -132,7 +145,12 @@ async fn out_of_sight(Visitor { link, budget, .. }: &Visitor<'_>, element: &Atsp
         return controls_within(link, element, &SOUGHT_OFF_SCREEN, SHOWING, usize::MAX).await;
     };
     let mut found = controls_within(link, element, &SOUGHT_OFF_SCREEN, 0, left.saturating_add(1)).await;
-    found.truncate(budget.whole.saturating_sub(budget.spent.fetch_add(found.len(), Relaxed)).max(FEW));
+    found.truncate(
+        budget
+            .whole
+            .saturating_sub(budget.spent.fetch_add(found.len(), Relaxed))
+            .max(FEW),
+    );
     found
 }
 
@@ -147,11 +165,28 @@ async fn controls_within(
     let (all, any, in_reading_order, no_limit) = (1_i32, 2_i32, 1_u32, 0);
     let most = i32::try_from(most).unwrap_or(no_limit);
     let mut roles = vec![0_i32; 5];
-    sought.iter().for_each(|role| roles[*role as usize / 32] |= 1 << (role % 32));
-    let rule = (vec![states, 0], all, HashMap::<&str, &str>::new(), all, roles, any, Vec::<&str>::new(), all, false);
-    link.elements(element, "org.a11y.atspi.Collection", "GetMatches", &(rule, in_reading_order, most, true))
-        .await
-        .unwrap_or_default()
+    sought
+        .iter()
+        .for_each(|role| roles[*role as usize / 32] |= 1 << (role % 32));
+    let rule = (
+        vec![states, 0],
+        all,
+        HashMap::<&str, &str>::new(),
+        all,
+        roles,
+        any,
+        Vec::<&str>::new(),
+        all,
+        false,
+    );
+    link.elements(
+        element,
+        "org.a11y.atspi.Collection",
+        "GetMatches",
+        &(rule, in_reading_order, most, true),
+    )
+    .await
+    .unwrap_or_default()
 }
 
 async fn visible_cells(link: &AtspiLink, table: &AtspiElement) -> Option<Vec<AtspiElement>> {
@@ -161,15 +196,35 @@ async fn visible_cells(link: &AtspiLink, table: &AtspiElement) -> Option<Vec<Ats
     }
     let area = link.extents(table).await?;
     let index_at = async |step: i32| {
-        let point =
-            Point { x: area.x + area.width.min(60) / 2, y: area.y + area.height * (2 * step + 1) / (2 * PROBES) };
+        let point = Point {
+            x: area.x + area.width.min(60) / 2,
+            y: area.y + area.height * (2 * step + 1) / (2 * PROBES),
+        };
         let cell = link.child_at(table, point).await.filter(|cell| cell != table)?;
-        link.call::<i32>(&cell, ACCESSIBLE, "GetIndexInParent", &()).await.ok().filter(|index| *index >= 0)
+        link.call::<i32>(&cell, ACCESSIBLE, "GetIndexInParent", &())
+            .await
+            .ok()
+            .filter(|index| *index >= 0)
     };
-    let found: BTreeSet<_> = join_all((0..PROBES).map(index_at)).await.into_iter().flatten().collect();
-    let (first, last) = (found.first().copied().unwrap_or(0), found.last().copied().unwrap_or(SHORT_TABLE));
+    let found: BTreeSet<_> = join_all((0..PROBES).map(index_at))
+        .await
+        .into_iter()
+        .flatten()
+        .collect();
+    let (first, last) = (
+        found.first().copied().unwrap_or(0),
+        found.last().copied().unwrap_or(SHORT_TABLE),
+    );
     let margin = (last - first) / 4 + MOST_COLUMNS;
-    let indices: BTreeSet<_> = (0..MOST_COLUMNS).chain((first - margin).max(0)..(last + margin).min(count)).collect();
+    let indices: BTreeSet<_> = (0..MOST_COLUMNS)
+        .chain((first - margin).max(0)..(last + margin).min(count))
+        .collect();
     let child = async |index: i32| link.element(table, ACCESSIBLE, "GetChildAtIndex", &index).await;
-    Some(join_all(indices.into_iter().map(child)).await.into_iter().flatten().collect())
+    Some(
+        join_all(indices.into_iter().map(child))
+            .await
+            .into_iter()
+            .flatten()
+            .collect(),
+    )
 }

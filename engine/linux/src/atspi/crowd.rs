@@ -25,11 +25,19 @@ pub async fn in_sight(link: &AtspiLink, parent: &AtspiElement, count: i32) -> Ve
             Some((index, child, is_showing))
         };
         let inside = indices.into_iter().filter(|index| (0..count).contains(index));
-        join_all(inside.map(child).collect::<Vec<_>>()).await.into_iter().flatten().collect()
+        join_all(inside.map(child).collect::<Vec<_>>())
+            .await
+            .into_iter()
+            .flatten()
+            .collect()
     };
     let mut found = look((0..ENDS).chain(count - ENDS..count).collect()).await;
     for batch in search_order(count, link.last_in_sight.load(Relaxed)).chunks(BATCH as usize) {
-        let Some((start, ..)) = look(batch.to_vec()).await.into_iter().find(|(.., is_showing)| *is_showing) else {
+        let Some((start, ..)) = look(batch.to_vec())
+            .await
+            .into_iter()
+            .find(|(.., is_showing)| *is_showing)
+        else {
             continue;
         };
         link.last_in_sight.store(start, Relaxed);
@@ -45,7 +53,12 @@ pub async fn in_sight(link: &AtspiLink, parent: &AtspiElement, count: i32) -> Ve
         }
         break;
     }
-    found.into_iter().map(|(index, child, _)| (index, child)).collect::<BTreeMap<_, _>>().into_values().collect()
+    found
+        .into_iter()
+        .map(|(index, child, _)| (index, child))
+        .collect::<BTreeMap<_, _>>()
+        .into_values()
+        .collect()
 }
 
 /// Both ends, around where the last one was, and then everywhere at ever finer strides.

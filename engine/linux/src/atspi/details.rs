@@ -47,8 +47,10 @@ impl Details {
         } else if is_on_page && control.showing {
             let is_box = matches!(control.role, Role::Group | Role::Other);
             if could_be_button(control) && native != role::PARAGRAPH {
-                details.has_click_handler =
-                    link.call::<String>(element, ACTION, "GetName", &0_i32).await.is_ok_and(|it| it == "click");
+                details.has_click_handler = link
+                    .call::<String>(element, ACTION, "GetName", &0_i32)
+                    .await
+                    .is_ok_and(|it| it == "click");
             }
             if details.has_click_handler && !control.name.is_empty() {
                 details.shown = text::shown_on(link, element).await;

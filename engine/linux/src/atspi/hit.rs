@@ -9,8 +9,12 @@ use super::link::{ACCESSIBLE, AtspiElement, AtspiLink};
 use super::vocabulary::{AtspiState, States, Toolkit, meaning, role};
 
 /// Chromium first answers from a guess, while it asks the page.
-const RETRIES: [Duration; 4] =
-    [Duration::ZERO, Duration::from_millis(15), Duration::from_millis(50), Duration::from_millis(100)];
+const RETRIES: [Duration; 4] = [
+    Duration::ZERO,
+    Duration::from_millis(15),
+    Duration::from_millis(50),
+    Duration::from_millis(100),
+];
 const DEEPEST: usize = 64;
 /// More children than this are a list, whose items do not overlap.
 const MOST_LAYERS: i32 = 64;
@@ -38,7 +42,10 @@ impl HitProbe<'_> {
             Toolkit::Gtk4 => match self.deepest(self.root).await {
                 // It cannot name a widget that nobody has read, such as the inside of a field.
                 None => AtspiHit::Target,
-                Some(found) => self.reaches(&self.lineage(found).await, parts, role).await.unwrap_or(AtspiHit::Unclear),
+                Some(found) => self
+                    .reaches(&self.lineage(found).await, parts, role)
+                    .await
+                    .unwrap_or(AtspiHit::Unclear),
             },
             Toolkit::Plain | Toolkit::Qt => {
                 let (hit, is_overlapped) = tokio::join!(self.test_siblings(parts, role), self.is_overlapped(&parts[0]));
@@ -49,8 +56,12 @@ impl HitProbe<'_> {
 
     /// Asks only the control's parent, such as its menu or table. One that names no child has no objection.
     pub async fn test_siblings(&self, parts: &[AtspiElement], role: Role) -> AtspiHit {
-        let Some(parent) = self.link.parent(&parts[0]).await else { return AtspiHit::Unclear };
-        let Some(found) = self.deepest(&parent).await else { return AtspiHit::Target };
+        let Some(parent) = self.link.parent(&parts[0]).await else {
+            return AtspiHit::Unclear;
+        };
+        let Some(found) = self.deepest(&parent).await else {
+            return AtspiHit::Target;
+        };
         let line = HitProbe { root: &parent, ..*self }.lineage(found).await;
         let names_sibling = line.len() > 1 && line.last() == Some(&parent);
         self.reaches(&line, parts, role).await.unwrap_or(if names_sibling {
@@ -62,10 +73,15 @@ impl HitProbe<'_> {
 
     /// Whether a click would press something that is none of `seen`.
     pub async fn finds_other_than(&self, seen: &[(AtspiElement, Role)]) -> bool {
-        let Some(found) = self.deepest(self.root).await else { return false };
+        let Some(found) = self.deepest(self.root).await else {
+            return false;
+        };
         let line = self.lineage(found).await;
         let role_of = |element: &AtspiElement| seen.iter().find(|(it, _)| it == element).map(|(_, role)| *role);
-        let holder = line.iter().enumerate().find_map(|(depth, element)| Some((depth, role_of(element)?)));
+        let holder = line
+            .iter()
+            .enumerate()
+            .find_map(|(depth, element)| Some((depth, role_of(element)?)));
         let (depth, role) = holder.unwrap_or((line.len(), Role::Window));
         self.takes_click(&line[..depth], role).await
     }
@@ -76,7 +92,9 @@ impl HitProbe<'_> {
         let mut outcome = AtspiHit::Unclear;
         for pause in RETRIES {
             tokio::time::sleep(pause).await;
-            let Some(found) = self.deepest(self.root).await else { continue };
+            let Some(found) = self.deepest(self.root).await else {
+                continue;
+            };
             let found = self.lineage(found).await;
             if let Some(hit) = self.reaches(&found, parts, role).await {
                 return hit;
@@ -93,7 +111,11 @@ impl HitProbe<'_> {
     /// `None` unless `line` passes through the control.
     async fn reaches(&self, line: &[AtspiElement], parts: &[AtspiElement], role: Role) -> Option<AtspiHit> {
         let depth = line.iter().position(|element| parts.contains(element))?;
-        Some(if self.takes_click(&line[..depth], role).await { AtspiHit::Unclear } else { AtspiHit::Target })
+        Some(if self.takes_click(&line[..depth], role).await {
+            AtspiHit::Unclear
+        } else {
+            AtspiHit::Target
+        })
     }
 
     /// A click on a button within a row would press the button. One within a stepper or a combo box is part of it.
@@ -103,10 +125,13 @@ impl HitProbe<'_> {
             return false;
         }
         let roles = join_all(inside.iter().map(|element| self.link.role(element))).await;
-        roles.into_iter().flatten().any(|native| match meaning(native, States::default()) {
-            Link => holder != TextField,
-            role => matches!(role, Button | CheckBox | RadioButton),
-        })
+        roles
+            .into_iter()
+            .flatten()
+            .any(|native| match meaning(native, States::default()) {
+                Link => holder != TextField,
+                role => matches!(role, Button | CheckBox | RadioButton),
+            })
     }
 
     /// GTK 3 and Qt name the first child that has the point, be it on top or not, so every other one is asked too.
@@ -114,22 +139,46 @@ impl HitProbe<'_> {
         let (link, line) = (self.link, self.lineage(target.clone()).await);
         let others = async |pair: &[AtspiElement]| {
             let count = link.property(&pair[1], ACCESSIBLE, "ChildCount").await.unwrap_or(0);
-            let children = if (2..=MOST_LAYERS).contains(&count) { link.children(&pair[1]).await.ok() } else { None };
-            children.into_iter().flatten().filter(|child| *child != pair[0]).collect::<Vec<_>>()
+            let children = if (2..=MOST_LAYERS).contains(&count) {
+                link.children(&pair[1]).await.ok()
+            } else {
+                None
+            };
+            children
+                .into_iter()
+                .flatten()
+                .filter(|child| *child != pair[0])
+                .collect::<Vec<_>>()
         };
         let others = join_all(line.windows(2).map(others).collect::<Vec<_>>()).await.concat();
-        join_all(others.iter().map(|other| self.has_control(other)).collect::<Vec<_>>()).await.contains(&true)
+        join_all(others.iter().map(|other| self.has_control(other)).collect::<Vec<_>>())
+            .await
+            .contains(&true)
     }
 
     /// Whether this branch shows something at the point that would take a click.
     async fn has_control(&self, branch: &AtspiElement) -> bool {
-        let has_point = |it: Rect| it.intersection(Rect { x: self.point.x, y: self.point.y, width: 1, height: 1 });
+        let has_point = |it: Rect| {
+            it.intersection(Rect {
+                x: self.point.x,
+                y: self.point.y,
+                width: 1,
+                height: 1,
+            })
+        };
         if self.link.extents(branch).await.and_then(has_point).is_none() {
             return false;
         }
         let found = self.deepest(branch).await.unwrap_or_else(|| branch.clone());
-        let is_showing = self.link.states(&found).await.is_ok_and(|states| states.has(AtspiState::Showing));
-        is_showing && self.takes_click(&HitProbe { root: branch, ..*self }.lineage(found).await, Role::Window).await
+        let is_showing = self
+            .link
+            .states(&found)
+            .await
+            .is_ok_and(|states| states.has(AtspiState::Showing));
+        is_showing
+            && self
+                .takes_click(&HitProbe { root: branch, ..*self }.lineage(found).await, Role::Window)
+                .await
     }
 
     /// `None` if `from` gives no answer.
@@ -148,7 +197,9 @@ impl HitProbe<'_> {
     async fn lineage(&self, element: AtspiElement) -> Vec<AtspiElement> {
         let mut line = vec![element];
         while let Some(last) = line.last().filter(|last| *last != self.root && line.len() < DEEPEST) {
-            let Some(parent) = self.link.parent(last).await.filter(|it| *it != self.link.root) else { break };
+            let Some(parent) = self.link.parent(last).await.filter(|it| *it != self.link.root) else {
+                break;
+            };
             line.push(parent);
         }
         line

@@ -42,7 +42,10 @@ pub struct AtspiElement {
 
 impl AtspiElement {
     pub fn new(owner: &str, path: &str) -> Self {
-        Self { owner: owner.into(), path: path.into() }
+        Self {
+            owner: owner.into(),
+            path: path.into(),
+        }
     }
 
     /// `None` for the null reference.
@@ -90,14 +93,25 @@ impl AtspiLink {
             link.call::<String>(&link.root, APPLICATION, "GetApplicationBusAddress", &()),
         );
         let direct = match address.ok().filter(|address| address.starts_with("unix:")) {
-            Some(address) => connect_directly(&address).await.ok().map(|connection| (address, connection)),
+            Some(address) => connect_directly(&address)
+                .await
+                .ok()
+                .map(|connection| (address, connection)),
             None => None,
         };
-        Ok(Self { toolkit: Toolkit::named(&name?, &version.unwrap_or_default()), direct, ..link })
+        Ok(Self {
+            toolkit: Toolkit::named(&name?, &version.unwrap_or_default()),
+            direct,
+            ..link
+        })
     }
 
     pub fn is_closed(&self) -> bool {
-        self.bus.is_closed() || self.direct.as_ref().is_some_and(|(_, connection)| connection.is_closed())
+        self.bus.is_closed()
+            || self
+                .direct
+                .as_ref()
+                .is_some_and(|(_, connection)| connection.is_closed())
     }
 
     pub async fn call<R: DeserializeOwned + Type>(
@@ -107,7 +121,11 @@ impl AtspiLink {
         method: &'static str,
         arguments: &(impl Serialize + DynamicType),
     ) -> Result<R> {
-        self.ask(element, interface, method, arguments).await?.body().deserialize().map_err(Error::failed)
+        self.ask(element, interface, method, arguments)
+            .await?
+            .body()
+            .deserialize()
+            .map_err(Error::failed)
     }
 
     pub async fn ask(
@@ -118,7 +136,14 @@ impl AtspiLink {
         arguments: &(impl Serialize + DynamicType),
     ) -> Result<Message> {
         let direct = self.direct.as_ref().filter(|_| element.owner == self.root.owner);
-        send(direct.map_or(&self.bus, |(_, connection)| connection), element, interface, method, arguments).await
+        send(
+            direct.map_or(&self.bus, |(_, connection)| connection),
+            element,
+            interface,
+            method,
+            arguments,
+        )
+        .await
     }
 
     /// Calls a method that changes something. No answer is not a failure, and is never a reason to call again.
@@ -163,7 +188,9 @@ impl AtspiLink {
     }
 
     pub async fn states(&self, element: &AtspiElement) -> Result<States> {
-        Ok(States::from_words(&self.call::<Vec<u32>>(element, ACCESSIBLE, "GetState", &()).await?))
+        Ok(States::from_words(
+            &self.call::<Vec<u32>>(element, ACCESSIBLE, "GetState", &()).await?,
+        ))
     }
 
     pub async fn role(&self, element: &AtspiElement) -> Result<u32> {
@@ -205,17 +232,25 @@ impl AtspiLink {
 
     /// In the toolkit's own units, and for GTK 4 from the corner of the window.
     pub async fn extents(&self, element: &AtspiElement) -> Option<Rect> {
-        let (x, y, width, height) = self.call(element, COMPONENT, "GetExtents", &self.coordinates()).await.ok()?;
+        let (x, y, width, height) = self
+            .call(element, COMPONENT, "GetExtents", &self.coordinates())
+            .await
+            .ok()?;
         Some(Rect { x, y, width, height })
     }
 
     /// `point` is in the units of [`Self::extents`], except that Chromium and Gecko take pixels.
     pub async fn child_at(&self, element: &AtspiElement, Point { x, y }: Point) -> Option<AtspiElement> {
-        self.element(element, COMPONENT, "GetAccessibleAtPoint", &(x, y, self.coordinates())).await
+        self.element(element, COMPONENT, "GetAccessibleAtPoint", &(x, y, self.coordinates()))
+            .await
     }
 
     fn coordinates(&self) -> u32 {
-        if self.toolkit == Toolkit::Gtk4 { WINDOW_COORDINATES } else { SCREEN_COORDINATES }
+        if self.toolkit == Toolkit::Gtk4 {
+            WINDOW_COORDINATES
+        } else {
+            SCREEN_COORDINATES
+        }
     }
 }
 
@@ -230,14 +265,25 @@ async fn send(
     method: &'static str,
     arguments: &(impl Serialize + DynamicType),
 ) -> Result<Message> {
-    let owner = connection.is_bus().then(|| BusName::Unique(UniqueName::from_str_unchecked(&element.owner)));
-    let (path, interface) =
-        (ObjectPath::from_str_unchecked(&element.path), InterfaceName::from_static_str_unchecked(interface));
-    let answer =
-        connection.call_method(owner, path, Some(interface), MemberName::from_static_str_unchecked(method), arguments);
+    let owner = connection
+        .is_bus()
+        .then(|| BusName::Unique(UniqueName::from_str_unchecked(&element.owner)));
+    let (path, interface) = (
+        ObjectPath::from_str_unchecked(&element.path),
+        InterfaceName::from_static_str_unchecked(interface),
+    );
+    let answer = connection.call_method(
+        owner,
+        path,
+        Some(interface),
+        MemberName::from_static_str_unchecked(method),
+        arguments,
+    );
     answer.await.map_err(|error| match error {
         zbus::Error::MethodError(name, ..)
-            if !["UnknownObject", "ServiceUnknown", "NoReply"].iter().any(|it| name.ends_with(it)) =>
+            if !["UnknownObject", "ServiceUnknown", "NoReply"]
+                .iter()
+                .any(|it| name.ends_with(it)) =>
         {
             Error::Unsupported
         }

@@ -48,7 +48,11 @@ pub use scene::Placement;
 /// A new window is on the screen a moment before its app offers its controls.
 const TIME_TO_APPEAR: Duration = Duration::from_millis(1500);
 const WINDOWS_REMEMBERED: usize = 64;
-const ONE_CONTROL: ReadLimits = ReadLimits { nodes: 1000, time: PATIENCE, out_of_sight: 1000 };
+const ONE_CONTROL: ReadLimits = ReadLimits {
+    nodes: 1000,
+    time: PATIENCE,
+    out_of_sight: 1000,
+};
 /// `ATSPI_SCROLL_ANYWHERE`.
 const SCROLL_ANYWHERE: u32 = 6;
 
@@ -146,18 +150,29 @@ impl Known {
 
     async fn measure(&self, link: &AtspiLink, Placement { outlines, popups }: Placement) -> Result<Mapping> {
         let frame = link.extents(self.frame()?).await.ok_or(Error::Gone)?;
-        Ok(Mapping { window: Projection::measure(frame, outlines, link.toolkit), popups })
+        Ok(Mapping {
+            window: Projection::measure(frame, outlines, link.toolkit),
+            popups,
+        })
     }
 
     /// For a point on the screen, in the part of the window that holds this control.
     async fn probe<'a>(&'a self, link: &'a AtspiLink, placement: Placement, point: Point) -> Result<HitProbe<'a>> {
         let VisitContext { space, document, .. } = &self.setting;
         if link.toolkit.is_web() {
-            return Ok(HitProbe { link, root: document.as_ref().unwrap_or(self.frame()?), point });
+            return Ok(HitProbe {
+                link,
+                root: document.as_ref().unwrap_or(self.frame()?),
+                point,
+            });
         }
         let now = self.measure(link, placement).await?;
         let projection = space.renewed(link, &now).await.ok_or(Error::Changed)?.projection(&now);
-        Ok(HitProbe { link, root: space.root().unwrap_or(self.frame()?), point: projection.to_native(point) })
+        Ok(HitProbe {
+            link,
+            root: space.root().unwrap_or(self.frame()?),
+            point: projection.to_native(point),
+        })
     }
 }
 
@@ -200,25 +215,63 @@ impl Accessibility {
             Ok(Some((found, snapshot)))
         };
         let (content, generation) = (placement.outlines.content, registry.generation);
-        let scene =
-            |frame, toolkit| Arc::new(VisibleTree { window: window.clone(), content, frame, toolkit, generation });
-        let Some((SceneElement { link, frame, projection, popups }, snapshot)) = answered(window, locate).await? else {
+        let scene = |frame, toolkit| {
+            Arc::new(VisibleTree {
+                window: window.clone(),
+                content,
+                frame,
+                toolkit,
+                generation,
+            })
+        };
+        let Some((
+            SceneElement {
+                link,
+                frame,
+                projection,
+                popups,
+            },
+            snapshot,
+        )) = answered(window, locate).await?
+        else {
             return self.bare_terminal(scene(None, None)).map(|screen| (screen, true));
         };
 
         let scene = scene(Some(frame.clone()), Some(link.toolkit));
-        let mapping = Mapping { window: projection, popups: placement.popups.clone() };
+        let mapping = Mapping {
+            window: projection,
+            popups: placement.popups.clone(),
+        };
         let budget = ChildBudget::new(limits.out_of_sight);
-        let visitor = Visitor { accessibility: self, link: &link, scene: &scene, mapping, snapshot, budget };
-        let mut roots = vec![(frame, VisitContext { clip: Some(window.bounds), ..VisitContext::default() })];
-        roots.extend(
-            popups
-                .into_iter()
-                .map(|popup| (popup, VisitContext { is_in_popup: true, is_nested: true, ..VisitContext::default() })),
-        );
+        let visitor = Visitor {
+            accessibility: self,
+            link: &link,
+            scene: &scene,
+            mapping,
+            snapshot,
+            budget,
+        };
+        let mut roots = vec![(
+            frame,
+            VisitContext {
+                clip: Some(window.bounds),
+                ..VisitContext::default()
+            },
+        )];
+        roots.extend(popups.into_iter().map(|popup| {
+            (
+                popup,
+                VisitContext {
+                    is_in_popup: true,
+                    is_nested: true,
+                    ..VisitContext::default()
+                },
+            )
+        }));
         let time = limits.time.saturating_sub(started.elapsed()).max(limits.time / 2);
         let mut walk = AtspiWalk::from(&visitor, roots, WalkExtent::Everything, ReadLimits { time, ..limits }).await?;
-        link.skips_snapshot.fetch_or(visitor.snapshot.was_wasteful(walk.len()), Ordering::Relaxed);
+        link.skips_snapshot
+            .fetch_or(visitor.snapshot.was_wasteful(walk.len()), Ordering::Relaxed);
         let truncated = walk.is_truncated || visitor.budget.fell_short();
         *held(&link.last_small) = (!truncated && !visitor.budget.met_a_crowd()).then(|| window.title.clone());
         let address = match walk.main_document() {
@@ -232,7 +285,16 @@ impl Accessibility {
         let is_built = truncated
             || controls.len() > 1
                 && !(link.toolkit == Toolkit::Chromium && address.is_none() && controls.iter().any(is_stand_in));
-        Ok((Screen { window: window.clone(), controls, address, truncated, ..Screen::default() }, is_built))
+        Ok((
+            Screen {
+                window: window.clone(),
+                controls,
+                address,
+                truncated,
+                ..Screen::default()
+            },
+            is_built,
+        ))
     }
 
     /// A terminal such as xterm tells nothing, yet what is typed into it must be known to go to a terminal.
@@ -249,7 +311,11 @@ impl Accessibility {
             setting: VisitContext::default(),
             parent: None,
         });
-        Ok(Screen { window, controls: vec![Control { id, ..control }], ..Screen::default() })
+        Ok(Screen {
+            window,
+            controls: vec![Control { id, ..control }],
+            ..Screen::default()
+        })
     }
 
     pub fn recall(&self, id: ControlId) -> Result<Arc<Known>> {
@@ -257,10 +323,15 @@ impl Accessibility {
     }
 
     pub fn control(self: &Arc<Self>, known: &Arc<Known>, placement: Placement) -> Result<Control> {
-        let id = held(&self.ids).find(&(known.scene.generation, known.target.clone())).ok_or(Error::Gone)?;
+        let id = held(&self.ids)
+            .find(&(known.scene.generation, known.target.clone()))
+            .ok_or(Error::Gone)?;
         let content = placement.outlines.content;
         if known.target.parts().is_empty() {
-            return Ok(Control { id, ..terminal_filling(content) });
+            return Ok(Control {
+                id,
+                ..terminal_filling(content)
+            });
         }
         let this = Arc::clone(self);
         self.with_link(known, async move |link, known| {
@@ -272,27 +343,53 @@ impl Accessibility {
                 snapshot: CacheSnapshot::default(),
                 budget: ChildBudget::new(ONE_CONTROL.out_of_sight),
             };
-            let clip = known.setting.clip.map(|clip| if content == known.scene.content { clip } else { content });
-            let space = known.setting.space.renewed(&link, &visitor.mapping).await.unwrap_or_default();
-            let setting = VisitContext { clip, space, ..known.setting.clone() };
-            let roots = known.target.parts().iter().map(|element| (element.clone(), setting.clone())).collect();
+            let clip = known
+                .setting
+                .clip
+                .map(|clip| if content == known.scene.content { clip } else { content });
+            let space = known
+                .setting
+                .space
+                .renewed(&link, &visitor.mapping)
+                .await
+                .unwrap_or_default();
+            let setting = VisitContext {
+                clip,
+                space,
+                ..known.setting.clone()
+            };
+            let roots = known
+                .target
+                .parts()
+                .iter()
+                .map(|element| (element.clone(), setting.clone()))
+                .collect();
             let mut walk = AtspiWalk::from(&visitor, roots, WalkExtent::Roots, ONE_CONTROL).await?;
             if known.target.element().is_none() {
                 walk.gather_rows(link.toolkit);
             }
             let control = walk.outline().into_iter().next().ok_or(Error::Gone)?;
-            Ok(Control { id, parent: known.parent, ..control })
+            Ok(Control {
+                id,
+                parent: known.parent,
+                ..control
+            })
         })
     }
 
     pub fn text(self: &Arc<Self>, known: &Arc<Known>) -> Result<Text> {
-        self.with_link(known, async |link, known| Ok(TextPassage::read(&link, known.element()?).await?.into_text()))
+        self.with_link(known, async |link, known| {
+            Ok(TextPassage::read(&link, known.element()?).await?.into_text())
+        })
     }
 
     /// Returns how many characters the keyboard must still add to the selection.
     pub fn select(self: &Arc<Self>, known: &Arc<Known>, range: Range<usize>) -> Result<usize> {
         self.with_link(known, async |link, known| {
-            TextPassage::read(&link, known.element()?).await?.select(&link, range).await
+            TextPassage::read(&link, known.element()?)
+                .await?
+                .select(&link, range)
+                .await
         })
     }
 
@@ -304,7 +401,8 @@ impl Accessibility {
                 AtspiRequest::TakeFocus => link.act(element, COMPONENT, "GrabFocus", ()).await,
                 AtspiRequest::ScrollIntoView => link.act(element, COMPONENT, "ScrollTo", SCROLL_ANYWHERE).await,
                 AtspiRequest::SetNumber(number) => {
-                    link.act(element, PROPERTIES, "Set", (VALUE, "CurrentValue", Value::from(number))).await
+                    link.act(element, PROPERTIES, "Set", (VALUE, "CurrentValue", Value::from(number)))
+                        .await
                 }
             }
         })
@@ -342,13 +440,23 @@ impl Accessibility {
     ) -> Result<bool> {
         let mut seen = Vec::new();
         for control in controls {
-            seen.extend(self.recall(control.id)?.target.parts().iter().map(|part| (part.clone(), control.role)));
+            seen.extend(
+                self.recall(control.id)?
+                    .target
+                    .parts()
+                    .iter()
+                    .map(|part| (part.clone(), control.role)),
+            );
         }
         if seen.is_empty() {
             return Ok(false);
         }
         self.with_link(innermost, async move |link, known| {
-            Ok(known.probe(&link, placement, point).await?.finds_other_than(&seen).await)
+            Ok(known
+                .probe(&link, placement, point)
+                .await?
+                .finds_other_than(&seen)
+                .await)
         })
     }
 
@@ -364,7 +472,10 @@ impl Accessibility {
             if registry.generation != scene.generation {
                 return Err(Error::Gone);
             }
-            answered(&scene.window, async { work(registry.link(&frame.owner).await?, known).await }).await
+            answered(&scene.window, async {
+                work(registry.link(&frame.owner).await?, known).await
+            })
+            .await
         })
     }
 
@@ -373,9 +484,14 @@ impl Accessibility {
         if let Some(registry) = kept.as_ref().filter(|registry| !registry.is_closed()) {
             return Ok(Arc::clone(registry));
         }
-        let connected =
-            timeout(PATIENCE * 2, ElementRegistry::connect(kept.as_ref().map_or(0, |old| old.generation + 1))).await;
-        let registry = connected.map_err(|_| Error::NoAccessibilityBus { cause: "it does not answer".into() })??;
+        let connected = timeout(
+            PATIENCE * 2,
+            ElementRegistry::connect(kept.as_ref().map_or(0, |old| old.generation + 1)),
+        )
+        .await;
+        let registry = connected.map_err(|_| Error::NoAccessibilityBus {
+            cause: "it does not answer".into(),
+        })??;
         Ok(Arc::clone(kept.insert(Arc::new(registry))))
     }
 
@@ -385,7 +501,10 @@ impl Accessibility {
 
     fn known(&self, scene: &VisibleTree, element: &AtspiElement) -> Option<Arc<Known>> {
         let ids = held(&self.ids);
-        Some(ids.get(ids.find(&(scene.generation, AtspiTarget::Element(element.clone())))?)?.1)
+        Some(
+            ids.get(ids.find(&(scene.generation, AtspiTarget::Element(element.clone())))?)?
+                .1,
+        )
     }
 
     /// The time since this window was first found wanting.
@@ -401,15 +520,27 @@ impl Accessibility {
 }
 
 async fn answered<T>(window: &Window, work: impl Future<Output = Result<T>>) -> Result<T> {
-    timeout(PATIENCE, work).await.map_err(|_| Error::Hung { app: window.app.name.clone() })?
+    timeout(PATIENCE, work).await.map_err(|_| Error::Hung {
+        app: window.app.name.clone(),
+    })?
 }
 
 fn terminal_filling(bounds: Rect) -> Control {
-    Control { role: Role::Terminal, bounds: Some(bounds), showing: true, focused: true, ..Control::default() }
+    Control {
+        role: Role::Terminal,
+        bounds: Some(bounds),
+        showing: true,
+        focused: true,
+        ..Control::default()
+    }
 }
 
 async fn address_of(link: &AtspiLink, document: &AtspiElement) -> Option<String> {
-    let key = if link.toolkit == Toolkit::Gecko { "DocURL" } else { "URI" };
+    let key = if link.toolkit == Toolkit::Gecko {
+        "DocURL"
+    } else {
+        "URI"
+    };
     link.call(document, "org.a11y.atspi.Document", "GetAttributeValue", &key)
         .await
         .ok()

@@ -17,7 +17,10 @@ pub struct Projection {
 }
 
 impl Projection {
-    pub const PIXELS: Self = Self { scale: 1.0, origin: [0.0; 2] };
+    pub const PIXELS: Self = Self {
+        scale: 1.0,
+        origin: [0.0; 2],
+    };
 
     /// Lays the app's `frame` over the outline of the window that has its shape.
     pub fn measure(frame: Rect, outlines: Outlines, toolkit: Toolkit) -> Self {
@@ -36,11 +39,15 @@ impl Projection {
         };
         let best = |scale: &dyn Fn(Rect) -> f64| {
             let fits = outlines.all().into_iter().map(|outline| (outline, scale(outline)));
-            fits.filter(|fit| misfit(fit) <= ROUNDING).min_by(|a, b| misfit(a).total_cmp(&misfit(b)))
+            fits.filter(|fit| misfit(fit) <= ROUNDING)
+                .min_by(|a, b| misfit(a).total_cmp(&misfit(b)))
         };
         match best(&quarters).or_else(|| best(&ratio)) {
             Some((outline, scale)) => Self::centring(frame, outline, scale),
-            None => Self { scale: quarters(outlines.content).max(1.0), ..Self::PIXELS },
+            None => Self {
+                scale: quarters(outlines.content).max(1.0),
+                ..Self::PIXELS
+            },
         }
     }
 
@@ -54,12 +61,18 @@ impl Projection {
     /// For a branch whose coordinates fall short by `shift`.
     pub fn shifted(self, shift: Point) -> Self {
         let [x, y] = self.origin;
-        Self { origin: [x + f64::from(shift.x) * self.scale, y + f64::from(shift.y) * self.scale], ..self }
+        Self {
+            origin: [x + f64::from(shift.x) * self.scale, y + f64::from(shift.y) * self.scale],
+            ..self
+        }
     }
 
     /// Where the app itself believes things to be, which tells its windows of one size apart.
     pub fn unmoved(self) -> Self {
-        Self { scale: self.scale, ..Self::PIXELS }
+        Self {
+            scale: self.scale,
+            ..Self::PIXELS
+        }
     }
 
     pub fn to_screen(self, native: Rect) -> Rect {
@@ -75,14 +88,29 @@ impl Projection {
 
     pub fn to_native(self, point: Point) -> Point {
         let units = |pixels: i32, origin: f64| ((f64::from(pixels) - origin) / self.scale).floor() as i32;
-        Point { x: units(point.x, self.origin[0]), y: units(point.y, self.origin[1]) }
+        Point {
+            x: units(point.x, self.origin[0]),
+            y: units(point.y, self.origin[1]),
+        }
     }
 }
 
 /// Summed over the four edges.
 pub fn distance(one: Rect, other: Rect) -> i64 {
-    let edges = |it: Rect| [it.x, it.y, it.x.saturating_add(it.width), it.y.saturating_add(it.height)].map(i64::from);
-    edges(one).into_iter().zip(edges(other)).map(|(one, other)| (one - other).abs()).sum()
+    let edges = |it: Rect| {
+        [
+            it.x,
+            it.y,
+            it.x.saturating_add(it.width),
+            it.y.saturating_add(it.height),
+        ]
+        .map(i64::from)
+    };
+    edges(one)
+        .into_iter()
+        .zip(edges(other))
+        .map(|(one, other)| (one - other).abs())
+        .sum()
 }
 
 #[cfg(test)]
@@ -95,8 +123,21 @@ mod tests {
 
     fn projected(toolkit: Toolkit, frame: [i32; 4], content: [i32; 4], control: [i32; 4]) -> Rect {
         let content = area(content);
-        let framed = Rect { y: content.y - 20, height: content.height + 20, ..content };
-        Projection::measure(area(frame), Outlines { content, drawn: content, framed }, toolkit).to_screen(area(control))
+        let framed = Rect {
+            y: content.y - 20,
+            height: content.height + 20,
+            ..content
+        };
+        Projection::measure(
+            area(frame),
+            Outlines {
+                content,
+                drawn: content,
+                framed,
+            },
+            toolkit,
+        )
+        .to_screen(area(control))
     }
 
     #[test]
@@ -107,10 +148,20 @@ mod tests {
 
     #[test]
     fn a_scale_need_not_be_round_nor_start_at_the_first_screen() {
-        let at_110 = projected(Toolkit::Chromium, [100, 100, 1000, 500], [110, 110, 1100, 550], [1000, 500, 20, 20]);
+        let at_110 = projected(
+            Toolkit::Chromium,
+            [100, 100, 1000, 500],
+            [110, 110, 1100, 550],
+            [1000, 500, 20, 20],
+        );
         assert_eq!(at_110, area([1100, 550, 22, 22]));
         // Qt scales from the corner of the screen that the window is on.
-        let second = projected(Toolkit::Qt, [2020, 100, 400, 300], [2120, 200, 800, 600], [2030, 110, 80, 25]);
+        let second = projected(
+            Toolkit::Qt,
+            [2020, 100, 400, 300],
+            [2120, 200, 800, 600],
+            [2030, 110, 80, 25],
+        );
         assert_eq!(second, area([2140, 220, 160, 50]));
     }
 }

@@ -37,14 +37,24 @@ struct Member {
 impl ElementRegistry {
     pub async fn connect(generation: u64) -> Result<Self> {
         let bus = async {
-            let address = match std::env::var("AT_SPI_BUS_ADDRESS").ok().filter(|address| !address.is_empty()) {
+            let address = match std::env::var("AT_SPI_BUS_ADDRESS")
+                .ok()
+                .filter(|address| !address.is_empty())
+            {
                 Some(address) => address,
                 None => enable_accessibility().await?,
             };
             zbus::connection::Builder::address(address.as_str())?.build().await
         };
-        let bus = bus.await.map_err(|error| Error::NoAccessibilityBus { cause: error.to_string() })?;
-        Ok(Self { generation, bus, apps: Mutex::default(), departed: Mutex::default() })
+        let bus = bus.await.map_err(|error| Error::NoAccessibilityBus {
+            cause: error.to_string(),
+        })?;
+        Ok(Self {
+            generation,
+            bus,
+            apps: Mutex::default(),
+            departed: Mutex::default(),
+        })
     }
 
     pub fn is_closed(&self) -> bool {
@@ -69,11 +79,16 @@ impl ElementRegistry {
     /// The apps that may own `window`.
     pub async fn links_for(&self, window: &Window) -> Result<Vec<Arc<AtspiLink>>> {
         let members = self.members().await?;
-        let mut owners: Vec<_> = members.iter().filter(|(_, pid)| *pid == window.pid).map(|(owner, _)| owner).collect();
+        let mut owners: Vec<_> = members
+            .iter()
+            .filter(|(_, pid)| *pid == window.pid)
+            .map(|(owner, _)| owner)
+            .collect();
         if owners.is_empty() {
             // A sandboxed app's window carries a process id from inside its sandbox.
-            let claims =
-                members.iter().map(|(owner, _)| tokio::time::timeout(BYSTANDER_PATIENCE, self.claims(owner, window)));
+            let claims = members
+                .iter()
+                .map(|(owner, _)| tokio::time::timeout(BYSTANDER_PATIENCE, self.claims(owner, window)));
             let claims = join_all(claims).await;
             owners = members
                 .iter()
@@ -82,13 +97,20 @@ impl ElementRegistry {
                 .map(|((owner, _), _)| owner)
                 .collect();
         }
-        Ok(join_all(owners.into_iter().map(|owner| self.link(owner))).await.into_iter().flatten().collect())
+        Ok(join_all(owners.into_iter().map(|owner| self.link(owner)))
+            .await
+            .into_iter()
+            .flatten()
+            .collect())
     }
 
     async fn claims(&self, owner: &str, window: &Window) -> bool {
         let app = AtspiLink::over(&self.bus, AtspiElement::new(owner, ROOT_PATH));
         for frame in app.children(&app.root).await.unwrap_or_default() {
-            let is_active = app.states(&frame).await.is_ok_and(|states| states.has(AtspiState::Active));
+            let is_active = app
+                .states(&frame)
+                .await
+                .is_ok_and(|states| states.has(AtspiState::Active));
             if is_active && !window.title.is_empty() && app.name(&frame).await == window.title {
                 return true;
             }
@@ -99,19 +121,25 @@ impl ElementRegistry {
     /// Every app with its process id. Those that have left are forgotten, and their sockets closed.
     async fn members(&self) -> Result<Vec<(Arc<str>, u32)>> {
         let registry = AtspiLink::over(&self.bus, AtspiElement::new("org.a11y.atspi.Registry", ROOT_PATH));
-        let unreachable = |_| Error::NoAccessibilityBus { cause: "its registry does not answer".into() };
+        let unreachable = |_| Error::NoAccessibilityBus {
+            cause: "its registry does not answer".into(),
+        };
         let roots = registry.children(&registry.root).await.map_err(unreachable)?;
         let has_left = |owner: &Arc<str>, _: &mut _| roots.iter().all(|root| root.owner != *owner);
         held(&self.departed).extend(held(&self.apps).extract_if(has_left).map(|(owner, _)| owner));
         let daemon = AtspiElement::new(DAEMON, "/org/freedesktop/DBus");
         let mut members = Vec::new();
         for AtspiElement { owner, .. } in roots {
-            let known = held(&self.apps).get(&owner).map(|member| member.pid).filter(|pid| *pid != 0);
+            let known = held(&self.apps)
+                .get(&owner)
+                .map(|member| member.pid)
+                .filter(|pid| *pid != 0);
             let pid = match known {
                 Some(pid) => pid,
-                None => {
-                    registry.call(&daemon, DAEMON, "GetConnectionUnixProcessID", &&*owner).await.unwrap_or(u32::MAX)
-                }
+                None => registry
+                    .call(&daemon, DAEMON, "GetConnectionUnixProcessID", &&*owner)
+                    .await
+                    .unwrap_or(u32::MAX),
             };
             held(&self.apps).entry(Arc::clone(&owner)).or_default().pid = pid;
             members.push((owner, pid));
@@ -123,9 +151,14 @@ impl ElementRegistry {
 /// Tells the session that assistive technology is running, as a screen reader does, and returns the bus's address.
 async fn enable_accessibility() -> zbus::Result<String> {
     let session = Connection::session().await?;
-    let address = session.call_method(Some(LAUNCHER), LAUNCHER_PATH, Some(LAUNCHER), "GetAddress", &()).await?;
+    let address = session
+        .call_method(Some(LAUNCHER), LAUNCHER_PATH, Some(LAUNCHER), "GetAddress", &())
+        .await?;
     let enabled = ("org.a11y.Status", "IsEnabled", Value::from(true));
-    if let Err(error) = session.call_method(Some(LAUNCHER), LAUNCHER_PATH, Some(PROPERTIES), "Set", &enabled).await {
+    if let Err(error) = session
+        .call_method(Some(LAUNCHER), LAUNCHER_PATH, Some(PROPERTIES), "Set", &enabled)
+        .await
+    {
         log::warn!("some apps may hide their controls, since accessibility could not be switched on: {error}");
     }
     address.body().deserialize()

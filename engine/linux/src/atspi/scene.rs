@@ -47,13 +47,25 @@ struct VisibleElement {
 pub async fn find(links: Vec<Arc<AtspiLink>>, window: &Window, placement: &Placement) -> Option<SceneElement> {
     for link in links {
         let tops = link.children(&link.root).await.unwrap_or_default();
-        let candidates: Vec<_> =
-            join_all(tops.into_iter().map(|top| candidate(&link, top))).await.into_iter().flatten().collect();
+        let candidates: Vec<_> = join_all(tops.into_iter().map(|top| candidate(&link, top)))
+            .await
+            .into_iter()
+            .flatten()
+            .collect();
         let projection = |it: &VisibleElement| Projection::measure(it.extents, placement.outlines, link.toolkit);
         let misfit = |it: &VisibleElement| {
-            let own = if link.toolkit == Toolkit::Gtk4 { projection(it) } else { projection(it).unmoved() };
+            let own = if link.toolkit == Toolkit::Gtk4 {
+                projection(it)
+            } else {
+                projection(it).unmoved()
+            };
             let area = own.to_screen(it.extents);
-            placement.outlines.all().into_iter().map(|outline| distance(area, outline)).fold(i64::MAX, i64::min)
+            placement
+                .outlines
+                .all()
+                .into_iter()
+                .map(|outline| distance(area, outline))
+                .fold(i64::MAX, i64::min)
         };
         let is_titled = |it: &VisibleElement| !window.title.is_empty() && it.name.starts_with(&window.title);
         // A window that has only just opened may not be listed yet, and another must not be taken for it.
@@ -67,7 +79,12 @@ pub async fn find(links: Vec<Arc<AtspiLink>>, window: &Window, placement: &Place
             it.element != frame.element && placement.popups.iter().any(|popup| distance(*popup, area) <= LOOSE_FIT)
         };
         let popups = candidates.iter().filter(floats).map(|it| it.element.clone()).collect();
-        return Some(SceneElement { frame: frame.element.clone(), projection, popups, link });
+        return Some(SceneElement {
+            frame: frame.element.clone(),
+            projection,
+            popups,
+            link,
+        });
     }
     None
 }
@@ -78,8 +95,15 @@ const LOOSE_FIT: i64 = 240;
 
 async fn candidate(link: &AtspiLink, element: AtspiElement) -> Option<VisibleElement> {
     let (states, name, extents) = tokio::join!(link.states(&element), link.name(&element), link.extents(&element));
-    let states = states.ok().filter(|states| states.has(AtspiState::Showing) || states.has(AtspiState::Visible))?;
-    Some(VisibleElement { element, name, is_active: states.has(AtspiState::Active), extents: extents? })
+    let states = states
+        .ok()
+        .filter(|states| states.has(AtspiState::Showing) || states.has(AtspiState::Visible))?;
+    Some(VisibleElement {
+        element,
+        name,
+        is_active: states.has(AtspiState::Active),
+        extents: extents?,
+    })
 }
 
 /// Chromium builds its tree only for a client that asks what a screen reader would.

@@ -45,14 +45,21 @@ pub struct CacheSnapshot {
 
 impl CacheSnapshot {
     pub async fn take(link: &AtspiLink, title: &str) -> Self {
-        let mut snapshot = Self { owner: Arc::clone(&link.root.owner), ..Self::default() };
+        let mut snapshot = Self {
+            owner: Arc::clone(&link.root.owner),
+            ..Self::default()
+        };
         // Under another title, a browser has another page.
-        let is_small = held(&link.last_small).take().is_some_and(|last| last == title || !link.toolkit.is_web());
+        let is_small = held(&link.last_small)
+            .take()
+            .is_some_and(|last| last == title || !link.toolkit.is_web());
         if !is_small || link.skips_snapshot.load(Ordering::Relaxed) {
             return snapshot;
         }
         let cache = AtspiElement::new(&link.root.owner, "/org/a11y/atspi/cache");
-        let Ok(answer) = link.ask(&cache, "org.a11y.atspi.Cache", "GetItems", &()).await else { return snapshot };
+        let Ok(answer) = link.ask(&cache, "org.a11y.atspi.Cache", "GetItems", &()).await else {
+            return snapshot;
+        };
         let body = answer.body();
         // Qt 5 answers in an older form, with nothing in it.
         let rows = body.deserialize::<Vec<CacheRow>>();
@@ -61,14 +68,27 @@ impl CacheSnapshot {
             rows.unwrap_or_default()
         {
             let path: Arc<str> = path.as_str().into();
-            snapshot.children.entry(parent.to_string()).or_default().push((index, Arc::clone(&path)));
+            snapshot
+                .children
+                .entry(parent.to_string())
+                .or_default()
+                .push((index, Arc::clone(&path)));
             let states = States::from_words(&states);
             snapshot.items.insert(
                 path,
-                CacheItem { role, name: name.into(), description: description.into(), states, child_count },
+                CacheItem {
+                    role,
+                    name: name.into(),
+                    description: description.into(),
+                    states,
+                    child_count,
+                },
             );
         }
-        snapshot.children.values_mut().for_each(|children| children.sort_unstable());
+        snapshot
+            .children
+            .values_mut()
+            .for_each(|children| children.sort_unstable());
         snapshot
     }
 
@@ -78,13 +98,18 @@ impl CacheSnapshot {
 
     /// Only if every one of them is accounted for.
     pub fn children(&self, element: &AtspiElement) -> Option<Vec<AtspiElement>> {
-        let (count, listed) =
-            (self.item(element)?.child_count, self.children.get(&*element.path).map_or(&[][..], Vec::as_slice));
+        let (count, listed) = (
+            self.item(element)?.child_count,
+            self.children.get(&*element.path).map_or(&[][..], Vec::as_slice),
+        );
         let is_whole = listed.iter().map(|(index, _)| *index).eq(0..count) && count >= 0;
         is_whole.then(|| {
             listed
                 .iter()
-                .map(|(_, path)| AtspiElement { owner: Arc::clone(&self.owner), path: Arc::clone(path) })
+                .map(|(_, path)| AtspiElement {
+                    owner: Arc::clone(&self.owner),
+                    path: Arc::clone(path),
+                })
                 .collect()
         })
     }

@@ -22,7 +22,11 @@ pub enum Space {
     /// Chromium's pages are in pixels, whatever the scale of the window around them.
     Pixels,
     /// LibreOffice's own controls, which ignore the menu bar above their pane until the pointer has crossed it.
-    Pane { root: AtspiElement, holder: AtspiElement, projection: Projection },
+    Pane {
+        root: AtspiElement,
+        holder: AtspiElement,
+        projection: Projection,
+    },
     /// A GTK widget within such a pane, which goes by the window.
     Widget { root: AtspiElement },
     /// GTK 4 places a popover at the corner of its parent, wherever it has popped up.
@@ -91,28 +95,56 @@ async fn of_page(link: &AtspiLink, page: &AtspiElement, parent: &AtspiElement, n
 /// A pane starts at the corner of the panel that holds it.
 async fn of_pane(link: &AtspiLink, pane: &AtspiElement, holder: &AtspiElement, now: &Mapping) -> Option<Space> {
     let (own, around) = extents_of_both(link, pane, holder).await?;
-    let shift = Point { x: around.x.saturating_sub(own.x), y: around.y.saturating_sub(own.y) };
-    Some(Space::Pane { root: pane.clone(), holder: holder.clone(), projection: now.window.shifted(shift) })
+    let shift = Point {
+        x: around.x.saturating_sub(own.x),
+        y: around.y.saturating_sub(own.y),
+    };
+    Some(Space::Pane {
+        root: pane.clone(),
+        holder: holder.clone(),
+        projection: now.window.shifted(shift),
+    })
 }
 
 async fn of_widget(link: &AtspiLink, panel: &AtspiElement) -> Option<Space> {
     let attributes: HashMap<String, String> = link.call(panel, ACCESSIBLE, "GetAttributes", &()).await.ok()?;
-    attributes.contains_key("toolkit").then(|| Space::Widget { root: panel.clone() })
+    attributes
+        .contains_key("toolkit")
+        .then(|| Space::Widget { root: panel.clone() })
 }
 
 /// A popover is the one popup of its size.
 async fn of_popover(link: &AtspiLink, element: &AtspiElement, now: &Mapping) -> Option<Space> {
-    let own = if now.popups.is_empty() { return None } else { link.extents(element).await? };
-    let mut fitting = now.popups.iter().filter(|popup| is_sized_as(now.window.to_screen(own), **popup));
+    let own = if now.popups.is_empty() {
+        return None;
+    } else {
+        link.extents(element).await?
+    };
+    let mut fitting = now
+        .popups
+        .iter()
+        .filter(|popup| is_sized_as(now.window.to_screen(own), **popup));
     let popup = fitting.next().filter(|_| fitting.next().is_none())?;
-    Some(Space::Popover { root: element.clone(), projection: Projection::centring(own, *popup, now.window.scale) })
+    Some(Space::Popover {
+        root: element.clone(),
+        projection: Projection::centring(own, *popup, now.window.scale),
+    })
 }
 
 fn is_sized_as(one: Rect, other: Rect) -> bool {
-    distance(Rect { x: other.x, y: other.y, ..one }, other) as f64 <= ROUNDING
+    distance(
+        Rect {
+            x: other.x,
+            y: other.y,
+            ..one
+        },
+        other,
+    ) as f64
+        <= ROUNDING
 }
 
 async fn extents_of_both(link: &AtspiLink, one: &AtspiElement, other: &AtspiElement) -> Option<(Rect, Rect)> {
     let (one, other) = tokio::join!(link.extents(one), link.extents(other));
-    one.zip(other).filter(|(one, other)| !one.is_empty() && !other.is_empty())
+    one.zip(other)
+        .filter(|(one, other)| !one.is_empty() && !other.is_empty())
 }

@@ -24,9 +24,15 @@ pub async fn excerpt(link: &AtspiLink, element: &AtspiElement, length: usize, fr
     let count: i32 = link.property(element, TEXT, "CharacterCount").await.ok()?;
     let length = count.min(length as i32);
     let span = if from_end { (count - length, count) } else { (0, length) };
-    let words: String = if count > 0 { link.call(element, TEXT, "GetText", &span).await.ok()? } else { String::new() };
+    let words: String = if count > 0 {
+        link.call(element, TEXT, "GetText", &span).await.ok()?
+    } else {
+        String::new()
+    };
     if words.contains([EMBEDDED_OBJECT, PADDING]) {
-        return Some(clip_value(&TextPassage::read(link, element).await.ok()?.into_text().content));
+        return Some(clip_value(
+            &TextPassage::read(link, element).await.ok()?.into_text().content,
+        ));
     }
     Some(words)
 }
@@ -36,7 +42,13 @@ pub async fn prose(link: &AtspiLink, element: &AtspiElement) -> Option<String> {
     let words: String = link.call(element, TEXT, "GetText", &(0, -1)).await.ok()?;
     let words = match words.matches(EMBEDDED_OBJECT).count() {
         _ if clip_value(&words).trim().is_empty() => return None,
-        1..=MOST_INLINE_OBJECTS => TextPassage::read_nested(link, element.clone(), 1).await.ok()?.into_text().content,
+        1..=MOST_INLINE_OBJECTS => {
+            TextPassage::read_nested(link, element.clone(), 1)
+                .await
+                .ok()?
+                .into_text()
+                .content
+        }
         _ => words,
     };
     Some(clip_value(words.trim()))
@@ -51,7 +63,13 @@ pub async fn shown_on(link: &AtspiLink, element: &AtspiElement) -> Option<String
     // Nested boxes cost several calls each, and say nothing new unless a label has replaced their words.
     let attributes: HashMap<String, String> = link.call(element, ACCESSIBLE, "GetAttributes", &()).await.ok()?;
     attributes.get("explicit-name").filter(|it| *it == "true")?;
-    Some(TextPassage::read_nested(link, element.clone(), CAPTION_DEPTH).await.ok()?.into_text().content)
+    Some(
+        TextPassage::read_nested(link, element.clone(), CAPTION_DEPTH)
+            .await
+            .ok()?
+            .into_text()
+            .content,
+    )
 }
 
 /// Where one character lives: in which object, and at which of that object's offsets.
@@ -97,14 +115,27 @@ impl TextPassage {
             if native == role::PASSWORD_TEXT {
                 return Err(Error::Unsupported);
             }
-            let words: String =
-                if length > 0 { link.call(&element, TEXT, "GetText", &(0, length)).await? } else { String::new() };
-            let width = |character: char| if link.toolkit == Toolkit::Qt { character.len_utf16() as i32 } else { 1 };
-            let own: Vec<_> =
-                words.chars().scan(0, |end, it| Some((it, std::mem::replace(end, *end + width(it))..*end))).collect();
+            let words: String = if length > 0 {
+                link.call(&element, TEXT, "GetText", &(0, length)).await?
+            } else {
+                String::new()
+            };
+            let width = |character: char| {
+                if link.toolkit == Toolkit::Qt {
+                    character.len_utf16() as i32
+                } else {
+                    1
+                }
+            };
+            let own: Vec<_> = words
+                .chars()
+                .scan(0, |end, it| Some((it, std::mem::replace(end, *end + width(it))..*end)))
+                .collect();
             let embedded = own.iter().filter(|(character, _)| *character == EMBEDDED_OBJECT);
             let inner = join_all(
-                embedded.map(|(_, offsets)| Self::embedded(link, &element, offsets.start, depth)).collect::<Vec<_>>(),
+                embedded
+                    .map(|(_, offsets)| Self::embedded(link, &element, offsets.start, depth))
+                    .collect::<Vec<_>>(),
             )
             .await;
 
@@ -125,11 +156,22 @@ impl TextPassage {
                         | LANDMARK
                 )
             };
-            let mut passage = Self { elements: vec![element], length, is_block, ..Self::default() };
+            let mut passage = Self {
+                elements: vec![element],
+                length,
+                is_block,
+                ..Self::default()
+            };
             let (caret, mut ends) = (caret.unwrap_or(-1), selection.map_or([0, 0], <[i32; 2]>::from));
             // Chromium converts a selection from UTF-16 twice. The caret, which it gets right, gives that away.
             if link.toolkit == Toolkit::Chromium && !ends.contains(&caret) {
-                ends = ends.map(|end| words.chars().take(end.max(0) as usize).map(|it| it.len_utf16() as i32).sum());
+                ends = ends.map(|end| {
+                    words
+                        .chars()
+                        .take(end.max(0) as usize)
+                        .map(|it| it.len_utf16() as i32)
+                        .sum()
+                });
             }
             let selection = Some(ends[0].min(ends[1])..ends[0].max(ends[1])).filter(|it| !it.is_empty());
             passage.fill(own, inner, caret, selection, link.toolkit);
@@ -141,7 +183,9 @@ impl TextPassage {
     async fn embedded(link: &AtspiLink, parent: &AtspiElement, offset: i32, depth: usize) -> Option<Self> {
         let index: i32 = link.call(parent, HYPERTEXT, "GetLinkIndex", &offset).await.ok()?;
         let anchor = link.element(parent, HYPERTEXT, "GetLink", &index).await?;
-        let child = link.element(&anchor, "org.a11y.atspi.Hyperlink", "GetObject", &0_i32).await?;
+        let child = link
+            .element(&anchor, "org.a11y.atspi.Hyperlink", "GetObject", &0_i32)
+            .await?;
         Self::read_nested(link, child, depth.checked_sub(1)?).await.ok()
     }
 
@@ -155,29 +199,51 @@ impl TextPassage {
     ) {
         let (mut inner, mut ends_block) = (inner.into_iter(), false);
         for (character, offsets) in own {
-            let child = if character == EMBEDDED_OBJECT { inner.next().flatten() } else { None };
+            let child = if character == EMBEDDED_OBJECT {
+                inner.next().flatten()
+            } else {
+                None
+            };
             let starts_block = child.as_ref().is_some_and(|child| child.is_block);
-            if let Some(last) =
-                self.origins.last().filter(|_| (ends_block || starts_block) && self.characters.last() != Some(&'\n'))
+            if let Some(last) = self
+                .origins
+                .last()
+                .filter(|_| (ends_block || starts_block) && self.characters.last() != Some(&'\n'))
             {
-                self.push('\n', TextOrigin { element: last.element, offsets: last.offsets.end..last.offsets.end });
+                self.push(
+                    '\n',
+                    TextOrigin {
+                        element: last.element,
+                        offsets: last.offsets.end..last.offsets.end,
+                    },
+                );
             }
             ends_block = starts_block;
             let start = self.characters.len();
-            let (inner_caret, inner_selection) =
-                child.as_ref().map_or((None, None), |child| (child.caret, child.selection.clone()));
+            let (inner_caret, inner_selection) = child
+                .as_ref()
+                .map_or((None, None), |child| (child.caret, child.selection.clone()));
             match child {
                 Some(child) => self.append(child),
                 None if character == EMBEDDED_OBJECT => {}
                 None if character == PADDING && toolkit == Toolkit::Gecko => {
                     self.origins.last_mut().into_iter().for_each(|it| it.offsets.end += 1)
                 }
-                None => self.push(character, TextOrigin { element: 0, offsets: offsets.clone() }),
+                None => self.push(
+                    character,
+                    TextOrigin {
+                        element: 0,
+                        offsets: offsets.clone(),
+                    },
+                ),
             }
             if offsets.contains(&caret) {
                 self.caret = Some(start + inner_caret.unwrap_or(0));
             }
-            if selection.as_ref().is_some_and(|selection| selection.contains(&offsets.start)) {
+            if selection
+                .as_ref()
+                .is_some_and(|selection| selection.contains(&offsets.start))
+            {
                 let here = inner_selection.map_or(start..self.characters.len(), |it| start + it.start..start + it.end);
                 self.selection = Some(self.selection.as_ref().map_or(here.start, |so_far| so_far.start)..here.end);
             }
@@ -195,14 +261,19 @@ impl TextPassage {
     fn append(&mut self, child: Self) {
         let before = self.elements.len();
         self.characters.extend(child.characters);
-        self.origins
-            .extend(child.origins.into_iter().map(|origin| TextOrigin { element: origin.element + before, ..origin }));
+        self.origins.extend(child.origins.into_iter().map(|origin| TextOrigin {
+            element: origin.element + before,
+            ..origin
+        }));
         self.elements.extend(child.elements);
     }
 
     /// A page holds an empty last paragraph open with a line break, which is gone once something is typed there.
     fn written(&self) -> usize {
-        let is_nested = self.origins.last().is_some_and(|last| last.element != 0 && last.offsets == (0..1));
+        let is_nested = self
+            .origins
+            .last()
+            .is_some_and(|last| last.element != 0 && last.offsets == (0..1));
         self.characters.len() - usize::from(is_nested && self.characters.last() == Some(&'\n'))
     }
 
@@ -228,19 +299,27 @@ impl TextPassage {
             return Err(Error::Changed);
         }
         let after = |at: usize| {
-            at.checked_sub(1).map_or((0, 0), |last| (self.origins[last].element, self.origins[last].offsets.end))
+            at.checked_sub(1).map_or((0, 0), |last| {
+                (self.origins[last].element, self.origins[last].offsets.end)
+            })
         };
         let start = self
             .origins
             .get(range.start)
             .map_or_else(|| after(range.start), |origin| (origin.element, origin.offsets.start));
         let is_everything = range == (0..self.written());
-        let ((first, start), (last, end)) =
-            if is_everything { ((0, 0), (0, self.length)) } else { (start, after(range.end)) };
+        let ((first, start), (last, end)) = if is_everything {
+            ((0, 0), (0, self.length))
+        } else {
+            (start, after(range.end))
+        };
         let element = &self.elements[first];
         let ends_in_gap = !range.is_empty() && !is_everything && self.origins[range.end - 1].is_gap();
         if range.is_empty() || first != last || ends_in_gap {
-            return link.act(element, TEXT, "SetCaretOffset", start).await.map(|()| range.len());
+            return link
+                .act(element, TEXT, "SetCaretOffset", start)
+                .await
+                .map(|()| range.len());
         }
         // GTK will not set a selection where there is none, nor add one where there is.
         match link.call::<i32>(element, TEXT, "GetNSelections", &()).await? {

@@ -77,8 +77,11 @@ impl Visitor<'_> {
             Some(item) => item.states,
             None => link.states(element).await.ok()?,
         };
-        let showing = states.has(if toolkit == Toolkit::Gtk4 { AtspiState::Visible } else { AtspiState::Showing })
-            && !setting.is_in_closed_list;
+        let showing = states.has(if toolkit == Toolkit::Gtk4 {
+            AtspiState::Visible
+        } else {
+            AtspiState::Showing
+        }) && !setting.is_in_closed_list;
         let is_in_closed_menu = !showing
             && setting.menu_depth > 0
             && (states.has(AtspiState::Visible) || setting.is_combo_list || toolkit != Toolkit::Plain);
@@ -118,32 +121,57 @@ impl Visitor<'_> {
 
         let known = known.filter(|known| known.facts.name == name && known.facts.role == native);
         let parent = setting.parent.as_ref().unwrap_or(element);
-        let own_setting = setting.space.starting_at(link, element, native, parent, &self.mapping).await.map(|space| {
-            let (clip, is_in_popup) =
-                if space.is_popover() { (None, true) } else { (setting.clip, setting.is_in_popup) };
-            VisitContext { space, clip, is_in_popup, ..setting.clone() }
-        });
+        let own_setting = setting
+            .space
+            .starting_at(link, element, native, parent, &self.mapping)
+            .await
+            .map(|space| {
+                let (clip, is_in_popup) = if space.is_popover() {
+                    (None, true)
+                } else {
+                    (setting.clip, setting.is_in_popup)
+                };
+                VisitContext {
+                    space,
+                    clip,
+                    is_in_popup,
+                    ..setting.clone()
+                }
+            });
         let setting = own_setting.as_ref().unwrap_or(setting);
         let (bounds, ()) = tokio::join!(
             self.bounds(element, &setting.space, native, showing && has_place(&control, native)),
             self.name(element, &mut control)
         );
         if let Some(bounds) = bounds {
-            control.bounds = if is_menu { Some(bounds) } else { setting.clip.unwrap_or(bounds).intersection(bounds) }
-                .filter(|it| !it.is_empty());
+            control.bounds = if is_menu {
+                Some(bounds)
+            } else {
+                setting.clip.unwrap_or(bounds).intersection(bounds)
+            }
+            .filter(|it| !it.is_empty());
             control.showing = control.bounds.is_some();
             // A page's boxes can be empty while their content overflows them, and what it scrolls away is kept.
             if !control.showing && control.role == Role::Tab && setting.document.is_none() {
                 // GTK keeps a page under its tab, even when the tabs are hidden.
-                control = Control { role: Role::Group, showing: true, ..Control::default() };
+                control = Control {
+                    role: Role::Group,
+                    showing: true,
+                    ..Control::default()
+                };
             } else if !control.showing && setting.document.is_none() && !is_menu && !control.focused {
                 return None;
             }
         }
 
         let is_in_closed_list = toolkit.is_web() && setting.is_combo_list && !showing;
-        let inner = VisitContext { is_in_closed_list, ..inner_setting(element, &control, native, setting) };
-        let is_leaf = known.as_ref().is_some_and(|known| known.facts.is_leaf && control.role == Role::MenuItem);
+        let inner = VisitContext {
+            is_in_closed_list,
+            ..inner_setting(element, &control, native, setting)
+        };
+        let is_leaf = known
+            .as_ref()
+            .is_some_and(|known| known.facts.is_leaf && control.role == Role::MenuItem);
         let list = async {
             if is_leaf || !wants_children(&control) {
                 Vec::new()
@@ -171,7 +199,17 @@ impl Visitor<'_> {
             }
             _ => {}
         }
-        Some(Visit { control, facts: Facts { role: native, name, shortcut, is_leaf }, children, inner })
+        Some(Visit {
+            control,
+            facts: Facts {
+                role: native,
+                name,
+                shortcut,
+                is_leaf,
+            },
+            children,
+            inner,
+        })
     }
 
     /// All that follows from the role, the name and the states.
@@ -202,16 +240,27 @@ impl Visitor<'_> {
         let is_checked =
             states.has(AtspiState::Checked) || states.has(AtspiState::Pressed) && native == role::TOGGLE_BUTTON;
         let is_checkable = matches!(role, Role::CheckBox | Role::RadioButton)
-            || matches!(native, role::CHECK_MENU_ITEM | role::RADIO_MENU_ITEM | role::TOGGLE_BUTTON)
+            || matches!(
+                native,
+                role::CHECK_MENU_ITEM | role::RADIO_MENU_ITEM | role::TOGGLE_BUTTON
+            )
             || states.has(AtspiState::Checkable);
         // Qt reports the current tab as focused, wherever the keyboard is.
         let is_current_tab = toolkit == Toolkit::Qt && role == Role::Tab && states.has(AtspiState::Focused);
         let takes_text = matches!(role, Role::TextField | Role::ComboBox | Role::Slider);
-        let tidy = tidy_name(if role == Role::Button { wording::without_hotkey(name) } else { name });
+        let tidy = tidy_name(if role == Role::Button {
+            wording::without_hotkey(name)
+        } else {
+            name
+        });
         Control {
             role,
             value: (role == Role::Label && name.trim().len() > tidy.len() + 40).then(|| clip_value(name)),
-            name: if matches!(native, role::PAGE_TAB_LIST | role::FILLER) { String::new() } else { tidy },
+            name: if matches!(native, role::PAGE_TAB_LIST | role::FILLER) {
+                String::new()
+            } else {
+                tidy
+            },
             disabled: !states.has(AtspiState::Sensitive) && !states.has(AtspiState::Enabled),
             pressable: is_pressable(role) || matches!(role, Role::Row | Role::Cell) && can_be_chosen,
             focused: states.has(AtspiState::Focused) && !is_current_tab,
@@ -230,27 +279,41 @@ impl Visitor<'_> {
     async fn bounds(&self, element: &AtspiElement, space: &Space, native: u32, is_wanted: bool) -> Option<Rect> {
         // Whether a GTK 4 page is the one on show can only be told from its size.
         let is_wanted = is_wanted || self.link.toolkit == Toolkit::Gtk4 && native == role::PANEL;
-        let extents = if is_wanted { self.link.extents(element).await? } else { return None };
+        let extents = if is_wanted {
+            self.link.extents(element).await?
+        } else {
+            return None;
+        };
         Some(space.projection(&self.mapping).to_screen(extents))
     }
 
     /// Completes the name from a label, a tooltip or a placeholder.
     async fn name(&self, element: &AtspiElement, control: &mut Control) {
         let is_field = matches!(control.role, Role::TextField | Role::ComboBox | Role::Slider);
-        if !is_field && !matches!(control.role, Role::Button | Role::CheckBox | Role::RadioButton | Role::Link) {
+        if !is_field
+            && !matches!(
+                control.role,
+                Role::Button | Role::CheckBox | Role::RadioButton | Role::Link
+            )
+        {
             return;
         }
         let description = match self.snapshot.item(element) {
             _ if !control.showing && !control.name.is_empty() => String::new(),
             Some(item) => item.description.clone(),
-            None => self.link.property(element, ACCESSIBLE, "Description").await.unwrap_or_default(),
+            None => self
+                .link
+                .property(element, ACCESSIBLE, "Description")
+                .await
+                .unwrap_or_default(),
         };
         control.description = tidy_name(&description);
         // Outside pages, a combo box gives its choice as its name.
         if control.role == Role::ComboBox && !self.link.toolkit.is_web() {
             control.value = Some(control.name.clone()).filter(|choice| !choice.is_empty());
-            control.name =
-                Some(self.label(element).await).filter(|label| !label.is_empty()).unwrap_or(control.name.clone());
+            control.name = Some(self.label(element).await)
+                .filter(|label| !label.is_empty())
+                .unwrap_or(control.name.clone());
         }
         if control.name.is_empty() {
             control.name = self.label(element).await;
@@ -259,8 +322,11 @@ impl Visitor<'_> {
             control.name = wording::without_hotkey(&control.description).to_owned();
         }
         if control.name.is_empty() && is_field {
-            let attributes: HashMap<String, String> =
-                self.link.call(element, ACCESSIBLE, "GetAttributes", &()).await.unwrap_or_default();
+            let attributes: HashMap<String, String> = self
+                .link
+                .call(element, ACCESSIBLE, "GetAttributes", &())
+                .await
+                .unwrap_or_default();
             control.name = attributes
                 .get("placeholder-text")
                 .or(attributes.get("placeholder"))
@@ -270,12 +336,26 @@ impl Visitor<'_> {
     }
 
     async fn label(&self, element: &AtspiElement) -> String {
-        let relations: Vec<(u32, Vec<Reference>)> =
-            self.link.call(element, ACCESSIBLE, "GetRelationSet", &()).await.unwrap_or_default();
-        let labels = relations.iter().filter(|(kind, _)| *kind == LABELLED_BY).flat_map(|(_, labels)| labels);
+        let relations: Vec<(u32, Vec<Reference>)> = self
+            .link
+            .call(element, ACCESSIBLE, "GetRelationSet", &())
+            .await
+            .unwrap_or_default();
+        let labels = relations
+            .iter()
+            .filter(|(kind, _)| *kind == LABELLED_BY)
+            .flat_map(|(_, labels)| labels);
         let labels: Vec<_> = labels.filter_map(AtspiElement::referred_to).collect();
-        let words = tidy_name(&join_all(labels.iter().map(|label| self.link.name(label))).await.join(" "));
-        let words = if self.link.toolkit == Toolkit::Gtk4 { wording::gtk4_name(&words, true) } else { &words };
+        let words = tidy_name(
+            &join_all(labels.iter().map(|label| self.link.name(label)))
+                .await
+                .join(" "),
+        );
+        let words = if self.link.toolkit == Toolkit::Gtk4 {
+            wording::gtk4_name(&words, true)
+        } else {
+            &words
+        };
         words.trim_end_matches(':').to_owned()
     }
 
@@ -304,7 +384,10 @@ impl Visitor<'_> {
 
 fn is_pressable(role: Role) -> bool {
     use Role::*;
-    matches!(role, Button | Link | CheckBox | RadioButton | ComboBox | Tab | Menu | MenuItem)
+    matches!(
+        role,
+        Button | Link | CheckBox | RadioButton | ComboBox | Tab | Menu | MenuItem
+    )
 }
 
 /// Nameless boxes are left out of the outline, so where they are is not worth a call.

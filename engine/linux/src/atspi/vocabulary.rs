@@ -100,7 +100,13 @@ pub struct States(u64);
 impl States {
     /// From the two words in which they travel, low first.
     pub fn from_words(words: &[u32]) -> Self {
-        Self(words.iter().take(2).rev().fold(0, |all, word| all << 32 | u64::from(*word)))
+        Self(
+            words
+                .iter()
+                .take(2)
+                .rev()
+                .fold(0, |all, word| all << 32 | u64::from(*word)),
+        )
     }
 
     pub fn has(self, state: AtspiState) -> bool {

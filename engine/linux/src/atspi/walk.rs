@@ -57,7 +57,12 @@ impl AtspiWalk {
     ) -> Result<Self> {
         let deadline = Instant::now() + limits.time;
         let mut seen: HashSet<_> = roots.iter().map(|(element, _)| element.clone()).collect();
-        let first = |(rank, (element, setting))| WalkStep { element, setting, parent: None, rank };
+        let first = |(rank, (element, setting))| WalkStep {
+            element,
+            setting,
+            parent: None,
+            rank,
+        };
         let mut waiting: VecDeque<_> = roots.into_iter().enumerate().map(first).collect();
         // What is on show is read first, so that the limits cut only the rest.
         let mut out_of_sight = VecDeque::new();
@@ -70,7 +75,9 @@ impl AtspiWalk {
         };
         let (mut nodes, mut in_flight, mut forms) = (Vec::new(), FuturesUnordered::new(), HashMap::new());
         loop {
-            let room = IN_FLIGHT.min(limits.nodes.saturating_sub(nodes.len())).saturating_sub(in_flight.len());
+            let room = IN_FLIGHT
+                .min(limits.nodes.saturating_sub(nodes.len()))
+                .saturating_sub(in_flight.len());
             in_flight.extend(waiting.drain(..room.min(waiting.len())).map(&take));
             if in_flight.is_empty() && waiting.is_empty() && !out_of_sight.is_empty() {
                 std::mem::swap(&mut waiting, &mut out_of_sight);
@@ -81,7 +88,9 @@ impl AtspiWalk {
                 Ok(Some((Some(visit), step))) => (visit, step),
                 Ok(Some((None, _))) => continue,
                 Err(_) if silence < deadline || nodes.is_empty() => {
-                    return Err(Error::Hung { app: visitor.scene.window.app.name.clone() });
+                    return Err(Error::Hung {
+                        app: visitor.scene.window.app.name.clone(),
+                    });
                 }
                 Ok(None) | Err(_) => break,
             };
@@ -92,16 +101,32 @@ impl AtspiWalk {
                     forms.insert(element.clone(), id);
                 }
                 if seen.insert(element.clone()) {
-                    let queue = if visit.control.showing { &mut waiting } else { &mut out_of_sight };
-                    queue.push_back(WalkStep { element, setting: visit.inner.clone(), parent: Some(id), rank });
+                    let queue = if visit.control.showing {
+                        &mut waiting
+                    } else {
+                        &mut out_of_sight
+                    };
+                    queue.push_back(WalkStep {
+                        element,
+                        setting: visit.inner.clone(),
+                        parent: Some(id),
+                        rank,
+                    });
                 }
             }
-            let control = Control { id, parent: step.parent, ..visit.control };
+            let control = Control {
+                id,
+                parent: step.parent,
+                ..visit.control
+            };
             nodes.push(AtspiNode {
                 control,
                 target: AtspiTarget::Element(step.element),
                 facts: visit.facts,
-                setting: VisitContext { space: visit.inner.space, ..step.setting },
+                setting: VisitContext {
+                    space: visit.inner.space,
+                    ..step.setting
+                },
                 rank: step.rank,
             });
             if Instant::now() > deadline {
@@ -109,9 +134,17 @@ impl AtspiWalk {
             }
         }
         for node in nodes.iter_mut().filter(|_| !forms.is_empty()) {
-            node.control.parent = node.target.element().and_then(|it| forms.get(it)).copied().or(node.control.parent);
+            node.control.parent = node
+                .target
+                .element()
+                .and_then(|it| forms.get(it))
+                .copied()
+                .or(node.control.parent);
         }
-        Ok(Self { nodes, is_truncated: waiting.len() + out_of_sight.len() + in_flight.len() > 0 })
+        Ok(Self {
+            nodes,
+            is_truncated: waiting.len() + out_of_sight.len() + in_flight.len() > 0,
+        })
     }
 
     pub fn len(&self) -> usize {
@@ -120,22 +153,37 @@ impl AtspiWalk {
 
     /// The page that fills most of the window.
     pub fn main_document(&self) -> Option<&AtspiElement> {
-        let area = |node: &&AtspiNode| node.control.bounds.map_or(0, |it| i64::from(it.width) * i64::from(it.height));
-        self.nodes.iter().filter(|node| node.control.role == Role::Document).rev().max_by_key(area)?.target.element()
+        let area = |node: &&AtspiNode| {
+            node.control
+                .bounds
+                .map_or(0, |it| i64::from(it.width) * i64::from(it.height))
+        };
+        self.nodes
+            .iter()
+            .filter(|node| node.control.role == Role::Document)
+            .rev()
+            .max_by_key(area)?
+            .target
+            .element()
     }
 
     /// GTK 3 and Qt list a table's cells with no rows between. Cells at one height make a row.
     /// GTK 4 has rows of its own, so its loose cells are the items of a grid, and each stands alone.
     pub fn gather_rows(&mut self, toolkit: Toolkit) {
         let mut rows: HashMap<_, Vec<usize>> = HashMap::new();
-        for (at, AtspiNode { control, .. }) in
-            self.nodes.iter().enumerate().filter(|(_, node)| node.control.role == Role::Cell)
+        for (at, AtspiNode { control, .. }) in self
+            .nodes
+            .iter()
+            .enumerate()
+            .filter(|(_, node)| node.control.role == Role::Cell)
         {
             let is_loose = control
                 .parent
                 .is_none_or(|it| matches!(self.nodes[it.0 as usize].control.role, Role::Table | Role::List));
             if let Some(bounds) = control.bounds.filter(|_| is_loose) {
-                rows.entry((control.parent, bounds.y, (toolkit == Toolkit::Gtk4).then_some(at))).or_default().push(at);
+                rows.entry((control.parent, bounds.y, (toolkit == Toolkit::Gtk4).then_some(at)))
+                    .or_default()
+                    .push(at);
             }
         }
         for mut cells in rows.into_values() {
@@ -145,13 +193,21 @@ impl AtspiWalk {
             let control = Control {
                 id,
                 role: Role::Row,
-                name: if cells.len() == 1 { first.control.name.clone() } else { String::new() },
+                name: if cells.len() == 1 {
+                    first.control.name.clone()
+                } else {
+                    String::new()
+                },
                 bounds: controls().filter_map(|cell| cell.bounds).reduce(side_by_side),
                 focused: controls().any(|cell| cell.focused),
                 ..first.control.clone()
             };
-            let target =
-                AtspiTarget::Row(cells.iter().filter_map(|cell| self.nodes[*cell].target.element().cloned()).collect());
+            let target = AtspiTarget::Row(
+                cells
+                    .iter()
+                    .filter_map(|cell| self.nodes[*cell].target.element().cloned())
+                    .collect(),
+            );
             self.nodes.push(AtspiNode {
                 control,
                 target,
@@ -164,8 +220,10 @@ impl AtspiWalk {
             }
         }
         // GTK gives the focus to every part of every cell in the row.
-        for node in
-            self.nodes.iter_mut().filter(|node| node.control.role == Role::Cell && node.setting.document.is_none())
+        for node in self
+            .nodes
+            .iter_mut()
+            .filter(|node| node.control.role == Role::Cell && node.setting.document.is_none())
         {
             node.control.focused = false;
         }
@@ -174,8 +232,11 @@ impl AtspiWalk {
     /// The controls in reading order, still with their passing ids.
     pub fn outline(&mut self) -> Vec<Control> {
         self.note_choices();
-        let mut ranked: Vec<_> =
-            self.nodes.iter_mut().map(|node| (node.rank, std::mem::take(&mut node.control))).collect();
+        let mut ranked: Vec<_> = self
+            .nodes
+            .iter_mut()
+            .map(|node| (node.rank, std::mem::take(&mut node.control)))
+            .collect();
         ranked.sort_by_key(|(rank, _)| *rank);
         outline(ranked.into_iter().map(|(_, control)| control).collect())
     }
@@ -184,12 +245,21 @@ impl AtspiWalk {
     pub fn finish(mut self, visitor: &Visitor<'_>) -> Vec<Control> {
         let mut controls = self.outline();
         let mut parents = vec![None; self.nodes.len()];
-        controls.iter().for_each(|control| parents[control.id.0 as usize] = control.parent);
+        controls
+            .iter()
+            .for_each(|control| parents[control.id.0 as usize] = control.parent);
         // A parent is read before its children, except a gathered row, which is added last.
         let mut nodes: Vec<_> = self.nodes.into_iter().map(Some).collect();
         let mut ids = vec![ControlId::default(); nodes.len()];
-        for at in controls.iter().map(|control| control.id.0 as usize).chain(0..nodes.len()) {
-            if let Some(AtspiNode { target, facts, setting, .. }) = nodes[at].take() {
+        for at in controls
+            .iter()
+            .map(|control| control.id.0 as usize)
+            .chain(0..nodes.len())
+        {
+            if let Some(AtspiNode {
+                target, facts, setting, ..
+            }) = nodes[at].take()
+            {
                 let parent = parents[at].map(|parent| ids[parent.0 as usize]);
                 ids[at] = visitor.accessibility.remember(Known {
                     scene: Arc::clone(visitor.scene),
@@ -230,5 +300,9 @@ fn is_told_by_content(control: &Control) -> bool {
 
 fn side_by_side(one: Rect, other: Rect) -> Rect {
     let x = one.x.min(other.x);
-    Rect { x, width: (one.x + one.width).max(other.x + other.width) - x, ..one }
+    Rect {
+        x,
+        width: (one.x + one.width).max(other.x + other.width) - x,
+        ..one
+    }
 }

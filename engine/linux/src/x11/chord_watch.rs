@@ -29,14 +29,24 @@ pub fn watch_chord(modifiers: Modifiers, on_tap: Box<dyn Fn() + Send + Sync>) ->
     let mask = vec![XIEventMask::RAW_KEY_PRESS | XIEventMask::RAW_KEY_RELEASE | XIEventMask::RAW_BUTTON_PRESS];
     display
         .x
-        .xinput_xi_select_events(display.root, &[xinput::EventMask { deviceid: ALL_MASTER_DEVICES, mask }])?
+        .xinput_xi_select_events(
+            display.root,
+            &[xinput::EventMask {
+                deviceid: ALL_MASTER_DEVICES,
+                mask,
+            }],
+        )?
         .check()?;
     let watch = move || {
         if let Err(error) = listen(&display, TapDetector::of(modifiers), &on_tap) {
             log::warn!("no longer watching the keyboard: {error}");
         }
     };
-    std::thread::Builder::new().name("chord watch".into()).spawn(watch).map(drop).map_err(Error::failed)
+    std::thread::Builder::new()
+        .name("chord watch".into())
+        .spawn(watch)
+        .map(drop)
+        .map_err(Error::failed)
 }
 
 fn listen(display: &Display, mut tap: TapDetector, on_tap: &dyn Fn()) -> Result<()> {
@@ -66,8 +76,18 @@ struct TapDetector {
 }
 
 impl TapDetector {
-    fn of(Modifiers { control, alt, shift, command }: Modifiers) -> Self {
-        Self { wanted: [control, alt, shift, command], ..Self::default() }
+    fn of(
+        Modifiers {
+            control,
+            alt,
+            shift,
+            command,
+        }: Modifiers,
+    ) -> Self {
+        Self {
+            wanted: [control, alt, shift, command],
+            ..Self::default()
+        }
     }
 
     fn press(&mut self, key: u32, modifier: Option<usize>) {
@@ -96,7 +116,8 @@ mod tests {
 
     /// Keys 0 to 3 are the modifiers. All are pressed, then all released.
     fn taps(tap: &mut TapDetector, keys: &[u32]) -> usize {
-        keys.iter().for_each(|key| tap.press(*key, Some(*key as usize).filter(|key| *key < 4)));
+        keys.iter()
+            .for_each(|key| tap.press(*key, Some(*key as usize).filter(|key| *key < 4)));
         keys.iter().filter(|key| tap.release(**key)).count()
     }
 

@@ -140,7 +140,11 @@ impl<'a> Keyboard<'a> {
     }
 
     fn require_front(&mut self) -> Result<()> {
-        if self.display.front_id()? == Some(self.window.id) { Ok(()) } else { Err(Error::Changed) }
+        if self.display.front_id()? == Some(self.window.id) {
+            Ok(())
+        } else {
+            Err(Error::Changed)
+        }
     }
 
     /// A window manager moves the focus before it says which window is in front.
@@ -161,8 +165,13 @@ impl<'a> Keyboard<'a> {
         self.display.x.grab_server()?;
         let struck = self.require_focus().and_then(|()| {
             chord_watch::note_own_keys();
-            stroke.iter().try_for_each(|key| self.display.fake(KEY_PRESS_EVENT, *key))?;
-            stroke.iter().rev().try_for_each(|key| self.display.fake(KEY_RELEASE_EVENT, *key))
+            stroke
+                .iter()
+                .try_for_each(|key| self.display.fake(KEY_PRESS_EVENT, *key))?;
+            stroke
+                .iter()
+                .rev()
+                .try_for_each(|key| self.display.fake(KEY_RELEASE_EVENT, *key))
         });
         self.display.x.ungrab_server()?;
         self.keys_ahead += 1;
@@ -193,7 +202,11 @@ impl<'a> Keyboard<'a> {
         // The server ignores a release from a keyboard that did not press the key, so each is pressed first.
         let stuck: Stroke = self.keymap.modifier_keys.iter().copied().filter(is_down).collect();
         self.strike(&stuck)?;
-        if is_held(self.display)? { Err(Error::failed("a modifier key is being held down")) } else { Ok(()) }
+        if is_held(self.display)? {
+            Err(Error::failed("a modifier key is being held down"))
+        } else {
+            Ok(())
+        }
     }
 
     /// Also clears the modifiers that sticky keys have latched.
@@ -209,7 +222,9 @@ impl<'a> Keyboard<'a> {
     /// Puts as many of the missing symbols on spare keys as will fit.
     fn lend_keys(&mut self, upcoming: &[Keysym]) -> Result<()> {
         if self.keymap.spare.is_empty() {
-            return Err(Error::failed("this layout has no free key for characters that it lacks"));
+            return Err(Error::failed(
+                "this layout has no free key for characters that it lacks",
+            ));
         }
         // An app looks a key up when it gets to it, and would find the new symbol under an earlier press.
         self.catch_up()?;
@@ -221,10 +236,12 @@ impl<'a> Keyboard<'a> {
                 lent.insert(*symbol, *key);
             }
         }
-        self.lent.retain(|symbol, key| !lent.contains_key(symbol) && !lent.values().any(|taken| taken == key));
+        self.lent
+            .retain(|symbol, key| !lent.contains_key(symbol) && !lent.values().any(|taken| taken == key));
         self.lent.extend(&lent);
         self.display.note_loans(&self.lent)?;
-        lent.into_iter().try_for_each(|(symbol, key)| self.display.assign(key, symbol))?;
+        lent.into_iter()
+            .try_for_each(|(symbol, key)| self.display.assign(key, symbol))?;
         self.catch_up()
     }
 
@@ -234,7 +251,10 @@ impl<'a> Keyboard<'a> {
         }
         self.linger(PATIENCE);
         self.lent.clear();
-        self.keymap.spare.iter().try_for_each(|key| self.display.assign(*key, x11rb::NO_SYMBOL))?;
+        self.keymap
+            .spare
+            .iter()
+            .try_for_each(|key| self.display.assign(*key, x11rb::NO_SYMBOL))?;
         self.display.clear_loans()
     }
 }
@@ -242,7 +262,10 @@ impl<'a> Keyboard<'a> {
 impl Drop for Keyboard<'_> {
     fn drop(&mut self) {
         let locks = Some(self.suspended_locks).filter(|locks| u16::from(*locks) != 0);
-        if let Err(error) = self.take_back_keys().and(locks.map_or(Ok(()), |locks| self.set_locks(locks, locks))) {
+        if let Err(error) = self
+            .take_back_keys()
+            .and(locks.map_or(Ok(()), |locks| self.set_locks(locks, locks)))
+        {
             log::warn!("the keyboard could not be put back as it was: {error}");
         }
     }

@@ -48,7 +48,9 @@ pub fn keysym(key: Key) -> Keysym {
 
 /// Which modifier a key is, left or right, as Control, Alt, Shift, Super.
 pub fn modifier_index(symbol: Keysym) -> Option<usize> {
-    [CONTROL_L, ALT_L, SHIFT_L, SUPER_L].iter().position(|left| (*left..=left + 1).contains(&symbol))
+    [CONTROL_L, ALT_L, SHIFT_L, SUPER_L]
+        .iter()
+        .position(|left| (*left..=left + 1).contains(&symbol))
 }
 
 /// The keys to hold, and last the key to tap.
@@ -69,12 +71,38 @@ impl Keymap {
     pub fn read(display: &Display, group: u8) -> Result<Self> {
         let (parts, none) = (MapPart::KEY_TYPES | MapPart::KEY_SYMS | MapPart::MODIFIER_MAP, 0_u16);
         let device = display.synthetic_keyboard;
-        let asked =
-            display.x.xkb_get_map(device, parts, none.into(), 0, 0, 0, 0, 0, 0, 0, 0, none.into(), 0, 0, 0, 0, 0, 0)?;
+        let asked = display.x.xkb_get_map(
+            device,
+            parts,
+            none.into(),
+            0,
+            0,
+            0,
+            0,
+            0,
+            0,
+            0,
+            0,
+            none.into(),
+            0,
+            0,
+            0,
+            0,
+            0,
+            0,
+        )?;
         let reply = asked.reply()?;
-        let (types, keys) = (reply.map.types_rtrn.unwrap_or_default(), reply.map.syms_rtrn.unwrap_or_default());
-        let masks: HashMap<_, _> =
-            reply.map.modmap_rtrn.into_iter().flatten().map(|it| (it.keycode, it.mods)).collect();
+        let (types, keys) = (
+            reply.map.types_rtrn.unwrap_or_default(),
+            reply.map.syms_rtrn.unwrap_or_default(),
+        );
+        let masks: HashMap<_, _> = reply
+            .map
+            .modmap_rtrn
+            .into_iter()
+            .flatten()
+            .map(|it| (it.keycode, it.mods))
+            .collect();
         let keys: Vec<_> = (reply.first_key_sym..=Keycode::MAX).zip(&keys).collect();
 
         let mut unshifted_in_any_group = HashMap::new();
@@ -84,7 +112,10 @@ impl Keymap {
             }
         }
         let plain = |key| symbol_of(key, &types, group, ModMask::default());
-        let modifier = |symbol| keys.iter().find(|(code, key)| plain(key) == Some(symbol) && masks.contains_key(code));
+        let modifier = |symbol| {
+            keys.iter()
+                .find(|(code, key)| plain(key) == Some(symbol) && masks.contains_key(code))
+        };
         let (shift, level3) = (modifier(SHIFT_L).map(|it| it.0), modifier(LEVEL3_SHIFT).map(|it| it.0));
         let mut strokes = HashMap::new();
         for holding in [[None, None], [shift, None], [level3, None], [shift, level3]] {
@@ -93,14 +124,22 @@ impl Keymap {
             for (code, key) in &keys {
                 let is_usable = |symbol: &Keysym| *code <= LAST_TYPING_KEY || *symbol > 0xff;
                 if let Some(symbol) = symbol_of(key, &types, group, mask).filter(is_usable) {
-                    strokes.entry(symbol).or_insert_with(|| [&holding[..], &[*code]].concat());
+                    strokes
+                        .entry(symbol)
+                        .or_insert_with(|| [&holding[..], &[*code]].concat());
                 }
             }
         }
         // Toolkits take the lowest key code for no key at all.
         let is_spare = |(code, key): &&(Keycode, &KeySymMap)| *code > 8 && key.syms.iter().all(|symbol| *symbol == 0);
         let spare = keys.iter().filter(is_spare).map(|(code, _)| *code).collect();
-        Ok(Self { group, spare, modifier_keys: masks.into_keys().collect(), strokes, unshifted_in_any_group })
+        Ok(Self {
+            group,
+            spare,
+            modifier_keys: masks.into_keys().collect(),
+            strokes,
+            unshifted_in_any_group,
+        })
     }
 
     pub fn stroke(&self, symbol: Keysym) -> Option<Stroke> {
@@ -108,11 +147,17 @@ impl Keymap {
     }
 
     pub fn hotkey_stroke(&self, symbol: Keysym) -> Option<Stroke> {
-        self.stroke(symbol).or_else(|| self.unshifted_in_any_group.get(&symbol).map(|code| vec![*code]))
+        self.stroke(symbol)
+            .or_else(|| self.unshifted_in_any_group.get(&symbol).map(|code| vec![*code]))
     }
 
     pub fn keys_for(&self, modifiers: Modifiers) -> Option<Stroke> {
-        let Modifiers { control, alt, shift, command } = modifiers;
+        let Modifiers {
+            control,
+            alt,
+            shift,
+            command,
+        } = modifiers;
         let wanted = [(control, CONTROL_L), (alt, ALT_L), (shift, SHIFT_L), (command, SUPER_L)];
         wanted
             .iter()
@@ -126,6 +171,11 @@ fn symbol_of(key: &KeySymMap, types: &[KeyType], group: u8, held: ModMask) -> Op
     let group = usize::from(group.checked_rem(key.group_info & 0x0f)?);
     let kind = types.get(usize::from(*key.kt_index.get(group)?))?;
     let relevant = u16::from(held) & u16::from(kind.mods_mask);
-    let entry = kind.map.iter().find(|entry| entry.active && u16::from(entry.mods_mask) == relevant);
-    key.syms.get(group * usize::from(key.width) + entry.map_or(0, |entry| usize::from(entry.level))).copied()
+    let entry = kind
+        .map
+        .iter()
+        .find(|entry| entry.active && u16::from(entry.mods_mask) == relevant);
+    key.syms
+        .get(group * usize::from(key.width) + entry.map_or(0, |entry| usize::from(entry.level)))
+        .copied()
 }

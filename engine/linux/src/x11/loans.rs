@@ -32,7 +32,9 @@ impl Display {
     pub(super) fn take_back_abandoned_keys(&self) -> Result<()> {
         let note = self.property(self.root, self.atoms._SAYSO_LENT_KEYS)?.numbers()?;
         let has_ended = |(pid, _): &(&u32, _)| !Path::new(&format!("/proc/{pid}")).exists();
-        let Some((_, pairs)) = note.split_first().filter(has_ended) else { return Ok(()) };
+        let Some((_, pairs)) = note.split_first().filter(has_ended) else {
+            return Ok(());
+        };
         for pair in pairs.chunks_exact(2) {
             let (key, symbol) = (pair[0] as Keycode, pair[1]);
             // A layout that was loaded since may have its own use for the key.

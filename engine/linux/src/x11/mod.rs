@@ -75,7 +75,9 @@ fn connect() -> Result<(RustConnection, xproto::Window)> {
     if variable("XDG_SESSION_TYPE") == "wayland" || !variable("WAYLAND_DISPLAY").is_empty() {
         return Err(Error::Wayland);
     }
-    let (x, screen) = RustConnection::connect(None).map_err(|error| Error::NoDisplay { cause: error.to_string() })?;
+    let (x, screen) = RustConnection::connect(None).map_err(|error| Error::NoDisplay {
+        cause: error.to_string(),
+    })?;
     let root = x.setup().roots[screen].root;
     Ok((x, root))
 }
@@ -89,7 +91,14 @@ impl Display {
         let devices = x.xinput_xi_query_device(0_u16)?.reply()?.infos;
         let synthetic = devices.iter().find(|device| device.name.ends_with(b"XTEST keyboard"));
         let synthetic_keyboard = synthetic.map_or(xkb::ID::USE_CORE_KBD.into(), |device| device.deviceid);
-        let display = Self { x, root, atoms, synthetic_keyboard, pacer: OnceLock::new(), last_click: Mutex::default() };
+        let display = Self {
+            x,
+            root,
+            atoms,
+            synthetic_keyboard,
+            pacer: OnceLock::new(),
+            last_click: Mutex::default(),
+        };
         display.take_back_abandoned_keys()?;
         Ok(display)
     }
@@ -105,12 +114,20 @@ impl Display {
     }
 
     fn property(&self, window: xproto::Window, name: impl Into<Atom>) -> Result<Property<'_>> {
-        Ok(Property(self.x.get_property(false, window, name, AtomEnum::ANY, 0, LONGEST_PROPERTY)?))
+        Ok(Property(self.x.get_property(
+            false,
+            window,
+            name,
+            AtomEnum::ANY,
+            0,
+            LONGEST_PROPERTY,
+        )?))
     }
 
     /// Queues one key or button event, for the next flush.
     fn fake(&self, event: u8, detail: u8) -> Result<()> {
-        self.x.xtest_fake_input(event, detail, x11rb::CURRENT_TIME, x11rb::NONE, 0, 0, 0)?;
+        self.x
+            .xtest_fake_input(event, detail, x11rb::CURRENT_TIME, x11rb::NONE, 0, 0, 0)?;
         Ok(())
     }
 

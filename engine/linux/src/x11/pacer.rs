@@ -13,7 +13,10 @@ use x11rb::rust_connection::RustConnection;
 use super::windows::native;
 use super::{Display, connect};
 
-const LOOK_AGAIN: Timespec = Timespec { tv_sec: 0, tv_nsec: 10_000_000 };
+const LOOK_AGAIN: Timespec = Timespec {
+    tv_sec: 0,
+    tv_nsec: 10_000_000,
+};
 const IDLE_SAMPLE: Duration = Duration::from_millis(3);
 
 /// Has a connection of its own, so that no other thread takes the answer that it waits for.
@@ -24,13 +27,18 @@ pub struct Pacer {
 
 impl Pacer {
     pub fn open() -> Result<Self> {
-        Ok(Self { x: connect()?.0, pings: 0 })
+        Ok(Self {
+            x: connect()?.0,
+            pings: 0,
+        })
     }
 
     /// Fails with [`Error::Hung`] after `patience`, and with [`Error::Gone`] if the window closes.
     pub fn catch_up(&mut self, display: &Display, window: &Window, patience: Duration) -> Result<()> {
         // Asking also makes the server deliver the keys first.
-        let protocols = display.property(native(window.id), display.atoms.WM_PROTOCOLS)?.numbers()?;
+        let protocols = display
+            .property(native(window.id), display.atoms.WM_PROTOCOLS)?
+            .numbers()?;
         let deadline = Instant::now() + patience;
         let caught_up = if protocols.contains(&display.atoms._NET_WM_PING) {
             let listen = |to: EventMask| ChangeWindowAttributesAux::new().event_mask(to);
@@ -40,13 +48,20 @@ impl Pacer {
                 &listen(EventMask::STRUCTURE_NOTIFY | EventMask::SUBSTRUCTURE_NOTIFY),
             )?;
             let answered = self.ping(display, window, deadline);
-            self.x.change_window_attributes(display.root, &listen(EventMask::NO_EVENT))?;
+            self.x
+                .change_window_attributes(display.root, &listen(EventMask::NO_EVENT))?;
             self.x.flush()?;
             answered?
         } else {
             goes_idle(window.pid, deadline)
         };
-        if caught_up { Ok(()) } else { Err(Error::Hung { app: window.app.name.clone() }) }
+        if caught_up {
+            Ok(())
+        } else {
+            Err(Error::Hung {
+                app: window.app.name.clone(),
+            })
+        }
     }
 
     /// An app answers the window manager's ping in turn, after the keys that came before it.
@@ -78,7 +93,9 @@ impl Pacer {
 /// For an app that takes no pings: one that keeps being found asleep has nothing left to read.
 fn goes_idle(pid: u32, deadline: Instant) -> bool {
     let is_asleep = || match std::fs::read_to_string(format!("/proc/{pid}/stat")) {
-        Ok(status) => status.rsplit_once(") ").is_some_and(|(_, fields)| fields.starts_with('S')),
+        Ok(status) => status
+            .rsplit_once(") ")
+            .is_some_and(|(_, fields)| fields.starts_with('S')),
         Err(_) => true,
     };
     let mut times_asleep = 0;

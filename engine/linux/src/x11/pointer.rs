@@ -72,25 +72,44 @@ impl Display {
         self.require_on_screen(to)?;
         self.move_to(from)?;
         self.fake(BUTTON_PRESS_EVENT, LEFT)?;
-        let moved = (0..=DRAG_STEPS + 4).map(|step| step.min(DRAG_STEPS)).try_for_each(|step| {
-            let between = |from: i32, to: i32| from + (to - from) * step / DRAG_STEPS;
-            self.move_to(Point { x: between(from.x, to.x), y: between(from.y, to.y) }).map(|()| sleep(DRAG_STEP_TIME))
-        });
+        let moved = (0..=DRAG_STEPS + 4)
+            .map(|step| step.min(DRAG_STEPS))
+            .try_for_each(|step| {
+                let between = |from: i32, to: i32| from + (to - from) * step / DRAG_STEPS;
+                self.move_to(Point {
+                    x: between(from.x, to.x),
+                    y: between(from.y, to.y),
+                })
+                .map(|()| sleep(DRAG_STEP_TIME))
+            });
         self.fake(BUTTON_RELEASE_EVENT, LEFT).and(moved)
     }
 
     pub fn move_to(&self, to: Point) -> Result<()> {
         self.require_on_screen(to)?;
-        self.x.xtest_fake_input(MOTION_NOTIFY_EVENT, 0, x11rb::CURRENT_TIME, self.root, to.x as i16, to.y as i16, 0)?;
+        self.x.xtest_fake_input(
+            MOTION_NOTIFY_EVENT,
+            0,
+            x11rb::CURRENT_TIME,
+            self.root,
+            to.x as i16,
+            to.y as i16,
+            0,
+        )?;
         self.sync()
     }
 
     /// The server would move a point beyond the edge onto it, and so onto something else.
     fn require_on_screen(&self, point: Point) -> Result<()> {
-        if self.screen_bounds()?.contains(point) { Ok(()) } else { Err(Error::failed("that point is off the screen")) }
+        if self.screen_bounds()?.contains(point) {
+            Ok(())
+        } else {
+            Err(Error::failed("that point is off the screen"))
+        }
     }
 
     fn tap_button(&self, button: u8) -> Result<()> {
-        self.fake(BUTTON_PRESS_EVENT, button).and(self.fake(BUTTON_RELEASE_EVENT, button))
+        self.fake(BUTTON_PRESS_EVENT, button)
+            .and(self.fake(BUTTON_RELEASE_EVENT, button))
     }
 }

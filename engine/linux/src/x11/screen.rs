@@ -26,19 +26,28 @@ impl Display {
 
     pub fn screenshot(&self) -> Result<Image> {
         let Rect { width, height, .. } = self.screen_bounds()?;
-        let request = self.x.get_image(ImageFormat::Z_PIXMAP, self.root, 0, 0, width as u16, height as u16, !0)?;
+        let request = self
+            .x
+            .get_image(ImageFormat::Z_PIXMAP, self.root, 0, 0, width as u16, height as u16, !0)?;
         let (picture, pixels) = (request.reply()?, (width * height) as usize);
         if picture.depth != 24
             || picture.data.len() != pixels * 4
             || self.x.setup().image_byte_order != ImageOrder::LSB_FIRST
         {
-            return Err(Error::failed(format!("screenshots need 24-bit colour, and the screen has {}", picture.depth)));
+            return Err(Error::failed(format!(
+                "screenshots need 24-bit colour, and the screen has {}",
+                picture.depth
+            )));
         }
         let mut rgb = vec![0; pixels * 3];
         for (to, from) in rgb.chunks_exact_mut(3).zip(picture.data.chunks_exact(4)) {
             (to[0], to[1], to[2]) = (from[2], from[1], from[0]);
         }
-        Ok(Image { width: width as u32, height: height as u32, rgb })
+        Ok(Image {
+            width: width as u32,
+            height: height as u32,
+            rgb,
+        })
     }
 
     /// Whether a window that bypasses the window manager takes input over the whole screen, as lockers' do.
@@ -74,8 +83,10 @@ impl Display {
     /// Where the open menus and lists of this window's app are.
     pub fn popups(&self, owner: WindowId) -> Result<Vec<Rect>> {
         let (windows, screen) = (self.x.query_tree(self.root)?.reply()?.children, self.screen_bounds()?);
-        let asked: Vec<_> =
-            windows.iter().map(|it| self.x.get_window_attributes(*it)).collect::<std::result::Result<_, _>>()?;
+        let asked: Vec<_> = windows
+            .iter()
+            .map(|it| self.x.get_window_attributes(*it))
+            .collect::<std::result::Result<_, _>>()?;
         let floats = |it: &xproto::GetWindowAttributesReply| {
             it.override_redirect && it.map_state == MapState::VIEWABLE && it.class == WindowClass::INPUT_OUTPUT
         };
@@ -87,7 +98,10 @@ impl Display {
             self.is_incidental(*it) == Ok(false) && self.may_share_process(*it, native(owner)) == Ok(true)
         });
         let is_seen = |area: &Rect| area.intersection(screen).is_some_and(|seen| seen.width > 1);
-        Ok(owned.filter_map(|window| self.area_of(window).ok()).filter(is_seen).collect())
+        Ok(owned
+            .filter_map(|window| self.area_of(window).ok())
+            .filter(is_seen)
+            .collect())
     }
 
     fn is_popup(&self, window: xproto::Window) -> Result<bool> {
@@ -95,9 +109,14 @@ impl Display {
     }
 
     fn is_incidental(&self, window: xproto::Window) -> Result<bool> {
-        let (pid, kinds) =
-            (self.property(window, self.atoms._NET_WM_PID)?, self.property(window, self.atoms._NET_WM_WINDOW_TYPE)?);
-        let passing = [self.atoms._NET_WM_WINDOW_TYPE_TOOLTIP, self.atoms._NET_WM_WINDOW_TYPE_NOTIFICATION];
+        let (pid, kinds) = (
+            self.property(window, self.atoms._NET_WM_PID)?,
+            self.property(window, self.atoms._NET_WM_WINDOW_TYPE)?,
+        );
+        let passing = [
+            self.atoms._NET_WM_WINDOW_TYPE_TOOLTIP,
+            self.atoms._NET_WM_WINDOW_TYPE_NOTIFICATION,
+        ];
         Ok(pid.number()? == Some(std::process::id()) || kinds.numbers()?.iter().any(|kind| passing.contains(kind)))
     }
 
@@ -109,13 +128,22 @@ impl Display {
     }
 
     fn child_at(&self, parent: xproto::Window, point: Point) -> Result<Option<xproto::Window>> {
-        let child = self.x.translate_coordinates(self.root, parent, point.x as i16, point.y as i16)?.reply()?.child;
+        let child = self
+            .x
+            .translate_coordinates(self.root, parent, point.x as i16, point.y as i16)?
+            .reply()?
+            .child;
         Ok(Some(child).filter(|child| *child != x11rb::NONE))
     }
 
     /// Of the root or one of its children.
     fn area_of(&self, window: xproto::Window) -> Result<Rect> {
         let it = self.x.get_geometry(window)?.reply()?;
-        Ok(Rect { x: it.x.into(), y: it.y.into(), width: it.width.into(), height: it.height.into() })
+        Ok(Rect {
+            x: it.x.into(),
+            y: it.y.into(),
+            width: it.width.into(),
+            height: it.height.into(),
+        })
     }
 }

@@ -18,11 +18,18 @@ pub(super) fn native(id: WindowId) -> xproto::Window {
 
 /// `[left, right, top, bottom]`, or no margins.
 fn margins(numbers: Vec<u32>) -> [i32; 4] {
-    <[u32; 4]>::try_from(numbers).unwrap_or_default().map(|margin| margin as i32)
+    <[u32; 4]>::try_from(numbers)
+        .unwrap_or_default()
+        .map(|margin| margin as i32)
 }
 
 fn grown(area: Rect, [left, right, top, bottom]: [i32; 4]) -> Rect {
-    Rect { x: area.x - left, y: area.y - top, width: area.width + left + right, height: area.height + top + bottom }
+    Rect {
+        x: area.x - left,
+        y: area.y - top,
+        width: area.width + left + right,
+        height: area.height + top + bottom,
+    }
 }
 
 /// Where a window is. Toolkits differ in which of these they take for it.
@@ -44,9 +51,17 @@ impl Outlines {
 
 impl Display {
     pub fn windows(&self, apps: &Catalogue) -> Result<Vec<Window>> {
-        let furniture = [self.atoms._NET_WM_WINDOW_TYPE_DESKTOP, self.atoms._NET_WM_WINDOW_TYPE_DOCK];
+        let furniture = [
+            self.atoms._NET_WM_WINDOW_TYPE_DESKTOP,
+            self.atoms._NET_WM_WINDOW_TYPE_DOCK,
+        ];
         let mut windows = Vec::new();
-        for id in self.property(self.root, self.atoms._NET_CLIENT_LIST_STACKING)?.numbers()?.into_iter().rev() {
+        for id in self
+            .property(self.root, self.atoms._NET_CLIENT_LIST_STACKING)?
+            .numbers()?
+            .into_iter()
+            .rev()
+        {
             match self.describe(id, apps) {
                 Ok((window, kinds)) if !kinds.iter().any(|kind| furniture.contains(kind)) => windows.push(window),
                 Ok(_) | Err(Error::Gone) => {}
@@ -57,7 +72,10 @@ impl Display {
     }
 
     pub fn front_id(&self) -> Result<Option<WindowId>> {
-        Ok(self.property(self.root, self.atoms._NET_ACTIVE_WINDOW)?.number()?.map(|id| WindowId(id.into())))
+        Ok(self
+            .property(self.root, self.atoms._NET_ACTIVE_WINDOW)?
+            .number()?
+            .map(|id| WindowId(id.into())))
     }
 
     pub fn front_window(&self, apps: &Catalogue) -> Result<Option<Window>> {
@@ -79,10 +97,15 @@ impl Display {
         let bounds = self.bounds(id)?;
 
         let (class, application, kinds) = (class.text()?, application.text()?, kinds.numbers()?);
-        let names = class.rsplit('\0').chain([application.as_str()]).filter(|name| !name.is_empty());
+        let names = class
+            .rsplit('\0')
+            .chain([application.as_str()])
+            .filter(|name| !name.is_empty());
         let window = Window {
             id,
-            title: Some(title.text()?).filter(|title| !title.is_empty()).unwrap_or(old_title.text()?),
+            title: Some(title.text()?)
+                .filter(|title| !title.is_empty())
+                .unwrap_or(old_title.text()?),
             app: apps.owner(&names.map(String::from).collect::<Vec<_>>()),
             pid: pid.number()?.unwrap_or_default(),
             bounds,
@@ -108,7 +131,11 @@ impl Display {
             height: size.height.into(),
         };
         let content = grown(drawn, margins(shadow.numbers()?).map(|margin| -margin));
-        Ok(Outlines { content, drawn, framed: grown(content, margins(frame.numbers()?)) })
+        Ok(Outlines {
+            content,
+            drawn,
+            framed: grown(content, margins(frame.numbers()?)),
+        })
     }
 
     pub fn arrange(&self, id: WindowId, how: Arrangement) -> Result<()> {
@@ -117,13 +144,23 @@ impl Display {
             let listeners = EventMask::SUBSTRUCTURE_REDIRECT | EventMask::SUBSTRUCTURE_NOTIFY;
             Ok(self
                 .x
-                .send_event(false, self.root, listeners, ClientMessageEvent::new(32, native(id), request, data))?
+                .send_event(
+                    false,
+                    self.root,
+                    listeners,
+                    ClientMessageEvent::new(32, native(id), request, data),
+                )?
                 .check()?)
         };
         let activate = || ask(atoms._NET_ACTIVE_WINDOW, [FROM_PAGER, x11rb::CURRENT_TIME, 0, 0, 0]);
         let (wide, tall) = (atoms._NET_WM_STATE_MAXIMIZED_HORZ, atoms._NET_WM_STATE_MAXIMIZED_VERT);
         let maximize = |is_on: bool| ask(atoms._NET_WM_STATE, [is_on.into(), wide, tall, FROM_PAGER, 0]);
-        let leave_full_screen = || ask(atoms._NET_WM_STATE, [0, atoms._NET_WM_STATE_FULLSCREEN, 0, FROM_PAGER, 0]);
+        let leave_full_screen = || {
+            ask(
+                atoms._NET_WM_STATE,
+                [0, atoms._NET_WM_STATE_FULLSCREEN, 0, FROM_PAGER, 0],
+            )
+        };
         match how {
             Arrangement::Activate => activate(),
             Arrangement::Close => ask(atoms._NET_CLOSE_WINDOW, [x11rb::CURRENT_TIME, FROM_PAGER, 0, 0, 0]),
@@ -131,17 +168,27 @@ impl Display {
             Arrangement::Maximize => maximize(true),
             Arrangement::Restore => leave_full_screen().and(maximize(false)).and(activate()),
             Arrangement::Place(area) => {
-                if self.property(native(id), atoms._NET_WM_STATE)?.numbers()?.contains(&wide) {
+                if self
+                    .property(native(id), atoms._NET_WM_STATE)?
+                    .numbers()?
+                    .contains(&wide)
+                {
                     // A maximised window has other margins, so they are read once it has let go.
                     maximize(false)?;
                     std::thread::sleep(std::time::Duration::from_millis(100));
                 }
                 let [left, right, top, bottom] =
                     margins(self.property(native(id), atoms._NET_FRAME_EXTENTS)?.numbers()?);
-                let area = grown(area, margins(self.property(native(id), atoms._GTK_FRAME_EXTENTS)?.numbers()?));
+                let area = grown(
+                    area,
+                    margins(self.property(native(id), atoms._GTK_FRAME_EXTENTS)?.numbers()?),
+                );
                 let [width, height] =
                     [area.width - left - right, area.height - top - bottom].map(|it| it.max(1) as u32);
-                ask(atoms._NET_MOVERESIZE_WINDOW, [MOVE_AND_RESIZE, area.x as u32, area.y as u32, width, height])
+                ask(
+                    atoms._NET_MOVERESIZE_WINDOW,
+                    [MOVE_AND_RESIZE, area.x as u32, area.y as u32, width, height],
+                )
             }
         }
     }

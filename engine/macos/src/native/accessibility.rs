@@ -82,7 +82,10 @@ impl AxElement {
         // SAFETY: the element is live, and `found` can be written.
         AxError::check(unsafe { ax::AXUIElementCopyElementAtPosition(SYSTEM_WIDE.raw(), x, y, &mut found) })?;
         // SAFETY: null, or a copy that we own.
-        unsafe { convert::owned(found.cast()) }.as_ref().and_then(Self::from_object).ok_or(AxError::Unsupported)
+        unsafe { convert::owned(found.cast()) }
+            .as_ref()
+            .and_then(Self::from_object)
+            .ok_or(AxError::Unsupported)
     }
 
     pub fn pid(&self) -> AxResult<u32> {
@@ -108,7 +111,11 @@ impl AxElement {
     }
 
     pub fn list(&self, name: &str, most: usize) -> AxResult<NativeValue> {
-        let (name, most, mut values) = (CFString::new(name), most.try_into().unwrap_or(CFIndex::MAX), ptr::null());
+        let (name, most, mut values) = (
+            CFString::new(name),
+            most.try_into().unwrap_or(CFIndex::MAX),
+            ptr::null(),
+        );
         // SAFETY: the element and the string are live, and `values` can be written. `most` may exceed the length.
         AxError::check(unsafe {
             ax::AXUIElementCopyAttributeValues(self.raw(), name.as_concrete_TypeRef(), 0, most, &mut values)
@@ -118,7 +125,10 @@ impl AxElement {
     }
 
     pub fn ask(&self, name: &str, about: &NativeValue) -> AxResult<NativeValue> {
-        let (name, about) = (CFString::new(name), convert::to_object(about).ok_or(AxError::Unsupported)?);
+        let (name, about) = (
+            CFString::new(name),
+            convert::to_object(about).ok_or(AxError::Unsupported)?,
+        );
         let (name_ref, mut answer) = (name.as_concrete_TypeRef(), ptr::null());
         // SAFETY: all three are live and only borrowed, and `answer` can be written.
         AxError::check(unsafe {
@@ -146,7 +156,10 @@ impl AxElement {
     }
 
     pub fn set(&self, name: &str, value: &NativeValue) -> AxResult<()> {
-        let (name, value) = (CFString::new(name), convert::to_object(value).ok_or(AxError::Unsupported)?);
+        let (name, value) = (
+            CFString::new(name),
+            convert::to_object(value).ok_or(AxError::Unsupported)?,
+        );
         // SAFETY: all three are live and only borrowed. The app answers a value of the wrong type with an error.
         AxError::check(unsafe {
             ax::AXUIElementSetAttributeValue(self.raw(), name.as_concrete_TypeRef(), value.as_CFTypeRef())

@@ -37,7 +37,9 @@ pub unsafe fn borrowed(object: CFTypeRef) -> Option<CFType> {
 /// As for [`owned`].
 pub unsafe fn take(object: CFTypeRef) -> NativeValue {
     // SAFETY: the caller's promise.
-    unsafe { owned(object) }.as_ref().map_or(NativeValue::Missing, from_object)
+    unsafe { owned(object) }
+        .as_ref()
+        .map_or(NativeValue::Missing, from_object)
 }
 
 pub fn from_object(object: &CFType) -> NativeValue {
@@ -48,7 +50,11 @@ fn read(object: &CFType, depth: usize) -> Option<NativeValue> {
     let depth = depth.checked_sub(1)?;
     // SAFETY: called only on what `object` holds, which lives as long as it does. The collections that reach here
     // are property lists and accessibility replies, which hold nothing but Core Foundation objects.
-    let inner = |item: CFTypeRef| unsafe { borrowed(item) }.and_then(|item| read(&item, depth)).unwrap_or_default();
+    let inner = |item: CFTypeRef| {
+        unsafe { borrowed(item) }
+            .and_then(|item| read(&item, depth))
+            .unwrap_or_default()
+    };
     Some(if let Some(string) = object.downcast::<CFString>() {
         NativeValue::Text(text(&string))
     } else if let Some(flag) = object.downcast::<CFBoolean>() {
@@ -82,7 +88,13 @@ fn text(string: &CFString) -> String {
     let length = string.char_len();
     let mut units = vec![0; length.unsigned_abs()];
     // SAFETY: the range is the whole string, and the buffer holds that many UTF-16 units.
-    unsafe { CFStringGetCharacters(string.as_concrete_TypeRef(), CFRange::init(0, length), units.as_mut_ptr()) };
+    unsafe {
+        CFStringGetCharacters(
+            string.as_concrete_TypeRef(),
+            CFRange::init(0, length),
+            units.as_mut_ptr(),
+        )
+    };
     String::from_utf16_lossy(&units)
 }
 
@@ -102,7 +114,9 @@ fn structure(object: &CFType) -> Option<NativeValue> {
         Some(NativeValue::Size(size.width, size.height))
     } else if decode(ax::kAXValueTypeCFRange, (&raw mut range).cast()) {
         let start = usize::try_from(range.location).ok()?;
-        Some(NativeValue::Range(start..start.checked_add(range.length.try_into().ok()?)?))
+        Some(NativeValue::Range(
+            start..start.checked_add(range.length.try_into().ok()?)?,
+        ))
     } else {
         None
     }

@@ -32,7 +32,12 @@ fn send(event: &MacInput) -> std::result::Result<(), ()> {
     let position = |at: &Point| CGPoint::new(at.x.into(), at.y.into());
     let (native, flags) = match event {
         MacInput::Media { code, down } => return autoreleasepool(|_| send_media(*code, *down)).ok_or(()),
-        MacInput::Key { code, flags, text, down } => {
+        MacInput::Key {
+            code,
+            flags,
+            text,
+            down,
+        } => {
             let key = CGEvent::new_keyboard_event(source, *code, *down)?;
             if let Some(text) = text {
                 key.set_string(text);
@@ -97,9 +102,13 @@ pub fn observe(observer: Box<dyn FnMut(Observed) + Send>) -> Result<()> {
     let (started, start) = mpsc::channel();
     let listen = move || {
         let tap = open_tap(observer);
-        let source = tap.as_ref().and_then(|tap| tap.mach_port().create_runloop_source(0).ok());
+        let source = tap
+            .as_ref()
+            .and_then(|tap| tap.mach_port().create_runloop_source(0).ok());
         let _ = started.send(source.is_some());
-        let (Some(tap), Some(source)) = (tap, source) else { return };
+        let (Some(tap), Some(source)) = (tap, source) else {
+            return;
+        };
         // SAFETY: a constant string that the framework owns for the life of the process.
         let mode = unsafe { kCFRunLoopDefaultMode };
         CFRunLoop::get_current().add_source(&source, mode);
@@ -110,8 +119,15 @@ pub fn observe(observer: Box<dyn FnMut(Observed) + Send>) -> Result<()> {
             }
         }
     };
-    std::thread::Builder::new().name("event tap".into()).spawn(listen).map_err(Error::failed)?;
-    if start.recv() == Ok(true) { Ok(()) } else { Err(Permission::InputMonitoring.missing()) }
+    std::thread::Builder::new()
+        .name("event tap".into())
+        .spawn(listen)
+        .map_err(Error::failed)?;
+    if start.recv() == Ok(true) {
+        Ok(())
+    } else {
+        Err(Permission::InputMonitoring.missing())
+    }
 }
 
 /// Secure input hides every key but the modifiers from a tap, so the window server's own count is asked as well.
@@ -125,21 +141,29 @@ fn open_tap(observer: Box<dyn FnMut(Observed) + Send>) -> Option<CGEventTap<'sta
     let (observer, keys_seen) = (Mutex::new(observer), AtomicU32::new(keys_pressed()));
     let kinds = vec![FlagsChanged, KeyDown, LeftMouseDown, RightMouseDown, OtherMouseDown];
     let (place, options) = (CGEventTapPlacement::TailAppendEventTap, CGEventTapOptions::ListenOnly);
-    let tap = CGEventTap::new(CGEventTapLocation::Session, place, options, kinds, move |_, kind, event| {
-        match kind {
-            // Stopping the run loop returns to the code that enables the tap again.
-            CGEventType::TapDisabledByTimeout | CGEventType::TapDisabledByUserInput => CFRunLoop::get_current().stop(),
-            _ if event.get_integer_value_field(EventField::EVENT_SOURCE_USER_DATA) == OURS => {}
-            FlagsChanged => {
-                let pressed = keys_pressed();
-                if keys_seen.swap(pressed, Ordering::Relaxed) != pressed {
-                    observer.lock()(Observed::Press);
+    let tap = CGEventTap::new(
+        CGEventTapLocation::Session,
+        place,
+        options,
+        kinds,
+        move |_, kind, event| {
+            match kind {
+                // Stopping the run loop returns to the code that enables the tap again.
+                CGEventType::TapDisabledByTimeout | CGEventType::TapDisabledByUserInput => {
+                    CFRunLoop::get_current().stop()
                 }
-                observer.lock()(Observed::Flags(event.get_flags().bits()));
+                _ if event.get_integer_value_field(EventField::EVENT_SOURCE_USER_DATA) == OURS => {}
+                FlagsChanged => {
+                    let pressed = keys_pressed();
+                    if keys_seen.swap(pressed, Ordering::Relaxed) != pressed {
+                        observer.lock()(Observed::Press);
+                    }
+                    observer.lock()(Observed::Flags(event.get_flags().bits()));
+                }
+                _ => observer.lock()(Observed::Press),
             }
-            _ => observer.lock()(Observed::Press),
-        }
-        CallbackResult::Keep
-    });
+            CallbackResult::Keep
+        },
+    );
     tap.ok()
 }

@@ -42,14 +42,23 @@ pub fn translate(_: MainThreadMarker, codes: &[u16], flags: u64) -> Result<Vec<S
     let source = source.ok_or_else(unreadable)?;
     // SAFETY: the source is live and the key is the framework's constant. The result is null or belongs to the source.
     let layout = unsafe {
-        convert::borrowed(TISGetInputSourceProperty(source.as_CFTypeRef(), kTISPropertyUnicodeKeyLayoutData))
+        convert::borrowed(TISGetInputSourceProperty(
+            source.as_CFTypeRef(),
+            kTISPropertyUnicodeKeyLayoutData,
+        ))
     };
-    let layout = layout.and_then(|layout| layout.downcast::<CFData>()).ok_or_else(unreadable)?;
+    let layout = layout
+        .and_then(|layout| layout.downcast::<CFData>())
+        .ok_or_else(unreadable)?;
     // SAFETY: it takes no argument, and this is the main thread.
     let keyboard = unsafe { LMGetKbdType() }.into();
     // Carbon's `cmdKey`, `shiftKey` and `optionKey`, shifted right by eight bits.
     let carbon = [(keys::COMMAND, 1), (keys::SHIFT, 2), (keys::OPTION, 8)];
-    let modifiers = carbon.into_iter().filter(|(flag, _)| flags & flag != 0).map(|(_, bit)| bit).sum();
+    let modifiers = carbon
+        .into_iter()
+        .filter(|(flag, _)| flags & flag != 0)
+        .map(|(_, bit)| bit)
+        .sum();
 
     let typed_by = |code: &u16| {
         let (mut dead_keys, mut length, mut units) = (0, 0, [0; 8]);
@@ -69,7 +78,11 @@ pub fn translate(_: MainThreadMarker, codes: &[u16], flags: u64) -> Result<Vec<S
                 units.as_mut_ptr(),
             )
         };
-        units.get(..length as usize).filter(|_| status == 0).map(String::from_utf16_lossy).unwrap_or_default()
+        units
+            .get(..length as usize)
+            .filter(|_| status == 0)
+            .map(String::from_utf16_lossy)
+            .unwrap_or_default()
     };
     Ok(codes.iter().map(typed_by).collect())
 }

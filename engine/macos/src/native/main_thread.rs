@@ -76,7 +76,9 @@ pub fn on_main_thread<T: Send + 'static>(work: impl FnOnce(MainThreadMarker) -> 
             let _ = done.send(autoreleasepool(|_| work(main)));
         }
     });
-    result.recv_timeout(PATIENCE).map_err(|_| Error::failed("Sayso's main thread did not answer"))
+    result
+        .recv_timeout(PATIENCE)
+        .map_err(|_| Error::failed("Sayso's main thread did not answer"))
 }
 
 /// Through the main queue, so that the request waits if the loop is between two runs.

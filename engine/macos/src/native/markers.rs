@@ -25,7 +25,10 @@ pub fn read(object: &CFType) -> Option<NativeValue> {
     let range = object.as_CFTypeRef();
     // SAFETY: it is a live marker range, and each result is null or a copy that we own.
     let (start, end) = unsafe {
-        (convert::owned(AXTextMarkerRangeCopyStartMarker(range)), convert::owned(AXTextMarkerRangeCopyEndMarker(range)))
+        (
+            convert::owned(AXTextMarkerRangeCopyStartMarker(range)),
+            convert::owned(AXTextMarkerRangeCopyEndMarker(range)),
+        )
     };
     Some(NativeValue::Span(bytes(&start?)?, bytes(&end?)?))
 }
@@ -48,5 +51,11 @@ pub fn marker(bytes: &[u8]) -> Option<CFType> {
 pub fn span(start: &[u8], end: &[u8]) -> Option<CFType> {
     let (start, end) = (marker(start)?, marker(end)?);
     // SAFETY: both are live markers that it only borrows, and the result is null or ours.
-    unsafe { convert::owned(AXTextMarkerRangeCreate(ptr::null(), start.as_CFTypeRef(), end.as_CFTypeRef())) }
+    unsafe {
+        convert::owned(AXTextMarkerRangeCreate(
+            ptr::null(),
+            start.as_CFTypeRef(),
+            end.as_CFTypeRef(),
+        ))
+    }
 }

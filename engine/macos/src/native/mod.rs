@@ -23,7 +23,11 @@ type NativeValue = crate::Value<AxElement>;
 
 pub fn desktop(known: KnownApps) -> Arc<dyn Desktop> {
     let mac = Mac::new(Native, known);
-    Arc::new(if std::env::var_os("SAYSO_DESKTOP").is_some_and(|it| it == "none") { mac.cut_off() } else { mac })
+    Arc::new(if std::env::var_os("SAYSO_DESKTOP").is_some_and(|it| it == "none") {
+        mac.cut_off()
+    } else {
+        mac
+    })
 }
 
 pub fn is_granted(permission: Permission) -> bool {
@@ -38,7 +42,11 @@ pub fn request_permission(permission: Permission) {
 /// The name of the app that has secure input on, if any has.
 pub fn secure_input_holder() -> Option<String> {
     let pid = Native.session().get("kCGSSessionSecureInputPID").number()? as u32;
-    Some(Native.process(pid).map_or_else(|| format!("process {pid}"), |process| process.name))
+    Some(
+        Native
+            .process(pid)
+            .map_or_else(|| format!("process {pid}"), |process| process.name),
+    )
 }
 
 struct Native;

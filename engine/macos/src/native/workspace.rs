@@ -24,13 +24,22 @@ use crate::{Bundle, Process};
 const PROGRAM_PATIENCE: Duration = Duration::from_secs(10);
 
 pub fn window_list(only_on_screen: bool) -> NativeValue {
-    let which = if only_on_screen { window::kCGWindowListOptionOnScreenOnly } else { window::kCGWindowListOptionAll };
-    let list = window::copy_window_info(which | window::kCGWindowListExcludeDesktopElements, window::kCGNullWindowID);
+    let which = if only_on_screen {
+        window::kCGWindowListOptionOnScreenOnly
+    } else {
+        window::kCGWindowListOptionAll
+    };
+    let list = window::copy_window_info(
+        which | window::kCGWindowListExcludeDesktopElements,
+        window::kCGNullWindowID,
+    );
     list.map_or(NativeValue::Missing, |list| convert::from_object(&list.as_CFType()))
 }
 
 pub fn session() -> NativeValue {
-    let Some(session) = objc2_core_graphics::CGSessionCopyCurrentDictionary() else { return NativeValue::Missing };
+    let Some(session) = objc2_core_graphics::CGSessionCopyCurrentDictionary() else {
+        return NativeValue::Missing;
+    };
     // SAFETY: `session` keeps the dictionary alive through the call.
     let session = unsafe { convert::borrowed(ptr::from_ref(&*session).cast()) };
     session.as_ref().map_or(NativeValue::Missing, convert::from_object)
@@ -38,7 +47,11 @@ pub fn session() -> NativeValue {
 
 /// `NSString::to_string` reads through a null pointer if the string holds half a surrogate pair.
 fn text(string: &NSString) -> String {
-    String::from_utf16_lossy(&(0..string.length()).map(|at| string.characterAtIndex(at)).collect::<Vec<_>>())
+    String::from_utf16_lossy(
+        &(0..string.length())
+            .map(|at| string.characterAtIndex(at))
+            .collect::<Vec<_>>(),
+    )
 }
 
 /// `NSRunningApplication` may be read from any thread.
@@ -47,8 +60,13 @@ pub fn process(pid: u32) -> Option<Process> {
         let app = NSRunningApplication::runningApplicationWithProcessIdentifier(pid.cast_signed())?;
         Some(Process {
             name: app.localizedName().map(|name| text(&name)).unwrap_or_default(),
-            bundle: app.bundleURL().and_then(|url| url.path()).map(|path| text(&path).into()),
-            launched: app.launchDate().map(|date| date.timeIntervalSinceReferenceDate().to_bits()),
+            bundle: app
+                .bundleURL()
+                .and_then(|url| url.path())
+                .map(|path| text(&path).into()),
+            launched: app
+                .launchDate()
+                .map(|date| date.timeIntervalSinceReferenceDate().to_bits()),
             is_regular: app.activationPolicy() == NSApplicationActivationPolicy::Regular,
         })
     })
@@ -63,28 +81,42 @@ pub fn bundle(path: &Path) -> Option<Bundle<AxElement>> {
 }
 
 pub fn displays() -> Vec<Rect> {
-    let frames = CGDisplay::active_displays().into_iter().flatten().map(|id| CGDisplay::new(id).bounds());
-    frames.filter_map(|frame| rect(frame.origin.x, frame.origin.y, frame.size.width, frame.size.height)).collect()
+    let frames = CGDisplay::active_displays()
+        .into_iter()
+        .flatten()
+        .map(|id| CGDisplay::new(id).bounds());
+    frames
+        .filter_map(|frame| rect(frame.origin.x, frame.origin.y, frame.size.width, frame.size.height))
+        .collect()
 }
 
 pub fn usable_areas(main: MainThreadMarker) -> Vec<Rect> {
     let screens = NSScreen::screens(main);
     let areas = (0..screens.count()).map(|index| screens.objectAtIndex(index).visibleFrame());
-    areas.filter_map(|area| rect(area.origin.x, area.origin.y, area.size.width, area.size.height)).collect()
+    areas
+        .filter_map(|area| rect(area.origin.x, area.origin.y, area.size.width, area.size.height))
+        .collect()
 }
 
 /// `open` may still be waiting, as for an app's first launch to be checked; the request is sent all the same.
 pub fn open(arguments: &[&str]) -> Result<()> {
     // An app inherits the environment of `open`, which must not hold Sayso's keys.
     let environment = std::env::vars_os().filter(|(name, _)| !name.to_string_lossy().ends_with("_API_KEY"));
-    run(Command::new("/usr/bin/open").args(arguments).env_clear().envs(environment)).map(drop)
+    run(Command::new("/usr/bin/open")
+        .args(arguments)
+        .env_clear()
+        .envs(environment))
+    .map(drop)
 }
 
 /// Through `screencapture`, since the macOS 15 SDK withdraws the Core Graphics calls.
 pub fn capture(Rect { x, y, width, height }: Rect) -> Result<Vec<u8>> {
     let folder = tempfile::tempdir().map_err(Error::failed)?;
     let (file, area) = (folder.path().join("screen.png"), format!("-R{x},{y},{width},{height}"));
-    if !run(Command::new("/usr/sbin/screencapture").args(["-x", "-t", "png", &area]).arg(&file))? {
+    if !run(Command::new("/usr/sbin/screencapture")
+        .args(["-x", "-t", "png", &area])
+        .arg(&file))?
+    {
         return Err(Error::failed("the screenshot took too long"));
     }
     std::fs::read(file).map_err(Error::failed)
@@ -92,10 +124,20 @@ pub fn capture(Rect { x, y, width, height }: Rect) -> Result<Vec<u8>> {
 
 /// Whether it finished in time. One that did not is left to finish by itself.
 fn run(command: &mut Command) -> Result<bool> {
-    let child = command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn();
+    let child = command
+        .stdin(Stdio::null())
+        .stdout(Stdio::null())
+        .stderr(Stdio::piped())
+        .spawn();
     let (child, (ended, end)) = (child.map_err(Error::failed)?, mpsc::channel());
     std::thread::spawn(move || ended.send(child.wait_with_output()));
-    let Ok(output) = end.recv_timeout(PROGRAM_PATIENCE) else { return Ok(false) };
+    let Ok(output) = end.recv_timeout(PROGRAM_PATIENCE) else {
+        return Ok(false);
+    };
     let output = output.map_err(Error::failed)?;
-    if output.status.success() { Ok(true) } else { Err(Error::failed(String::from_utf8_lossy(&output.stderr).trim())) }
+    if output.status.success() {
+        Ok(true)
+    } else {
+        Err(Error::failed(String::from_utf8_lossy(&output.stderr).trim()))
+    }
 }

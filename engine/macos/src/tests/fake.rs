@@ -65,7 +65,12 @@ pub fn text(text: &str) -> Value {
 }
 
 pub fn map<const N: usize>(entries: [(&str, Value); N]) -> Value {
-    Value::Map(entries.into_iter().map(|(key, value)| (key.to_owned(), value)).collect())
+    Value::Map(
+        entries
+            .into_iter()
+            .map(|(key, value)| (key.to_owned(), value))
+            .collect(),
+    )
 }
 
 pub fn area(x: i32, y: i32, width: i32, height: i32) -> Rect {
@@ -87,7 +92,10 @@ impl State {
     }
 
     pub fn append(&mut self, element: usize, name: &str, item: usize) {
-        let list = self.elements[element].attributes.entry(name.to_owned()).or_insert(Value::List(Vec::new()));
+        let list = self.elements[element]
+            .attributes
+            .entry(name.to_owned())
+            .or_insert(Value::List(Vec::new()));
         if let Value::List(items) = list {
             items.push(Value::Element(item));
         }
@@ -95,10 +103,22 @@ impl State {
 
     pub fn add(&mut self, parent: usize, role: &str, title: &str) -> usize {
         let id = self.elements.len();
-        let actions = if role.contains("Button") || role.contains("Item") { vec!["AXPress"] } else { Vec::new() };
-        self.elements.push(Element { pid: self.elements[parent].pid, actions, ..Element::default() });
+        let actions = if role.contains("Button") || role.contains("Item") {
+            vec!["AXPress"]
+        } else {
+            Vec::new()
+        };
+        self.elements.push(Element {
+            pid: self.elements[parent].pid,
+            actions,
+            ..Element::default()
+        });
         self.put(id, "AXRole", text(role));
-        self.put(id, if role == "AXStaticText" { "AXValue" } else { "AXTitle" }, text(title));
+        self.put(
+            id,
+            if role == "AXStaticText" { "AXValue" } else { "AXTitle" },
+            text(title),
+        );
         self.put(id, "AXParent", Value::Element(parent));
         self.frame(id, area(100, 100, 80, 20));
         self.append(parent, "AXChildren", id);
@@ -114,14 +134,23 @@ impl State {
         self.frame(window, frame);
         self.put(app, "AXFocusedWindow", Value::Element(window));
         self.append(app, "AXWindows", window);
-        self.processes.insert(pid, Process { name: name.into(), is_regular: true, launched: Some(1), bundle: None });
+        self.processes.insert(
+            pid,
+            Process {
+                name: name.into(),
+                is_regular: true,
+                launched: Some(1),
+                bundle: None,
+            },
+        );
         self.stacking.push((pid, frame));
         app
     }
 
     pub fn identify_as(&mut self, id: &str) {
         let path = PathBuf::from("/nowhere/Known.app");
-        self.bundles.insert(path.clone(), map([("CFBundleIdentifier", text(id))]));
+        self.bundles
+            .insert(path.clone(), map([("CFBundleIdentifier", text(id))]));
         self.processes.get_mut(&PID).unwrap().bundle = Some(path);
     }
 
@@ -138,7 +167,11 @@ impl State {
     }
 
     fn reach(&mut self, element: usize) -> AxResult<()> {
-        assert_ne!(self.elements[element].pid, std::process::id(), "AppKit would run off the main thread");
+        assert_ne!(
+            self.elements[element].pid,
+            std::process::id(),
+            "AppKit would run off the main thread"
+        );
         let fault = self.elements[element].fault;
         self.elapsed += Duration::from_micros(if fault == Some(AxError::NoReply) { 200_000 } else { 100 });
         fault.map_or(Ok(()), Err)
@@ -158,7 +191,10 @@ impl Fake {
 
 /// One app in front, with an empty window.
 pub fn mac_with_apps_in(folders: Vec<PathBuf>) -> Mac<Fake> {
-    let mut state = State { elements: vec![Element::default()], ..State::default() };
+    let mut state = State {
+        elements: vec![Element::default()],
+        ..State::default()
+    };
     state.add_app(PID, "Editor", area(0, 0, 800, 600));
     state.put(SYSTEM, "AXFocusedApplication", Value::Element(APP));
     state.session = map([]);
@@ -166,7 +202,13 @@ pub fn mac_with_apps_in(folders: Vec<PathBuf>) -> Mac<Fake> {
     let library = Library::from_checkout(concat!(env!("CARGO_MANIFEST_DIR"), "/../.."));
     let mut known: KnownApps = library.yaml(KnownApps::FILE).unwrap().read().unwrap();
     known.folders = folders;
-    Mac::new(Fake { state: Mutex::new(state), start: Instant::now() }, known)
+    Mac::new(
+        Fake {
+            state: Mutex::new(state),
+            start: Instant::now(),
+        },
+        known,
+    )
 }
 
 pub fn mac() -> Mac<Fake> {
@@ -200,7 +242,11 @@ impl Mac<Fake> {
 
     pub fn named(&self, name: &str) -> Control {
         let controls = self.screen().controls;
-        controls.iter().find(|it| it.name == name).unwrap_or_else(|| panic!("no {name} in {controls:#?}")).clone()
+        controls
+            .iter()
+            .find(|it| it.name == name)
+            .unwrap_or_else(|| panic!("no {name} in {controls:#?}"))
+            .clone()
     }
 
     pub fn take_log(&self) -> Vec<String> {
@@ -215,7 +261,9 @@ pub static GO: Permit = Permit(AtomicUsize::new(usize::MAX));
 
 impl InputGuard for Permit {
     fn proceed(&self) -> Result<()> {
-        let spent = self.0.fetch_update(Ordering::SeqCst, Ordering::SeqCst, |left| left.checked_sub(1));
+        let spent = self
+            .0
+            .fetch_update(Ordering::SeqCst, Ordering::SeqCst, |left| left.checked_sub(1));
         spent.map(drop).map_err(|_| Error::Halted)
     }
 }
@@ -236,7 +284,11 @@ impl System for Fake {
     }
 
     fn application(&self, pid: u32) -> usize {
-        self.state().elements.iter().position(|element| element.pid == pid).unwrap()
+        self.state()
+            .elements
+            .iter()
+            .position(|element| element.pid == pid)
+            .unwrap()
     }
 
     fn pid(&self, element: &usize) -> AxResult<u32> {
@@ -266,13 +318,13 @@ impl System for Fake {
         let text = state.get(*element, "PageText");
         let units: Vec<u16> = text.text().ok_or(AxError::Unsupported)?.encode_utf16().collect();
         match (name, about) {
-            ("AXStringForTextMarkerRange", Value::Span(from, to)) if from != to => {
-                Ok(Value::Text(String::from_utf16_lossy(&units[from[0].into()..to[0].into()])))
-            }
+            ("AXStringForTextMarkerRange", Value::Span(from, to)) if from != to => Ok(Value::Text(
+                String::from_utf16_lossy(&units[from[0].into()..to[0].into()]),
+            )),
             ("AXTextMarkerRangeForUIElement", Value::Element(_)) => Ok(Value::Span(vec![0], vec![units.len() as u8])),
-            ("AXTextMarkerForIndex", Value::Number(index)) => {
-                Ok(Value::Marker(vec![(index - state.get(*element, "Drift").number().unwrap_or(0.0)) as u8]))
-            }
+            ("AXTextMarkerForIndex", Value::Number(index)) => Ok(Value::Marker(vec![
+                (index - state.get(*element, "Drift").number().unwrap_or(0.0)) as u8,
+            ])),
             _ => Err(AxError::Unsupported),
         }
     }
@@ -280,7 +332,13 @@ impl System for Fake {
     fn actions(&self, element: &usize) -> AxResult<Value> {
         let mut state = self.state();
         state.reach(*element)?;
-        Ok(Value::List(state.elements[*element].actions.iter().map(|action| text(action)).collect()))
+        Ok(Value::List(
+            state.elements[*element]
+                .actions
+                .iter()
+                .map(|action| text(action))
+                .collect(),
+        ))
     }
 
     fn is_settable(&self, element: &usize, name: &str) -> AxResult<bool> {
@@ -312,18 +370,34 @@ impl System for Fake {
 
     fn element_at(&self, _: Point) -> AxResult<usize> {
         let hits = &mut self.state().hits;
-        if hits.len() > 1 { Ok(hits.remove(0)) } else { hits.first().copied().ok_or(AxError::Unsupported) }
+        if hits.len() > 1 {
+            Ok(hits.remove(0))
+        } else {
+            hits.first().copied().ok_or(AxError::Unsupported)
+        }
     }
 
     fn window_list(&self, _: bool) -> Value {
         let number = |number: i32| Value::Number(number.into());
         let entry = |layer, (pid, at): (u32, Rect)| {
             let sides = [("X", at.x), ("Y", at.y), ("Width", at.width), ("Height", at.height)];
-            let (bounds, owner) = (map(sides.map(|(name, side)| (name, number(side)))), Value::Number(pid.into()));
-            map([("kCGWindowLayer", number(layer)), ("kCGWindowOwnerPID", owner), ("kCGWindowBounds", bounds)])
+            let (bounds, owner) = (
+                map(sides.map(|(name, side)| (name, number(side)))),
+                Value::Number(pid.into()),
+            );
+            map([
+                ("kCGWindowLayer", number(layer)),
+                ("kCGWindowOwnerPID", owner),
+                ("kCGWindowBounds", bounds),
+            ])
         };
         let menu_bar = entry(24, (88, area(0, 0, 1440, 24)));
-        Value::List([menu_bar].into_iter().chain(self.state().stacking.iter().map(|it| entry(0, *it))).collect())
+        Value::List(
+            [menu_bar]
+                .into_iter()
+                .chain(self.state().stacking.iter().map(|it| entry(0, *it)))
+                .collect(),
+        )
     }
 
     fn session(&self) -> Value {
@@ -336,7 +410,10 @@ impl System for Fake {
 
     fn bundle(&self, path: &Path) -> Option<Bundle<usize>> {
         let info = self.state().bundles.get(path).cloned().unwrap_or_default();
-        Some(Bundle { shown_as: path.file_name()?.to_str()?.to_owned(), info })
+        Some(Bundle {
+            shown_as: path.file_name()?.to_str()?.to_owned(),
+            info,
+        })
     }
 
     fn displays(&self) -> Vec<Rect> {
@@ -349,14 +426,21 @@ impl System for Fake {
 
     fn translate(&self, codes: &[u16], flags: u64) -> Result<Vec<String>> {
         let keys = self.state().layout.get(&flags).copied().unwrap_or_default();
-        Ok(codes.iter().map(|code| keys.chars().nth((*code).into()).map(String::from).unwrap_or_default()).collect())
+        Ok(codes
+            .iter()
+            .map(|code| keys.chars().nth((*code).into()).map(String::from).unwrap_or_default())
+            .collect())
     }
 
     fn post(&self, event: &MacInput) -> Result<()> {
         let mut state = self.state();
         state.events.push(event.clone());
         match event {
-            MacInput::Mouse { action: MouseAction::Up(_), at, .. } => state.note(format!("click {},{}", at.x, at.y)),
+            MacInput::Mouse {
+                action: MouseAction::Up(_),
+                at,
+                ..
+            } => state.note(format!("click {},{}", at.x, at.y)),
             MacInput::Key { down: false, .. } => state.notify("key"),
             _ => {}
         }
@@ -376,7 +460,12 @@ impl System for Fake {
     /// As a Retina display would.
     fn capture(&self, area: Rect) -> Result<Vec<u8>> {
         let (width, height) = (area.width as u32 * 2, area.height as u32 * 2);
-        Image { width, height, rgb: vec![7; (width * height * 3) as usize] }.to_png()
+        Image {
+            width,
+            height,
+            rgb: vec![7; (width * height * 3) as usize],
+        }
+        .to_png()
     }
 
     fn now(&self) -> Instant {

@@ -26,7 +26,12 @@ fn strokes(mac: &Mac<Fake>) -> Vec<(u16, u64, Option<String>)> {
     let (mut held, mut pressed) = (Vec::new(), Vec::new());
     for event in std::mem::take(&mut mac.state().events) {
         match event {
-            MacInput::Key { code, flags, text, down: true } => {
+            MacInput::Key {
+                code,
+                flags,
+                text,
+                down: true,
+            } => {
                 held.push(code);
                 pressed.push((code, flags, text));
             }
@@ -49,7 +54,12 @@ fn a_press_is_one_click_once_the_hit_test_finds_the_control_or_its_label() {
 
 #[test]
 fn a_press_that_reports_failure_but_worked_is_sent_once() {
-    for report in [AxError::NoReply, AxError::Other(-25200), AxError::Stale, AxError::Unsupported] {
+    for report in [
+        AxError::NoReply,
+        AxError::Other(-25200),
+        AxError::Stale,
+        AxError::Unsupported,
+    ] {
         let (mac, button) = with_button();
         mac.state().elements[button].reports = Some(report);
         assert_eq!(mac.press(&mac.named("Send"), &GO), Ok(()));
@@ -74,13 +84,25 @@ fn nothing_is_pressed_once_the_target_is_not_as_chosen() {
         (|state, it| state.put(it, "AXTitle", text("Delete")), Error::Changed),
         (|state, it| state.put(it, "AXIdentifier", text("other")), Error::Changed),
         (|state, it| state.put(it, "AXValue", text("other")), Error::Changed),
-        (|state, it| state.put(it, "AXParent", Value::Element(WINDOW)), Error::Changed),
-        (|state, it| state.put(it, "AXEnabled", Value::Flag(false)), Error::Changed),
+        (
+            |state, it| state.put(it, "AXParent", Value::Element(WINDOW)),
+            Error::Changed,
+        ),
+        (
+            |state, it| state.put(it, "AXEnabled", Value::Flag(false)),
+            Error::Changed,
+        ),
         (|state, it| state.put(it - 1, "AXValue", text("Bob")), Error::Changed),
-        (|state, _| state.put(WINDOW, "AXDocument", text("file:///other")), Error::Changed),
+        (
+            |state, _| state.put(WINDOW, "AXDocument", text("file:///other")),
+            Error::Changed,
+        ),
         (|state, it| state.elements[it].fault = Some(AxError::Stale), Error::Gone),
         (|state, _| _ = state.add(WINDOW, "AXSheet", ""), Error::Covered),
-        (|state, _| state.hits = vec![state.add_app(PID + 1, "Other", area(0, 0, 9, 9)) + 1], Error::Covered),
+        (
+            |state, _| state.hits = vec![state.add_app(PID + 1, "Other", area(0, 0, 9, 9)) + 1],
+            Error::Covered,
+        ),
         (
             |state, _| {
                 let other = state.add_app(PID + 1, "Other", area(0, 0, 9, 9));
@@ -117,7 +139,10 @@ fn a_dialog_inside_a_page_covers_what_is_behind_it() {
 fn a_revoked_permit_stops_a_press_at_any_point() {
     for allowed in 0..6 {
         let (mac, _) = with_button();
-        assert_eq!(mac.press(&mac.named("Send"), &Permit(allowed.into())), Err(Error::Halted));
+        assert_eq!(
+            mac.press(&mac.named("Send"), &Permit(allowed.into())),
+            Err(Error::Halted)
+        );
         assert!(mac.take_log().is_empty());
     }
 }
@@ -147,7 +172,10 @@ fn text_goes_in_short_whole_pieces_with_no_modifier() {
     let line = format!("{}😀é", "a".repeat(19));
     mac.type_text(&mac.front(), &format!("{line}\r\nb"), &GO).unwrap();
     let typed = |text: &str| (0, 0, Some(text.to_owned()));
-    assert_eq!(strokes(&mac), [typed(&line[..19]), typed("😀é"), (0x24, 0, None), typed("b")]);
+    assert_eq!(
+        strokes(&mac),
+        [typed(&line[..19]), typed("😀é"), (0x24, 0, None), typed("b")]
+    );
 }
 
 #[test]
@@ -169,7 +197,10 @@ fn typing_stops_when_the_keys_would_go_elsewhere() {
         assert_eq!(strokes(&mac).len(), pieces, "{role}");
     }
     let (mac, _) = with_field("");
-    assert_eq!(mac.type_text(&mac.front(), &"x".repeat(60), &Permit(2.into())), Err(Error::Halted));
+    assert_eq!(
+        mac.type_text(&mac.front(), &"x".repeat(60), &Permit(2.into())),
+        Err(Error::Halted)
+    );
     assert_eq!(strokes(&mac).len(), 2);
 }
 
@@ -178,17 +209,30 @@ fn hotkeys_follow_the_layout() {
     let (mac, _) = with_field("");
     // Dvorak, going over to QWERTY under Command, with a digit that needs Shift as in French.
     mac.state().layout = [(0, "aoeu"), (COMMAND, "asdf"), (SHIFT, "AOEU1")].into();
-    let press = |chord: &str| mac.press_chord(&mac.front(), &chord.parse().unwrap(), &GO).map(|()| strokes(&mac));
+    let press = |chord: &str| {
+        mac.press_chord(&mac.front(), &chord.parse().unwrap(), &GO)
+            .map(|()| strokes(&mac))
+    };
     assert_eq!(press("command+s").unwrap(), [(0x37, COMMAND, None), (1, COMMAND, None)]);
     assert_eq!(press("control+e").unwrap().pop(), Some((2, CONTROL, None)));
     assert_eq!(press("command+1").unwrap().pop(), Some((4, COMMAND | SHIFT, None)));
     assert_eq!(press("ж").unwrap(), [(0, 0, Some("ж".into()))]);
-    assert_eq!(press("option+left").unwrap().pop(), Some((0x7B, OPTION | 0xA0_0000, None)));
-    assert_eq!(press("command+ж"), Err(Error::failed("this keyboard layout has no ж key")));
+    assert_eq!(
+        press("option+left").unwrap().pop(),
+        Some((0x7B, OPTION | 0xA0_0000, None))
+    );
+    assert_eq!(
+        press("command+ж"),
+        Err(Error::failed("this keyboard layout has no ж key"))
+    );
     assert!(mac.state().events.is_empty());
 
-    mac.press_chord(&mac.front(), &"playpause".parse().unwrap(), &GO).unwrap();
-    assert_eq!(mac.state().events, [true, false].map(|down| MacInput::Media { code: 16, down }));
+    mac.press_chord(&mac.front(), &"playpause".parse().unwrap(), &GO)
+        .unwrap();
+    assert_eq!(
+        mac.state().events,
+        [true, false].map(|down| MacInput::Media { code: 16, down })
+    );
 }
 
 #[test]
@@ -197,7 +241,13 @@ fn selections_are_converted_from_and_to_utf16() {
     let body = mac.named("Body");
     mac.select(&body, 2..4, &GO).unwrap();
     assert_eq!(mac.take_log(), ["AXSelectedTextRange = Range(3..6)"]);
-    assert_eq!(mac.text(body.id), Ok(Text { content: "a😀b😀c".into(), selection: 2..4 }));
+    assert_eq!(
+        mac.text(body.id),
+        Ok(Text {
+            content: "a😀b😀c".into(),
+            selection: 2..4
+        })
+    );
     assert_eq!(mac.select(&body, 2..6, &GO), Err(Error::Changed));
     mac.state().elements[field].ignores = vec!["AXSelectedTextRange"];
     assert_eq!(mac.select(&body, 0..1, &GO), Err(Error::Unsupported));
@@ -219,11 +269,18 @@ fn a_slider_that_ignores_writes_is_stepped() {
         mac.state().elements[slider].ignores = if ignores { vec!["AXValue"] } else { Vec::new() };
         mac.react(move |state, line| {
             if line == "AXIncrement Volume" {
-                state.put(slider, "AXValue", Value::Number(state.get(slider, "AXValue").number().unwrap() + stride));
+                state.put(
+                    slider,
+                    "AXValue",
+                    Value::Number(state.get(slider, "AXValue").number().unwrap() + stride),
+                );
             }
         });
         mac.set_number(&mac.named("Volume"), wanted, &GO).unwrap();
-        assert_eq!((mac.take_log().len() - 1, mac.named("Volume").range.unwrap().current), (steps, end));
+        assert_eq!(
+            (mac.take_log().len() - 1, mac.named("Volume").range.unwrap().current),
+            (steps, end)
+        );
     }
 }
 
@@ -233,15 +290,42 @@ fn no_button_goes_down_unless_the_hit_test_finds_what_was_judged() {
     let other = mac.add(WINDOW, "AXButton", "Delete all");
     let (judged, point) = (mac.named("Send"), Point { x: 140, y: 110 });
     let named = Spot::on(&judged, point);
-    let place = Spot { point, expected: Expected::Place { window: Some(mac.front().id), controls: vec![judged] } };
-    let is_down = |event: &MacInput| matches!(event, MacInput::Mouse { action: MouseAction::Down(_), .. });
+    let place = Spot {
+        point,
+        expected: Expected::Place {
+            window: Some(mac.front().id),
+            controls: vec![judged],
+        },
+    };
+    let is_down = |event: &MacInput| {
+        matches!(
+            event,
+            MacInput::Mouse {
+                action: MouseAction::Down(_),
+                ..
+            }
+        )
+    };
     for spot in [named, place] {
-        let click = Pointer::Click { at: spot.clone(), button: Button::Right, count: 1 };
-        for action in [click, Pointer::Drag { from: spot.clone(), to: spot }] {
+        let click = Pointer::Click {
+            at: spot.clone(),
+            button: Button::Right,
+            count: 1,
+        };
+        for action in [
+            click,
+            Pointer::Drag {
+                from: spot.clone(),
+                to: spot,
+            },
+        ] {
             for under in [other, send] {
                 mac.state().hits = vec![under];
                 assert_eq!(mac.point(action.clone(), &GO).is_ok(), under == send, "{action:?}");
-                assert_eq!(std::mem::take(&mut mac.state().events).iter().any(is_down), under == send);
+                assert_eq!(
+                    std::mem::take(&mut mac.state().events).iter().any(is_down),
+                    under == send
+                );
             }
         }
     }
@@ -258,13 +342,47 @@ fn a_pages_button_has_the_words_that_it_shows_as_its_caption() {
 #[test]
 fn pointer_actions_count_clicks_release_the_button_and_scroll_the_right_way() {
     let (mac, at, to) = (mac(), Point { x: 5, y: 5 }, Point { x: 65, y: 5 });
-    let events = |action| mac.point(action, &GO).map(|()| std::mem::take(&mut mac.state().events)).unwrap();
-    let up = |at, clicks| Some(MacInput::Mouse { action: MouseAction::Up(Button::Left), at, clicks });
+    let events = |action| {
+        mac.point(action, &GO)
+            .map(|()| std::mem::take(&mut mac.state().events))
+            .unwrap()
+    };
+    let up = |at, clicks| {
+        Some(MacInput::Mouse {
+            action: MouseAction::Up(Button::Left),
+            at,
+            clicks,
+        })
+    };
     let window = mac.window_at(at).unwrap().map(|it| it.id);
-    let place = |point| Spot { point, expected: Expected::Place { window, controls: Vec::new() } };
-    assert_eq!(events(Pointer::Click { at: place(at), button: Button::Left, count: 2 }).pop(), up(at, 2));
-    assert_eq!(events(Pointer::Drag { from: place(at), to: place(to) }).pop(), up(to, 1));
-    let wheel = [MacInput::Wheel { at, up: -3, left: 3 }, MacInput::Wheel { at, up: -3, left: 0 }];
+    let place = |point| Spot {
+        point,
+        expected: Expected::Place {
+            window,
+            controls: Vec::new(),
+        },
+    };
+    assert_eq!(
+        events(Pointer::Click {
+            at: place(at),
+            button: Button::Left,
+            count: 2
+        })
+        .pop(),
+        up(at, 2)
+    );
+    assert_eq!(
+        events(Pointer::Drag {
+            from: place(at),
+            to: place(to)
+        })
+        .pop(),
+        up(to, 1)
+    );
+    let wheel = [
+        MacInput::Wheel { at, up: -3, left: 3 },
+        MacInput::Wheel { at, up: -3, left: 0 },
+    ];
     assert_eq!(events(Pointer::Scroll { at, down: 2, right: -1 })[1..], wheel);
 }
 
@@ -273,8 +391,11 @@ fn only_a_clean_tap_of_the_chord_counts() {
     use Observed::{Flags, Press};
     let (mac, taps) = (mac(), Arc::new(AtomicUsize::new(0)));
     let counter = Arc::clone(&taps);
-    mac.watch_chord("control+option".parse().unwrap(), Box::new(move || _ = counter.fetch_add(1, Ordering::SeqCst)))
-        .unwrap();
+    mac.watch_chord(
+        "control+option".parse().unwrap(),
+        Box::new(move || _ = counter.fetch_add(1, Ordering::SeqCst)),
+    )
+    .unwrap();
     let (both, caps_lock) = (CONTROL | OPTION, 1 << 16);
     let cases: [(&[Observed], usize); 5] = [
         (&[Flags(CONTROL), Flags(both), Press, Flags(OPTION), Flags(0)], 0),
@@ -284,7 +405,9 @@ fn only_a_clean_tap_of_the_chord_counts() {
         (&[Flags(both | caps_lock), Flags(caps_lock)], 1),
     ];
     for (events, expected) in cases {
-        events.iter().for_each(|event| mac.state().observer.as_mut().unwrap()(*event));
+        events
+            .iter()
+            .for_each(|event| mac.state().observer.as_mut().unwrap()(*event));
         assert_eq!(taps.swap(0, Ordering::SeqCst), expected, "{events:?}");
     }
 }

@@ -49,8 +49,9 @@ fn a_value_of_any_type_in_any_slot_leaves_the_rest_readable() {
     ];
     use crate::node::{CONTENT, IDENTITY, MENU, STATE};
     for name in [IDENTITY, STATE, CONTENT, MENU, &["AXSelectedTextRange"]].concat() {
-        for (role, value) in
-            ["AXSlider", "AXTextArea", "AXGroup"].iter().flat_map(|role| odd.iter().map(move |it| (role, it)))
+        for (role, value) in ["AXSlider", "AXTextArea", "AXGroup"]
+            .iter()
+            .flat_map(|role| odd.iter().map(move |it| (role, it)))
         {
             let mac = mac();
             let strange = mac.add(WINDOW, role, "Strange");
@@ -80,8 +81,13 @@ fn a_stale_element_is_skipped_and_then_gone() {
 fn a_hung_app_is_named_and_costs_little_time() {
     let mac = mac();
     let window = mac.front();
-    mac.state().elements[APP..].iter_mut().for_each(|element| element.fault = Some(AxError::NoReply));
-    assert_eq!(mac.read(&window, ReadLimits::default()), Err(Error::Hung { app: "Editor".into() }));
+    mac.state().elements[APP..]
+        .iter_mut()
+        .for_each(|element| element.fault = Some(AxError::NoReply));
+    assert_eq!(
+        mac.read(&window, ReadLimits::default()),
+        Err(Error::Hung { app: "Editor".into() })
+    );
     assert_eq!(mac.front().app.name, "Editor");
     assert_eq!(mac.windows().unwrap()[0].bounds, window.bounds);
     assert!(mac.state().elapsed < Duration::from_secs(1));
@@ -115,8 +121,17 @@ fn limits_hold_and_the_focus_and_menus_are_still_read() {
     mac.put(APP, "AXMenuBar", Value::Element(bar));
     mac.add(bar, "AXMenuBarItem", "File");
 
-    let few = ReadLimits { nodes: 100, ..ReadLimits::default() };
-    for limits in [few, ReadLimits { time: Duration::from_millis(20), ..ReadLimits::default() }] {
+    let few = ReadLimits {
+        nodes: 100,
+        ..ReadLimits::default()
+    };
+    for limits in [
+        few,
+        ReadLimits {
+            time: Duration::from_millis(20),
+            ..ReadLimits::default()
+        },
+    ] {
         let (window, before) = (mac.front(), mac.state().reads);
         let screen = mac.read(&window, limits).unwrap();
         assert!(screen.truncated && screen.controls.len() <= 100 && mac.state().reads - before <= 100);
@@ -146,10 +161,20 @@ fn closed_menus_give_their_items_and_shortcuts() {
         mac.put(item, "AXMenuItemCmdModifiers", Value::Number(modifiers));
         let control = mac.named(title);
         assert_eq!(control.shortcut.as_deref(), shortcut);
-        assert_eq!((control.showing, control.bounds, control.parent), (false, None, Some(mac.named("File").id)));
+        assert_eq!(
+            (control.showing, control.bounds, control.parent),
+            (false, None, Some(mac.named("File").id))
+        );
     }
     mac.add(menu, "AXMenuItem", "");
-    assert_eq!(mac.screen().controls.iter().filter(|it| it.role == Role::MenuItem).count(), 5);
+    assert_eq!(
+        mac.screen()
+            .controls
+            .iter()
+            .filter(|it| it.role == Role::MenuItem)
+            .count(),
+        5
+    );
     mac.put(file, "AXSelected", Value::Flag(true));
     assert!(mac.named("Send").showing);
 }
@@ -157,7 +182,9 @@ fn closed_menus_give_their_items_and_shortcuts() {
 #[test]
 fn an_app_with_no_window_still_offers_its_menu_bar() {
     let mac = mac();
-    ["AXFocusedWindow", "AXWindows"].iter().for_each(|name| mac.put(APP, name, Value::Missing));
+    ["AXFocusedWindow", "AXWindows"]
+        .iter()
+        .for_each(|name| mac.put(APP, name, Value::Missing));
     let bar = mac.add(APP, "AXMenuBar", "");
     mac.put(APP, "AXMenuBar", Value::Element(bar));
     mac.add(bar, "AXMenuBarItem", "File");
@@ -211,7 +238,10 @@ fn terminals_are_known_by_their_app_or_their_web_class() {
     let mac = mac();
     let [shell, web] = ["Shell", "Web"].map(|name| mac.add(WINDOW, "AXTextArea", name));
     mac.put(web, "AXDOMClassList", Value::List(vec![text("xterm-helper-textarea")]));
-    assert_eq!([mac.named("Shell").role, mac.named("Web").role], [Role::TextField, Role::Terminal]);
+    assert_eq!(
+        [mac.named("Shell").role, mac.named("Web").role],
+        [Role::TextField, Role::Terminal]
+    );
     mac.state().identify_as("com.apple.Terminal");
     mac.put(shell, "AXValue", text(&format!("{}$ ls\n\n", "é".repeat(5000))));
     let shell = mac.named("Shell");
@@ -293,7 +323,10 @@ fn a_browser_that_needs_no_waking_is_left_alone() {
 #[test]
 fn a_window_with_nothing_to_show_is_opaque() {
     let mac = mac();
-    assert_eq!(mac.read(&mac.front(), ReadLimits::default()), Err(Error::Opaque { app: "Editor".into() }));
+    assert_eq!(
+        mac.read(&mac.front(), ReadLimits::default()),
+        Err(Error::Opaque { app: "Editor".into() })
+    );
 }
 
 #[test]
@@ -302,8 +335,13 @@ fn a_long_page_is_read_beyond_the_view_for_a_short_time_only() {
     let page = mac.add(WINDOW, "AXWebArea", "Page");
     for _ in 0..100 {
         let section = mac.add(page, "AXGroup", "");
-        let links: Vec<_> = (0..60).map(|_| mac.add(section, "AXLink", "Below")).chain([section]).collect();
-        links.into_iter().for_each(|link| mac.state().frame(link, area(0, 5000, 50, 20)));
+        let links: Vec<_> = (0..60)
+            .map(|_| mac.add(section, "AXLink", "Below"))
+            .chain([section])
+            .collect();
+        links
+            .into_iter()
+            .for_each(|link| mac.state().frame(link, area(0, 5000, 50, 20)));
     }
     mac.add(mac.add(page, "AXGroup", ""), "AXLink", "Here");
     let screen = mac.screen();

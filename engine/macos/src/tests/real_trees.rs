@@ -31,15 +31,32 @@ fn load_screen2ax(state: &mut State, element: usize, json: &Json, corner: (f64, 
         let (first, second) = json[key].as_str()?.split_once(';')?;
         first.parse::<f64>().ok().zip(second.parse::<f64>().ok())
     };
-    for (name, key) in [("AXTitle", "name"), ("AXDescription", "description"), ("AXValue", "value")] {
+    for (name, key) in [
+        ("AXTitle", "name"),
+        ("AXDescription", "description"),
+        ("AXValue", "value"),
+    ] {
         state.put(element, name, plain(&json[key]));
     }
     let position = pair("position").map(|(x, y)| (x + corner.0, y + corner.1));
-    state.put(element, "AXPosition", position.map_or(Value::Missing, |(x, y)| Value::Point(x, y)));
-    state.put(element, "AXSize", pair("size").map_or(Value::Missing, |(width, height)| Value::Size(width, height)));
+    state.put(
+        element,
+        "AXPosition",
+        position.map_or(Value::Missing, |(x, y)| Value::Point(x, y)),
+    );
+    state.put(
+        element,
+        "AXSize",
+        pair("size").map_or(Value::Missing, |(width, height)| Value::Size(width, height)),
+    );
     for child in json["children"].as_array().into_iter().flatten() {
         let id = state.add(element, child["role"].as_str().unwrap(), "");
-        load_screen2ax(state, id, child, if element == WINDOW { position.unwrap() } else { corner });
+        load_screen2ax(
+            state,
+            id,
+            child,
+            if element == WINDOW { position.unwrap() } else { corner },
+        );
     }
 }
 
@@ -53,11 +70,25 @@ fn a_chat_window_reads_as_a_person_sees_it() {
     let with_role = |role| screen.controls.iter().filter(move |control| control.role == role);
     let buttons = |name| with_role(Role::Button).filter(|control| control.name == name).count();
 
-    assert_eq!([buttons("Delete Chat"), buttons("Settings"), buttons("Arrow Up Circle")], [1, 1, 1]);
-    assert!(["AI Pro", "Help", "About"].iter().all(|name| with_role(Role::Row).any(|row| row.name == *name)));
-    assert_eq!(with_role(Role::TextField).filter(|field| field.editable && field.multiline).count(), 1);
+    assert_eq!(
+        [buttons("Delete Chat"), buttons("Settings"), buttons("Arrow Up Circle")],
+        [1, 1, 1]
+    );
+    assert!(
+        ["AI Pro", "Help", "About"]
+            .iter()
+            .all(|name| with_role(Role::Row).any(|row| row.name == *name))
+    );
+    assert_eq!(
+        with_role(Role::TextField)
+            .filter(|field| field.editable && field.multiline)
+            .count(),
+        1
+    );
     // Seven suggestions lie in a strip that is wider than its scroll area.
-    let suggestions = with_role(Role::Button).filter(|button| button.name.ends_with('.')).count();
+    let suggestions = with_role(Role::Button)
+        .filter(|button| button.name.ends_with('.'))
+        .count();
     assert!((1..7).contains(&suggestions), "{suggestions}");
     for control in &screen.controls {
         let bounds = control.bounds.unwrap();
@@ -65,8 +96,11 @@ fn a_chat_window_reads_as_a_person_sees_it() {
         assert_eq!(&mac.control(control.id).unwrap(), control);
     }
 
-    let inner =
-        mac.state().elements.iter().rposition(|it| it.attributes.get("AXDescription") == Some(&text("Pin Chat")));
+    let inner = mac
+        .state()
+        .elements
+        .iter()
+        .rposition(|it| it.attributes.get("AXDescription") == Some(&text("Pin Chat")));
     mac.state().hits = vec![inner.unwrap()];
     let pin = mac.named("Pin Chat");
     mac.press(&pin, &GO).unwrap();
@@ -88,13 +122,23 @@ fn real_windows_are_described_and_closed() {
         let mac = mac();
         mac.state().identify_as(json["Aero.App.appBundleId"].as_str().unwrap());
         mac.state().frame(WINDOW, area(0, 0, 0, 0));
-        json.as_object().unwrap().iter().for_each(|(name, value)| mac.put(WINDOW, name, plain(value)));
+        json.as_object()
+            .unwrap()
+            .iter()
+            .for_each(|(name, value)| mac.put(WINDOW, name, plain(value)));
         mac.put(WINDOW, "AXParent", Value::Element(APP));
         assert_eq!(json["AXCloseButton"]["AXSubrole"], "AXCloseButton");
-        mac.put(WINDOW, "AXCloseButton", Value::Element(mac.add(WINDOW, "AXButton", "close")));
+        mac.put(
+            WINDOW,
+            "AXCloseButton",
+            Value::Element(mac.add(WINDOW, "AXButton", "close")),
+        );
 
         let window = mac.front();
-        assert_eq!((window.title.as_str(), window.is_dialog, window.bounds.is_empty()), (title, false, false));
+        assert_eq!(
+            (window.title.as_str(), window.is_dialog, window.bounds.is_empty()),
+            (title, false, false)
+        );
         assert!(window.app.categories.iter().any(|it| it == category), "{file}");
         mac.arrange(&window, Arrangement::Close, &GO).unwrap();
         assert_eq!(mac.take_log(), ["AXPress close"]);

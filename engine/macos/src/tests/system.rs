@@ -19,13 +19,21 @@ fn apps_get_generic_names_and_categories_by_id_or_by_what_they_declare() {
     ] {
         let path = folder.path().join(path);
         std::fs::create_dir_all(&path).unwrap();
-        let (links, files) = (list("CFBundleURLSchemes", scheme), list("CFBundleTypeExtensions", extension));
-        let info =
-            map([("CFBundleIdentifier", text(id)), ("CFBundleURLTypes", links), ("CFBundleDocumentTypes", files)]);
+        let (links, files) = (
+            list("CFBundleURLSchemes", scheme),
+            list("CFBundleTypeExtensions", extension),
+        );
+        let info = map([
+            ("CFBundleIdentifier", text(id)),
+            ("CFBundleURLTypes", links),
+            ("CFBundleDocumentTypes", files),
+        ]);
         mac.state().bundles.insert(path, info);
     }
     let apps = mac.installed_apps().unwrap();
-    let shown = apps.iter().map(|app| format!("{}: {}: {}", app.name, app.aliases.join(","), app.categories.join(",")));
+    let shown = apps
+        .iter()
+        .map(|app| format!("{}: {}: {}", app.name, app.aliases.join(","), app.categories.join(",")));
     let expected = [
         "Surf: Web Browser: Network,WebBrowser",
         "TextEdit: Text Editor: Utility,TextEditor",
@@ -40,7 +48,12 @@ fn apps_get_generic_names_and_categories_by_id_or_by_what_they_declare() {
 #[test]
 fn only_web_and_mail_addresses_are_opened() {
     let mac = mac();
-    for url in ["-a Terminal", "file:///tmp/run.command", "/bin/sh", "HTTPS://example.test/a b"] {
+    for url in [
+        "-a Terminal",
+        "file:///tmp/run.command",
+        "/bin/sh",
+        "HTTPS://example.test/a b",
+    ] {
         let _ = mac.open_url(url, &GO);
     }
     assert_eq!(mac.take_log(), ["open HTTPS://example.test/a b"]);
@@ -50,14 +63,36 @@ fn only_web_and_mail_addresses_are_opened() {
 fn a_missing_permission_is_named_and_prompted_for_once() {
     let mac = mac();
     let window = mac.front();
-    mac.state().denied = [Permission::Accessibility, Permission::InputMonitoring, Permission::ScreenRecording].into();
-    let missing = |name: &str| Err(Error::NotPermitted { permission: name.into() });
+    mac.state().denied = [
+        Permission::Accessibility,
+        Permission::InputMonitoring,
+        Permission::ScreenRecording,
+    ]
+    .into();
+    let missing = |name: &str| {
+        Err(Error::NotPermitted {
+            permission: name.into(),
+        })
+    };
     assert_eq!(mac.front_window().map(drop), missing("Accessibility"));
     assert_eq!(mac.type_text(&window, "a", &GO), missing("Accessibility"));
-    assert_eq!(mac.point(Pointer::Move { to: Point::default() }, &GO), missing("Accessibility"));
+    assert_eq!(
+        mac.point(Pointer::Move { to: Point::default() }, &GO),
+        missing("Accessibility")
+    );
     assert_eq!(mac.screenshot().map(drop), missing("Screen Recording"));
-    assert_eq!(mac.watch_chord("shift".parse().unwrap(), Box::new(|| ())), missing("Input Monitoring"));
-    assert_eq!(mac.take_log(), ["request Accessibility", "request Screen Recording", "request Input Monitoring"]);
+    assert_eq!(
+        mac.watch_chord("shift".parse().unwrap(), Box::new(|| ())),
+        missing("Input Monitoring")
+    );
+    assert_eq!(
+        mac.take_log(),
+        [
+            "request Accessibility",
+            "request Screen Recording",
+            "request Input Monitoring"
+        ]
+    );
     assert!(mac.state().events.is_empty());
 }
 
@@ -71,7 +106,12 @@ fn cut_off_it_reads_nothing_and_sends_nothing() {
         mac.open_url("https://example.test/", &GO),
         mac.point(Pointer::Move { to: Point::default() }, &GO),
     ];
-    assert!(outcomes.iter().all(|outcome| matches!(outcome, Err(Error::NoDisplay { .. }))), "{outcomes:?}");
+    assert!(
+        outcomes
+            .iter()
+            .all(|outcome| matches!(outcome, Err(Error::NoDisplay { .. }))),
+        "{outcomes:?}"
+    );
     assert!(mac.take_log().is_empty() && mac.state().events.is_empty());
 }
 
@@ -83,9 +123,14 @@ fn the_front_app_falls_back_on_the_window_list_and_its_window_is_waited_for() {
     assert_eq!(mac.front().app.name, "Editor");
 
     mac.put(APP, "AXFrontmost", Value::Flag(false));
-    ["AXFocusedWindow", "AXWindows"].iter().for_each(|name| mac.put(other, name, Value::Missing));
+    ["AXFocusedWindow", "AXWindows"]
+        .iter()
+        .for_each(|name| mac.put(other, name, Value::Missing));
     mac.react(move |state, _| state.put(other, "AXMainWindow", Value::Element(other + 1)));
-    assert_eq!((mac.front().app.name, mac.front().title), ("Other".into(), "Untitled".into()));
+    assert_eq!(
+        (mac.front().app.name, mac.front().title),
+        ("Other".into(), "Untitled".into())
+    );
 }
 
 #[test]
@@ -96,8 +141,19 @@ fn windows_are_listed_from_the_front_with_sheets_as_dialogs() {
     mac.state().append(APP, "AXWindows", minimised);
     mac.add(WINDOW, "AXSheet", "Save");
     let windows = mac.windows().unwrap();
-    let listed: Vec<_> = windows.iter().map(|it| (it.title.as_str(), it.pid - PID, it.is_dialog)).collect();
-    assert_eq!(listed, [("Save", 0, true), ("Untitled", 0, false), ("Untitled", 1, false), ("Minimised", 0, false)]);
+    let listed: Vec<_> = windows
+        .iter()
+        .map(|it| (it.title.as_str(), it.pid - PID, it.is_dialog))
+        .collect();
+    assert_eq!(
+        listed,
+        [
+            ("Save", 0, true),
+            ("Untitled", 0, false),
+            ("Untitled", 1, false),
+            ("Minimised", 0, false)
+        ]
+    );
     assert_eq!(mac.front(), windows[0]);
 }
 
@@ -112,9 +168,14 @@ fn a_point_is_in_the_window_that_a_click_would_reach() {
     let dock_item = mac.add(other, "AXDockItem", "Bin");
     let owner = |x, hits: &[usize]| {
         mac.state().hits = hits.to_vec();
-        mac.window_at(Point { x, y: 50 }).unwrap().map(|window| (window.pid - PID, window.bounds.x))
+        mac.window_at(Point { x, y: 50 })
+            .unwrap()
+            .map(|window| (window.pid - PID, window.bounds.x))
     };
-    assert_eq!([owner(750, &[button]), owner(900, &[menu])], [Some((1, 700)), Some((0, 0))]);
+    assert_eq!(
+        [owner(750, &[button]), owner(900, &[menu])],
+        [Some((1, 700)), Some((0, 0))]
+    );
     assert_eq!([owner(750, &[dock_item]), owner(1250, &[])], [None, None]);
     // With no answer to the hit test, the window server's order decides.
     assert_eq!([owner(750, &[]), owner(900, &[])], [Some((0, 0)), Some((1, 700))]);
@@ -154,7 +215,13 @@ fn maximising_fills_the_usable_area_and_can_be_undone() {
     (0..2).for_each(|_| mac.arrange(&window, Arrangement::Maximize, &GO).unwrap());
     assert_eq!(mac.front().bounds, area(0, 25, 1440, 805));
     let log = mac.take_log();
-    assert_eq!([&log[0], &log[4]], ["AXEnhancedUserInterface = Flag(false)", "AXEnhancedUserInterface = Flag(true)"]);
+    assert_eq!(
+        [&log[0], &log[4]],
+        [
+            "AXEnhancedUserInterface = Flag(false)",
+            "AXEnhancedUserInterface = Flag(true)"
+        ]
+    );
     mac.arrange(&window, Arrangement::Restore, &GO).unwrap();
     assert_eq!(mac.front().bounds, window.bounds);
 }
@@ -164,7 +231,10 @@ fn a_screenshot_is_of_the_display_in_use_and_in_points() {
     let mac = mac();
     mac.state().displays = vec![area(-500, 0, 500, 500), area(0, 0, 64, 40)];
     let image = mac.screenshot().unwrap();
-    assert_eq!((mac.screen_bounds().unwrap(), image.width, image.height), (area(0, 0, 64, 40), 64, 40));
+    assert_eq!(
+        (mac.screen_bounds().unwrap(), image.width, image.height),
+        (area(0, 0, 64, 40), 64, 40)
+    );
 }
 
 #[test]
@@ -189,6 +259,9 @@ fn typing_stops_when_the_screen_locks() {
     let mac = mac();
     mac.react(|state, _| state.session = map([("CGSSessionScreenIsLocked", Value::Flag(true))]));
     assert_eq!(mac.type_text(&mac.front(), &"x".repeat(60), &GO), Err(Error::Locked));
-    assert_eq!(mac.point(Pointer::Move { to: Point::default() }, &GO), Err(Error::Locked));
+    assert_eq!(
+        mac.point(Pointer::Move { to: Point::default() }, &GO),
+        Err(Error::Locked)
+    );
     assert_eq!(mac.state().events.len(), 2);
 }

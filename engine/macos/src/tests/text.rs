@@ -12,7 +12,11 @@ fn with_draft(content: &str) -> (Mac<Fake>, usize) {
     mac.put(page, "AXValue", text(""));
     mac.put(page, "PageText", text(content));
     mac.put(page, "AXStartTextMarker", Value::Marker(vec![0]));
-    mac.put(page, "AXEndTextMarker", Value::Marker(vec![content.encode_utf16().count() as u8]));
+    mac.put(
+        page,
+        "AXEndTextMarker",
+        Value::Marker(vec![content.encode_utf16().count() as u8]),
+    );
     mac.put(page, SELECTED, Value::Span(vec![0], vec![0]));
     (mac, page)
 }
@@ -21,7 +25,13 @@ fn with_draft(content: &str) -> (Mac<Fake>, usize) {
 fn the_caret_of_an_editable_page_is_where_its_markers_say() {
     let (mac, page) = with_draft("😀 Yes\u{a0}\n\nAnn wrote:");
     let body = mac.named("message body");
-    assert_eq!(mac.text(body.id), Ok(Text { content: "😀 Yes \n\nAnn wrote:".into(), selection: 0..0 }));
+    assert_eq!(
+        mac.text(body.id),
+        Ok(Text {
+            content: "😀 Yes \n\nAnn wrote:".into(),
+            selection: 0..0
+        })
+    );
     // Selected backwards, and then with a value of the wrong type.
     for (selected, expected) in [(Value::Span(vec![6], vec![3]), 2..5), (text("x"), 18..18)] {
         mac.put(page, SELECTED, selected);
@@ -45,7 +55,10 @@ fn words_in_an_editable_page_are_selected_even_if_it_counts_positions_its_own_wa
 fn a_selection_that_a_page_ignores_is_an_error() {
     let (mac, page) = with_draft("Yes please");
     mac.state().elements[page].ignores = vec![SELECTED];
-    assert_eq!(mac.select(&mac.named("message body"), 0..3, &GO), Err(Error::Unsupported));
+    assert_eq!(
+        mac.select(&mac.named("message body"), 0..3, &GO),
+        Err(Error::Unsupported)
+    );
 }
 
 #[test]
@@ -58,7 +71,13 @@ fn an_editable_page_with_no_markers_gives_the_text_of_its_leaves() {
     }
     let body = mac.named("Message");
     assert!(body.editable);
-    assert_eq!(mac.text(body.id), Ok(Text { content: "Dear Ann,\nYes.".into(), selection: 14..14 }));
+    assert_eq!(
+        mac.text(body.id),
+        Ok(Text {
+            content: "Dear Ann,\nYes.".into(),
+            selection: 14..14
+        })
+    );
 }
 
 #[test]
@@ -70,5 +89,8 @@ fn the_recipients_in_an_address_field_are_labels_inside_it() {
     mac.put(token, "AXSubrole", text("AXTextAttachment"));
     mac.put(token, "AXValue", text("Ann Lee"));
     let recipient = mac.named("Ann Lee");
-    assert_eq!((recipient.role, recipient.editable, recipient.parent), (Role::Label, false, Some(mac.named("To:").id)));
+    assert_eq!(
+        (recipient.role, recipient.editable, recipient.parent),
+        (Role::Label, false, Some(mac.named("To:").id))
+    );
 }

@@ -38,10 +38,16 @@ impl Holder {
                 accept(&listener, &ended, &graph);
                 let _ = std::fs::remove_file(socket);
             };
-            io::Result::Ok((alive, thread::Builder::new().name("memory-socket".to_owned()).spawn(serve)?))
+            io::Result::Ok((
+                alive,
+                thread::Builder::new().name("memory-socket".to_owned()).spawn(serve)?,
+            ))
         };
         let serving = start().inspect_err(|error| log::warn!("other commands cannot reach the memory store: {error}"));
-        Self { serving: serving.ok(), graph }
+        Self {
+            serving: serving.ok(),
+            graph,
+        }
     }
 }
 
@@ -75,7 +81,10 @@ fn accept(listener: &UnixListener, ended: &UnixStream, graph: &Arc<MemoryGraph>)
             }
         }
         // A write is seen through. A reader asks again, of whoever holds the store next.
-        readers.iter().filter_map(Weak::upgrade).for_each(|reader| _ = reader.shutdown(Shutdown::Both));
+        readers
+            .iter()
+            .filter_map(Weak::upgrade)
+            .for_each(|reader| _ = reader.shutdown(Shutdown::Both));
     });
 }
 
@@ -93,8 +102,14 @@ fn answer(stream: &UnixStream, request: Result<LinkRequest>, graph: &Arc<MemoryG
     thread::scope(|scope| {
         let ((sender, replies), cancel) = (sync_channel(1), &cancel);
         scope.spawn(move || {
-            let sink = &mut |text: &str| sender.send(LinkReply::Text(text.to_owned())).map_err(|_| Error::Cancelled);
-            let _ = sender.send(LinkReply::Done(request.and_then(|request| request.answer(graph, cancel, sink))));
+            let sink = &mut |text: &str| {
+                sender
+                    .send(LinkReply::Text(text.to_owned()))
+                    .map_err(|_| Error::Cancelled)
+            };
+            let _ = sender.send(LinkReply::Done(
+                request.and_then(|request| request.answer(graph, cancel, sink)),
+            ));
         });
         loop {
             let reply = match replies.recv_timeout(SIGN_OF_LIFE_EVERY) {

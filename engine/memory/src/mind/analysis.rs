@@ -77,27 +77,42 @@ impl MemoryService {
         self.up_to_date();
         for origin in [Origin::Own, Origin::Seeded] {
             if let Some(analysis) = self.analysis(about, origin)? {
-                return Ok(Analysis { text: self.speak(&analysis), ..analysis });
+                return Ok(Analysis {
+                    text: self.speak(&analysis),
+                    ..analysis
+                });
             }
         }
-        Ok(Analysis { text: self.say("no_patterns", json!({ "about": about })), ..Analysis::default() })
+        Ok(Analysis {
+            text: self.say("no_patterns", json!({ "about": about })),
+            ..Analysis::default()
+        })
     }
 
     fn analysis(&self, about: Option<&str>, origin: Origin) -> Result<Option<Analysis>> {
         let (of_hubs, of_traits) = about.map_or(("leading-hubs", "leading-traits"), |_| ("hubs", "traits-about"));
         let hubs: Vec<Hub> = self.rows(of_hubs, &values([("index", iri(origin.index().as_str()))]))?;
-        let mut analysis = Analysis { is_seeded: origin == Origin::Seeded, ..Analysis::default() };
+        let mut analysis = Analysis {
+            is_seeded: origin == Origin::Seeded,
+            ..Analysis::default()
+        };
         let mut bound = values([("seeded", analysis.is_seeded.into())]);
         if let Some(about) = about {
-            let Some(hub) = self.named(about, &hubs) else { return Ok(None) };
+            let Some(hub) = self.named(about, &hubs) else {
+                return Ok(None);
+            };
             analysis.clusters.extend(self.cluster(&hub.node, &hub.name, origin)?);
             bound.insert("node".to_owned(), iri(&hub.node));
         } else {
-            let Some(history) = self.cluster(HISTORY.as_str(), "", origin)? else { return Ok(None) };
+            let Some(history) = self.cluster(HISTORY.as_str(), "", origin)? else {
+                return Ok(None);
+            };
             analysis.history = Some(history);
             bound.insert("sureFrom".to_owned(), self.rules().sure_from.into());
             for topic in hubs.iter().filter(|hub| hub.class == TOPIC.as_str()).take(CLUSTERS) {
-                analysis.clusters.extend(self.cluster(&topic.node, &topic.name, origin)?);
+                analysis
+                    .clusters
+                    .extend(self.cluster(&topic.node, &topic.name, origin)?);
             }
             analysis.hubs = hubs.into_iter().take(HUBS).collect();
         }
@@ -122,8 +137,10 @@ impl MemoryService {
     /// The hub of just this name, or of its singular or its topic; failing those, the largest that has it in its name.
     fn named<'a>(&self, about: &str, hubs: &'a [Hub]) -> Option<&'a Hub> {
         let said = [Some(about), about.strip_suffix('s')].into_iter().flatten();
-        let names: Vec<_> =
-            said.chain(self.rules().topics_in(about).map(String::as_str)).filter_map(KeyPhrase::new).collect();
+        let names: Vec<_> = said
+            .chain(self.rules().topics_in(about).map(String::as_str))
+            .filter_map(KeyPhrase::new)
+            .collect();
         let first = |fits: fn(&KeyPhrase, &str) -> bool| {
             names.iter().find_map(|it| hubs.iter().find(|hub| fits(it, &hub.name)))
         };
@@ -132,16 +149,40 @@ impl MemoryService {
 
     fn cluster(&self, node: &str, name: &str, origin: Origin) -> Result<Option<Cluster>> {
         let bound = values([("index", iri(origin.index().as_str())), ("node", iri(node))]);
-        let (cluster, company) = (self.rows::<Cluster>("cluster", &bound)?.pop(), self.rows("company", &bound)?);
-        Ok(cluster.map(|cluster| Cluster { name: name.to_owned(), company, ..cluster }))
+        let (cluster, company) = (
+            self.rows::<Cluster>("cluster", &bound)?.pop(),
+            self.rows("company", &bound)?,
+        );
+        Ok(cluster.map(|cluster| Cluster {
+            name: name.to_owned(),
+            company,
+            ..cluster
+        }))
     }
 
     fn speak(&self, analysis: &Analysis) -> String {
-        let Analysis { is_seeded, history, hubs, clusters, routine, sure, guesses, .. } = analysis;
+        let Analysis {
+            is_seeded,
+            history,
+            hubs,
+            clusters,
+            routine,
+            sure,
+            guesses,
+            ..
+        } = analysis;
         let mut sentences = vec![self.say("patterns_whose", json!({ "is_seeded": is_seeded }))];
-        sentences.extend(history.iter().map(|history| self.say("patterns_cluster", json!(history))));
+        sentences.extend(
+            history
+                .iter()
+                .map(|history| self.say("patterns_cluster", json!(history))),
+        );
         sentences.push(self.say("patterns_hubs", json!({ "hubs": hubs })));
-        sentences.extend(clusters.iter().map(|cluster| self.say("patterns_cluster", json!(cluster))));
+        sentences.extend(
+            clusters
+                .iter()
+                .map(|cluster| self.say("patterns_cluster", json!(cluster))),
+        );
         for (heading, beliefs) in [("routine", routine), ("sure", sure), ("guesses", guesses)] {
             let values = json!({ "heading": heading, "beliefs": beliefs, "sure_from": self.rules().sure_from });
             sentences.push(self.say("patterns_beliefs", values));

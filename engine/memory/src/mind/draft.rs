@@ -45,9 +45,17 @@ impl MemoryService {
         let stance = |habit: &Habit| self.autonomy.stance(habit.confidence, &contact);
         let (mut followed, mut remarks) = (Vec::new(), Vec::new());
         for (kind, said) in [("greeting", &own.greeting), ("sign_off", &own.sign_off)] {
-            let surest = |personal| habits.iter().find(|habit| habit.kind == kind && habit.personal == personal);
-            let habit = surest(true).filter(|habit| stance(habit) != Stance::Ask).or(surest(false));
-            let Some(habit) = habit.filter(|habit| said.is_empty() && !habit.value.is_empty()) else { continue };
+            let surest = |personal| {
+                habits
+                    .iter()
+                    .find(|habit| habit.kind == kind && habit.personal == personal)
+            };
+            let habit = surest(true)
+                .filter(|habit| stance(habit) != Stance::Ask)
+                .or(surest(false));
+            let Some(habit) = habit.filter(|habit| said.is_empty() && !habit.value.is_empty()) else {
+                continue;
+            };
             match stance(habit) {
                 Stance::Act => followed.push(habit),
                 Stance::Offer => remarks.push(self.say("offer", json!({ "kind": kind, "value": habit.value }))),
@@ -59,7 +67,11 @@ impl MemoryService {
         if let Some(writer) = self.writer().filter(|_| keepable(words).is_some()) {
             let is_for_model =
                 |it: &&Habit| !["greeting", "sign_off"].contains(&&*it.kind) && stance(it) == Stance::Act;
-            let shown: Vec<_> = followed.iter().copied().chain(habits.iter().filter(is_for_model)).collect();
+            let shown: Vec<_> = followed
+                .iter()
+                .copied()
+                .chain(habits.iter().filter(is_for_model))
+                .collect();
             let material = json!({
                 "to": contact.name,
                 "subject": keepable(topic),
@@ -77,16 +89,29 @@ impl MemoryService {
         }
 
         let because = followed.iter().map(|habit| habit.r#trait.clone()).collect();
-        let decision = RecordedDecision { kind: "draft".to_owned(), person: to.to_owned(), because, guesses };
-        Draft { decision: self.decide(decision, Some((text.clone(), words.to_owned()))), text, guesses, remarks }
+        let decision = RecordedDecision {
+            kind: "draft".to_owned(),
+            person: to.to_owned(),
+            because,
+            guesses,
+        };
+        Draft {
+            decision: self.decide(decision, Some((text.clone(), words.to_owned()))),
+            text,
+            guesses,
+            remarks,
+        }
     }
 
     /// The habits that bear on a reply to this person, and the latest replies to them.
     fn way_of_writing(&self, to: &str) -> Result<(Vec<Habit>, Vec<Value>)> {
         let node = self.up_to_date().identify(&[to.to_owned()])?.pop().flatten();
         let recipient = values([("recipient", iri(node.as_deref().unwrap_or("urn:sayso:nobody")))]);
-        let earlier =
-            self.memory.traverse("phrasing", &recipient)?.into_iter().filter_map(|mut row| row.remove("reply"));
+        let earlier = self
+            .memory
+            .traverse("phrasing", &recipient)?
+            .into_iter()
+            .filter_map(|mut row| row.remove("reply"));
         Ok((self.rows("style", &recipient)?, earlier.collect()))
     }
 
@@ -105,8 +130,17 @@ impl MemoryService {
     fn reword(&self, writer: &dyn Writer, material: &Value, words: &str) -> Result<WrittenDraft, String> {
         let written: WrittenDraft = self.ask_model(writer, "draft", material)?;
         // A typed line break counts as Return.
-        let text = written.text.replace(char::is_control, " ").split_whitespace().collect::<Vec<_>>().join(" ");
+        let text = written
+            .text
+            .replace(char::is_control, " ")
+            .split_whitespace()
+            .collect::<Vec<_>>()
+            .join(" ");
         let fits = (1..=words.chars().count() + MODEL_ADDS_AT_MOST).contains(&text.chars().count());
-        if fits { Ok(WrittenDraft { text, ..written }) } else { Err(self.say("model_garbled", json!({}))) }
+        if fits {
+            Ok(WrittenDraft { text, ..written })
+        } else {
+            Err(self.say("model_garbled", json!({})))
+        }
     }
 }

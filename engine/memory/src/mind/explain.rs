@@ -33,14 +33,23 @@ impl MemoryService {
         let Some(step) = self.up_to_date().latest("last-step", &wanted, 1)?.pop() else {
             return match kind {
                 Some(_) => self.explain(None),
-                None => Ok(Explanation { text: self.say("nothing_done", json!({})), ..Explanation::default() }),
+                None => Ok(Explanation {
+                    text: self.say("nothing_done", json!({})),
+                    ..Explanation::default()
+                }),
             };
         };
         let Some(decision) = step.get("decision").and_then(Value::as_str) else {
-            return Ok(Explanation { text: self.say("why_asked", step.into()), ..Explanation::default() });
+            return Ok(Explanation {
+                text: self.say("why_asked", step.into()),
+                ..Explanation::default()
+            });
         };
         let reasons: Vec<Reason> = self.rows("why", &values([("decision", iri(decision))]))?;
-        let opening = self.say("why_decided", json!({ "step": step, "has_reasons": !reasons.is_empty() }));
+        let opening = self.say(
+            "why_decided",
+            json!({ "step": step, "has_reasons": !reasons.is_empty() }),
+        );
         let sentences = reasons.iter().map(|reason| {
             let latest = reason.latest.to_zoned(TimeZone::system());
             let mut people: Vec<_> = reason.people.lines().filter(|name| !name.is_empty()).collect();
@@ -57,7 +66,11 @@ impl MemoryService {
         });
         Ok(Explanation {
             text: [opening].into_iter().chain(sentences).collect::<Vec<_>>().join(" "),
-            observations: reasons.iter().flat_map(|reason| reason.observations.lines()).map(str::to_owned).collect(),
+            observations: reasons
+                .iter()
+                .flat_map(|reason| reason.observations.lines())
+                .map(str::to_owned)
+                .collect(),
         })
     }
 }

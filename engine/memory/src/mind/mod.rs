@@ -108,7 +108,12 @@ impl MemoryService {
     fn decide(&self, decision: RecordedDecision, draft: Option<(String, String)>) -> Option<String> {
         let person = Contact::parse(&decision.person);
         let node = self.remember(decision)?;
-        *self.decided.lock() = Some(Decided { node: node.clone(), at: Timestamp::now(), person, draft });
+        *self.decided.lock() = Some(Decided {
+            node: node.clone(),
+            at: Timestamp::now(),
+            person,
+            draft,
+        });
         Some(node)
     }
 
@@ -132,7 +137,10 @@ impl MemoryService {
             *score += standing.score;
             *reason = reason.take().or(standing.r#trait);
         }
-        Ok(nodes.iter().map(|node| node.as_ref().map(|node| scores[node].clone()).unwrap_or_default()).collect())
+        Ok(nodes
+            .iter()
+            .map(|node| node.as_ref().map(|node| scores[node].clone()).unwrap_or_default())
+            .collect())
     }
 
     /// Asks the configured model, if there is one, for traits that the latest actions show.
@@ -141,7 +149,9 @@ impl MemoryService {
         let Some(writer) = self.writer() else { return };
         let propose = || -> anyhow::Result<()> {
             let material = json!({ "actions": self.recent(SHOWN_TO_MODEL)? });
-            let proposals: Proposals = self.ask_model(&*writer, "propose", &material).map_err(anyhow::Error::msg)?;
+            let proposals: Proposals = self
+                .ask_model(&*writer, "propose", &material)
+                .map_err(anyhow::Error::msg)?;
             // The run may have ended, and closed the store, while the model thought.
             if self.scribe.is_heeded() {
                 self.memory.consider(proposals.traits)?;
@@ -180,7 +190,15 @@ impl Recall for MemoryService {
         if let Some(&first) = order.first() {
             let because = Vec::from_iter(standings[first].1.clone());
             let (kind, person) = ("rank".to_owned(), people[first].clone());
-            self.decide(RecordedDecision { kind, person, guesses: because.len(), because }, None);
+            self.decide(
+                RecordedDecision {
+                    kind,
+                    person,
+                    guesses: because.len(),
+                    because,
+                },
+                None,
+            );
         }
         order
     }

@@ -41,16 +41,32 @@ impl MemoryService {
         let text = |name: &str| fact(name).and_then(Value::as_str);
         let kept = |name: &str| -> Vec<String> {
             let all = fact(name).map(|it| it.as_array().map_or(std::slice::from_ref(it), Vec::as_slice));
-            all.into_iter().flatten().filter_map(Value::as_str).filter_map(keepable).collect()
+            all.into_iter()
+                .flatten()
+                .filter_map(Value::as_str)
+                .filter_map(keepable)
+                .collect()
         };
         let is_secret = fact("secret") == Some(&json!(true)) || outcome.call.args.values().any(|arg| arg == MASK);
-        let request = occasion.request.as_deref().filter(|_| !is_secret).and_then(|said| self.public_part(said));
-        let clues: Vec<_> = [request.as_deref(), text("command"), text("control")].into_iter().flatten().collect();
-        let topics = kept("topic").into_iter().chain(self.rules().topics_in(&clues.join(" ")).cloned()).collect();
+        let request = occasion
+            .request
+            .as_deref()
+            .filter(|_| !is_secret)
+            .and_then(|said| self.public_part(said));
+        let clues: Vec<_> = [request.as_deref(), text("command"), text("control")]
+            .into_iter()
+            .flatten()
+            .collect();
+        let topics = kept("topic")
+            .into_iter()
+            .chain(self.rules().topics_in(&clues.join(" ")).cloned())
+            .collect();
 
         let (people, reply) = (kept("person"), text("reply").map(str::trim).filter(|_| !is_secret));
         let is_carried_out = |decided: &Decided| {
-            let is_for_them = people.iter().any(|person| Contact::parse(person).may_be(&decided.person));
+            let is_for_them = people
+                .iter()
+                .any(|person| Contact::parse(person).may_be(&decided.person));
             let is_the_draft = reply.is_some() && decided.draft.as_ref().map(|draft| &*draft.0) == reply;
             let is_of_this_request = occasion.asked_at.is_some_and(|asked_at| asked_at <= decided.at);
             is_the_draft || (is_for_them && is_of_this_request)
@@ -87,7 +103,10 @@ impl MemoryService {
 
     /// What Sayso itself added is no evidence for a habit, or every guess would prove itself. A no counts against it.
     fn reply(&self, reply: &str, dictated: &str, status: Status, occasion: &TurnContext) -> SentReply {
-        let (whole, own) = (WritingStyle::of(reply, self.rules()), WritingStyle::of(dictated, self.rules()));
+        let (whole, own) = (
+            WritingStyle::of(reply, self.rules()),
+            WritingStyle::of(dictated, self.rules()),
+        );
         let is_sent = matches!(status, Status::Done | Status::Unknown);
         let shown =
             |whole: String, own: String| if whole == own { is_sent } else { occasion.is_declined }.then_some(own);

@@ -15,7 +15,10 @@ impl WritingStyle {
     pub fn of(reply: &str, rules: &MemoryRules) -> Self {
         let words = plain(reply);
         // A signature may follow the sign-off, on a line of its own or after a comma.
-        let unsigned = reply.trim().rsplit_once(['\n', ',']).filter(|(_, name)| split(name).len() <= 2);
+        let unsigned = reply
+            .trim()
+            .rsplit_once(['\n', ','])
+            .filter(|(_, name)| split(name).len() <= 2);
         let ending = |text: &str| longest(&rules.sign_offs, &plain(text), <[String]>::ends_with);
         Self {
             greeting: longest(&rules.greetings, &words, <[String]>::starts_with).unwrap_or_default(),
@@ -26,7 +29,10 @@ impl WritingStyle {
 
 /// The longest of the phrases that `words` has, with a capital letter.
 fn longest(phrases: &[String], words: &[String], has: fn(&[String], &[String]) -> bool) -> Option<String> {
-    let phrase = phrases.iter().filter(|phrase| has(words, &plain(phrase))).max_by_key(|phrase| phrase.len())?;
+    let phrase = phrases
+        .iter()
+        .filter(|phrase| has(words, &plain(phrase)))
+        .max_by_key(|phrase| phrase.len())?;
     let mut letters = phrase.chars();
     Some(letters.next()?.to_uppercase().chain(letters).collect())
 }

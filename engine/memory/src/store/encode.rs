@@ -24,12 +24,21 @@ pub struct Encoder<'a> {
 /// Their node, if they are known. A name does not make someone the owner of another's address.
 pub fn find_person(store: &Store, contact: &Contact, origin: Origin) -> Result<Option<NamedNode>> {
     let by_name = subjects(store, NAME, LiteralRef::from(contact.name.as_str()));
-    let by_address = contact.address.iter().flat_map(|it| subjects(store, ADDRESS, LiteralRef::from(it.as_str())));
-    for node in by_address.chain([Ok(origin.node("person", &contact.name.to_lowercase()))]).chain(by_name) {
+    let by_address = contact
+        .address
+        .iter()
+        .flat_map(|it| subjects(store, ADDRESS, LiteralRef::from(it.as_str())));
+    for node in by_address
+        .chain([Ok(origin.node("person", &contact.name.to_lowercase()))])
+        .chain(by_name)
+    {
         let node = node?;
         let known = Description::of(store, &node)?;
         let addresses: Vec<_> = known.all(ADDRESS).filter_map(super::quads::text_of).collect();
-        let fits = contact.address.as_deref().is_none_or(|it| addresses.is_empty() || addresses.contains(&it));
+        let fits = contact
+            .address
+            .as_deref()
+            .is_none_or(|it| addresses.is_empty() || addresses.contains(&it));
         if fits && known.is_a(PERSON) && known.origin() == origin {
             return Ok(Some(node));
         }
@@ -48,7 +57,13 @@ pub fn logged_node(entry: &MemoryEntry, origin: Origin) -> Option<NamedNode> {
 
 impl<'a> Encoder<'a> {
     pub fn new(store: &'a Store, origin: Origin) -> Self {
-        Self { store, origin, changes: Changes::default(), present: HashSet::new(), people: HashMap::new() }
+        Self {
+            store,
+            origin,
+            changes: Changes::default(),
+            present: HashSet::new(),
+            people: HashMap::new(),
+        }
     }
 
     pub fn encode(&mut self, entry: &MemoryEntry) -> Result<()> {
@@ -61,13 +76,19 @@ impl<'a> Encoder<'a> {
     }
 
     fn add<T: Into<Term>>(&mut self, node: &NamedNode, predicate: NamedNodeRef, objects: impl IntoIterator<Item = T>) {
-        self.changes.added.extend(objects.into_iter().map(|object| quad(node, predicate, object)));
+        self.changes
+            .added
+            .extend(objects.into_iter().map(|object| quad(node, predicate, object)));
     }
 
     fn declare(&mut self, node: &NamedNode, class: NamedNodeRef, at: Option<&str>) {
         self.add(node, TYPE, [class]);
         self.add(node, AT, at.map(date_time));
-        self.add(node, SEEDED, (self.origin == Origin::Seeded).then_some(Literal::from(true)));
+        self.add(
+            node,
+            SEEDED,
+            (self.origin == Origin::Seeded).then_some(Literal::from(true)),
+        );
     }
 
     fn named(&mut self, class: NamedNodeRef, kind: &str, name: &str) -> Result<NamedNode> {
@@ -118,15 +139,26 @@ impl<'a> Encoder<'a> {
         self.add(node, OUTCOME, [Literal::from(&*observation.outcome)]);
         self.add(node, APPROVED, observation.approved.map(Literal::from));
         self.add(node, REQUEST, observation.request.as_deref().map(Literal::from));
-        self.add(node, ASKED_AT, observation.asked_at.map(|at| date_time(&local_date_time(at))));
+        self.add(
+            node,
+            ASKED_AT,
+            observation.asked_at.map(|at| date_time(&local_date_time(at))),
+        );
         self.add(node, WORKFLOW, observation.workflow.as_deref().map(Literal::from));
-        let app = observation.app.as_ref().map(|app| self.named(APP, "app", app)).transpose()?;
+        let app = observation
+            .app
+            .as_ref()
+            .map(|app| self.named(APP, "app", app))
+            .transpose()?;
         self.add(node, IN_APP, app);
         for topic in &observation.topics {
             let topic = self.named(TOPIC, "topic", topic)?;
             self.add(node, ABOUT, [topic]);
         }
-        observation.people.iter().try_for_each(|person| self.involve(node, person))?;
+        observation
+            .people
+            .iter()
+            .try_for_each(|person| self.involve(node, person))?;
         if let Some(reply) = &observation.reply {
             self.add(node, REPLY, reply.text.as_deref().map(Literal::from));
             self.add(node, WORDS, [Literal::from(reply.words as i64)]);
@@ -157,7 +189,12 @@ impl<'a> Encoder<'a> {
             }
             MemoryNote::CalendarEntry { title, when } => {
                 let Some(title) = keepable(title) else { return Ok(()) };
-                let node = self.afresh(CALENDAR_ENTRY, "calendar", [&title, &format!("{} {when}", &at[..10])], at)?;
+                let node = self.afresh(
+                    CALENDAR_ENTRY,
+                    "calendar",
+                    [&title, &format!("{} {when}", &at[..10])],
+                    at,
+                )?;
                 self.add(&node, NAME, [Literal::from(title)]);
                 self.add(&node, WHEN, keepable(when).map(Literal::from));
             }
@@ -166,7 +203,11 @@ impl<'a> Encoder<'a> {
                 self.add(&node, NAME, [Literal::from(&**name)]);
                 self.add(&node, VALUE, keepable(value).map(Literal::from));
             }
-            MemoryNote::WorkflowRun { workflow, started, outcome } => {
+            MemoryNote::WorkflowRun {
+                workflow,
+                started,
+                outcome,
+            } => {
                 let at = local_date_time(*started);
                 let node = self.afresh(WORKFLOW_RUN, "run", [workflow, &started.to_string()], &at)?;
                 self.add(&node, NAME, [Literal::from(&**workflow)]);
@@ -182,7 +223,9 @@ impl<'a> Encoder<'a> {
         if self.present.insert(node.clone()) {
             self.changes.removed.extend(Description::of(self.store, &node)?.0);
         } else {
-            self.changes.added.retain(|quad| quad.subject.as_ref() != node.as_ref().into());
+            self.changes
+                .added
+                .retain(|quad| quad.subject.as_ref() != node.as_ref().into());
         }
         self.declare(&node, class, Some(at));
         Ok(node)

@@ -49,7 +49,11 @@ impl Folder {
         };
         let manifest: Value = match std::fs::read(self.0.join(MANIFEST)) {
             Err(error) if error.kind() == ErrorKind::NotFound => {
-                return if self.graphs()?.is_empty() { Ok(None) } else { Err(damaged()) };
+                return if self.graphs()?.is_empty() {
+                    Ok(None)
+                } else {
+                    Err(damaged())
+                };
             }
             bytes => serde_json::from_slice(&bytes?).map_err(|_| damaged())?,
         };
@@ -106,11 +110,18 @@ impl Folder {
 
     fn graphs(&self) -> Result<Vec<PathBuf>> {
         let entries = std::fs::read_dir(&self.0)?.collect::<Result<Vec<_>, _>>()?;
-        let graphs = entries.iter().filter(|entry| entry.file_name().as_encoded_bytes().starts_with(b"graph-"));
+        let graphs = entries
+            .iter()
+            .filter(|entry| entry.file_name().as_encoded_bytes().starts_with(b"graph-"));
         Ok(graphs.map(|entry| entry.path()).collect())
     }
 }
 
 fn private_file(path: &Path) -> std::io::Result<File> {
-    OpenOptions::new().write(true).create(true).truncate(true).mode(0o600).open(path)
+    OpenOptions::new()
+        .write(true)
+        .create(true)
+        .truncate(true)
+        .mode(0o600)
+        .open(path)
 }

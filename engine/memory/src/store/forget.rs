@@ -108,12 +108,19 @@ fn survey_by_type(store: &Store) -> Result<Survey> {
             _ => &mut survey.others,
         } += 1;
     }
-    Ok(Survey { others: survey.others.max(usize::from(survey.is_empty())), ..survey })
+    Ok(Survey {
+        others: survey.others.max(usize::from(survey.is_empty())),
+        ..survey
+    })
 }
 
 impl<'a> Doomed<'a> {
     fn find(store: &'a Store, subject: &Subject) -> Result<Self> {
-        let mut doomed = Self { store, nodes: HashSet::new(), survey: Survey::default() };
+        let mut doomed = Self {
+            store,
+            nodes: HashSet::new(),
+            survey: Survey::default(),
+        };
         match subject {
             Subject::Request(node) => doomed.add_request(&NamedNode::new_unchecked(node))?,
             Subject::About(name) => doomed.add_mentions(name)?,
@@ -128,7 +135,10 @@ impl<'a> Doomed<'a> {
             doomed.survey.observations += usize::from(is_a(store, &node, OBSERVATION)?);
             doomed.survey.traits += usize::from(is_a(store, &node, TRAIT)?);
         }
-        doomed.survey.others = doomed.nodes.len().saturating_sub(doomed.survey.observations + doomed.survey.traits);
+        doomed.survey.others = doomed
+            .nodes
+            .len()
+            .saturating_sub(doomed.survey.observations + doomed.survey.traits);
         Ok(doomed)
     }
 
@@ -152,7 +162,10 @@ impl<'a> Doomed<'a> {
     fn add_request(&mut self, node: &NamedNode) -> Result<()> {
         let (store, one) = (self.store, Description::of(self.store, node)?);
         self.add_all(one.is_a(OBSERVATION).then(|| Ok(node.clone())).into_iter())?;
-        self.add_all(one.all(ASKED_AT).flat_map(|asked_at| subjects(store, ASKED_AT, asked_at)))?;
+        self.add_all(
+            one.all(ASKED_AT)
+                .flat_map(|asked_at| subjects(store, ASKED_AT, asked_at)),
+        )?;
         let mut times = Vec::from_iter(one.time(ASKED_AT));
         for node in self.named_nodes() {
             let observation = Description::of(store, &node)?;
@@ -170,7 +183,11 @@ impl<'a> Doomed<'a> {
         self.survey.names.push(name.to_owned());
         for node in subjects(self.store, TYPE, PERSON) {
             let person = Description::of(self.store, &node?)?;
-            let names: Vec<_> = person.all(NAME).chain(person.all(ADDRESS)).filter_map(text_of).collect();
+            let names: Vec<_> = person
+                .all(NAME)
+                .chain(person.all(ADDRESS))
+                .filter_map(text_of)
+                .collect();
             if names.iter().any(|name| given.is_in(name)) {
                 self.survey.people.extend(person.text(NAME).map(str::to_owned));
                 self.survey.names.extend(names.into_iter().map(str::to_owned));
@@ -178,7 +195,12 @@ impl<'a> Doomed<'a> {
         }
         self.survey.people.sort();
         self.survey.people.dedup();
-        let names: Vec<_> = self.survey.names.iter().filter_map(|name| KeyPhrase::new(name)).collect();
+        let names: Vec<_> = self
+            .survey
+            .names
+            .iter()
+            .filter_map(|name| KeyPhrase::new(name))
+            .collect();
         for quad in contents(self.store) {
             let quad = quad?;
             if texts_of(&quad).any(|text| names.iter().any(|name| name.is_in(text))) {
@@ -212,11 +234,17 @@ impl<'a> Doomed<'a> {
         let mut linked = HashSet::new();
         for node in self.named_nodes() {
             let known = Description::of(self.store, &node)?;
-            linked.extend([INVOLVES, ABOUT, IN_APP].into_iter().flat_map(|link| known.nodes(link)).cloned());
+            linked.extend(
+                [INVOLVES, ABOUT, IN_APP]
+                    .into_iter()
+                    .flat_map(|link| known.nodes(link))
+                    .cloned(),
+            );
         }
         for node in linked {
             let mut links =
-                self.store.quads_for_pattern(None, None, Some((&node).into()), Some(GraphName::DefaultGraph.as_ref()));
+                self.store
+                    .quads_for_pattern(None, None, Some((&node).into()), Some(GraphName::DefaultGraph.as_ref()));
             if links.all(|quad| quad.is_ok_and(|quad| self.nodes.contains(&quad.subject))) {
                 self.nodes.insert(node.into());
             }
@@ -233,7 +261,18 @@ fn texts_of(quad: &Quad) -> impl Iterator<Item = &str> {
         Term::NamedNode(node) if quad.predicate != TYPE => Some(node.as_str()),
         _ => None,
     };
-    let subject = if let NamedOrBlankNode::NamedNode(node) = &quad.subject { Some(node.as_str()) } else { None };
-    let graph = if let GraphName::NamedNode(node) = &quad.graph_name { Some(node.as_str()) } else { None };
-    [subject, object, graph].into_iter().flatten().filter(|text| !text.starts_with(PREFIX))
+    let subject = if let NamedOrBlankNode::NamedNode(node) = &quad.subject {
+        Some(node.as_str())
+    } else {
+        None
+    };
+    let graph = if let GraphName::NamedNode(node) = &quad.graph_name {
+        Some(node.as_str())
+    } else {
+        None
+    };
+    [subject, object, graph]
+        .into_iter()
+        .flatten()
+        .filter(|text| !text.starts_with(PREFIX))
 }

@@ -40,7 +40,10 @@ impl MemoryGraph {
     /// Adds the file's statements. Its ending gives the syntax, which is otherwise N-Quads.
     pub fn import(&self, path: &Path) -> Result<Imported> {
         let refuse = |cause: &dyn std::fmt::Display| {
-            Error::BadRequest(format!("cannot import {}: {cause}; nothing was changed", path.display()))
+            Error::BadRequest(format!(
+                "cannot import {}: {cause}; nothing was changed",
+                path.display()
+            ))
         };
         let file = File::open(path).map_err(|error| refuse(&error))?;
         if file.metadata()?.len() > IMPORT_LIMIT {
@@ -50,7 +53,9 @@ impl MemoryGraph {
         if reader.fill_buf().map_err(|error| refuse(&error))?.starts_with(mark) {
             reader.consume(mark.len());
         }
-        let format = path.extension().and_then(|ending| RdfFormat::from_extension(ending.to_str()?));
+        let format = path
+            .extension()
+            .and_then(|ending| RdfFormat::from_extension(ending.to_str()?));
         let parser = RdfParser::from_format(format.unwrap_or(RdfFormat::NQuads)).rename_blank_nodes();
         let mut statements = 0;
         let read = parser.for_reader(reader).map(|quad| {
@@ -59,7 +64,10 @@ impl MemoryGraph {
         });
         let mut progress = self.progress();
         let discarded_traits = self.rebuild(&mut progress, read.chain(contents(&self.store())), |_| Ok(()))?;
-        Ok(Imported { statements, discarded_traits })
+        Ok(Imported {
+            statements,
+            discarded_traits,
+        })
     }
 }
 
@@ -72,7 +80,10 @@ fn admit(quad: Quad) -> Result<Quad, String> {
     } else if has_own_class && quad.subject.is_blank_node() {
         Err(format!("a {} needs an IRI, and one in it is a blank node", quad.object))
     } else if has_own_class || quad.predicate.as_str().starts_with(PREFIX) {
-        Ok(Quad { graph_name: GraphName::DefaultGraph, ..quad })
+        Ok(Quad {
+            graph_name: GraphName::DefaultGraph,
+            ..quad
+        })
     } else {
         Ok(quad)
     }

@@ -54,7 +54,13 @@ pub struct TraitInference<'a> {
 
 impl<'a> TraitInference<'a> {
     pub fn new(store: &'a Store, schema: &'a Schema, today: i64) -> Self {
-        Self { store, schema, today, habits: BTreeMap::new(), observations: HashMap::new() }
+        Self {
+            store,
+            schema,
+            today,
+            habits: BTreeMap::new(),
+            observations: HashMap::new(),
+        }
     }
 
     /// Runs each rule in `graph-schema/habits` over these observations.
@@ -66,7 +72,9 @@ impl<'a> TraitInference<'a> {
                     if let (Some(Term::NamedNode(observation)), Some(value)) =
                         (vote.get("observation"), vote.get("value"))
                     {
-                        self.answer(kind, vote.get("scope"), value, origin)?.evidence.insert(observation.clone());
+                        self.answer(kind, vote.get("scope"), value, origin)?
+                            .evidence
+                            .insert(observation.clone());
                     }
                 }
             }
@@ -82,9 +90,13 @@ impl<'a> TraitInference<'a> {
                 return Ok(false);
             }
         }
-        let Some(statement) = keepable(&proposal.statement).filter(|_| !cited.is_empty()) else { return Ok(false) };
+        let Some(statement) = keepable(&proposal.statement).filter(|_| !cited.is_empty()) else {
+            return Ok(false);
+        };
         let statement = Term::from(Literal::from(statement.trim_end_matches('.')));
-        self.answer(PROPOSED, Some(&statement), &statement, Origin::Own)?.evidence.extend(cited);
+        self.answer(PROPOSED, Some(&statement), &statement, Origin::Own)?
+            .evidence
+            .extend(cited);
         Ok(true)
     }
 
@@ -103,7 +115,11 @@ impl<'a> TraitInference<'a> {
         let stored = Description::of(self.store, node)?;
         let is_weighed = |quad: &&Quad| [EVIDENCED_BY, CONFIDENCE, SUPPORT].contains(&quad.predicate.as_ref());
         let statement = Description(stored.0.iter().filter(|quad| !is_weighed(quad)).cloned().collect());
-        Ok(CandidateTrait { evidence: stored.nodes(EVIDENCED_BY).cloned().collect(), statement, stored })
+        Ok(CandidateTrait {
+            evidence: stored.nodes(EVIDENCED_BY).cloned().collect(),
+            statement,
+            stored,
+        })
     }
 
     fn answer(
@@ -131,26 +147,46 @@ impl<'a> TraitInference<'a> {
             statement.extend([quad(&node, TYPE, TRAIT), quad(&node, VALUE, value.clone())]);
             statement.extend(scope.map(|scope| quad(&node, SCOPE, scope.clone())));
             statement.extend((origin == Origin::Seeded).then(|| quad(&node, SEEDED, Literal::from(true))));
-            let candidate = CandidateTrait { statement: Description(statement), ..self.stored(&node)? };
-            self.habits.entry(habit.clone()).or_default().insert(node.clone(), candidate);
+            let candidate = CandidateTrait {
+                statement: Description(statement),
+                ..self.stored(&node)?
+            };
+            self.habits
+                .entry(habit.clone())
+                .or_default()
+                .insert(node.clone(), candidate);
         }
-        Ok(self.habits.get_mut(&habit).and_then(|rivals| rivals.get_mut(&node)).expect("it was just added"))
+        Ok(self
+            .habits
+            .get_mut(&habit)
+            .and_then(|rivals| rivals.get_mut(&node))
+            .expect("it was just added"))
     }
 
     fn name(&self, kind: &str, scope: Option<&Term>, value: &Term) -> Result<String> {
         let spoken = |term: &Term| -> Result<Value> {
-            let Term::NamedNode(node) = term else { return Ok(plain(term)) };
-            Ok(Description::of(self.store, node)?.text(NAME).unwrap_or(node.as_str()).into())
+            let Term::NamedNode(node) = term else {
+                return Ok(plain(term));
+            };
+            Ok(Description::of(self.store, node)?
+                .text(NAME)
+                .unwrap_or(node.as_str())
+                .into())
         };
         let own = Some(format!("memory.trait_{kind}")).filter(|key| self.schema.prompts.contains(key));
         let values = json!({ "kind": kind, "scope": scope.map(spoken).transpose()?, "value": spoken(value)? });
-        Ok(self.schema.prompts.render(own.as_deref().unwrap_or("memory.trait"), values))
+        Ok(self
+            .schema
+            .prompts
+            .render(own.as_deref().unwrap_or("memory.trait"), values))
     }
 
     fn observed(&mut self, node: &NamedNode) -> Result<Option<(Origin, Timestamp)>> {
         if !self.observations.contains_key(node) {
             let known = Description::of(self.store, node)?;
-            let observed = known.is_a(OBSERVATION).then(|| (known.origin(), known.time(AT).unwrap_or_default()));
+            let observed = known
+                .is_a(OBSERVATION)
+                .then(|| (known.origin(), known.time(AT).unwrap_or_default()));
             self.observations.insert(node.clone(), observed);
         }
         Ok(self.observations[node])
@@ -163,16 +199,22 @@ impl<'a> TraitInference<'a> {
             let mut votes = Vec::new();
             for (node, candidate) in rivals {
                 for evidence in &candidate.evidence {
-                    let observed = self.observed(evidence)?.filter(|it| it.0 == candidate.statement.origin());
+                    let observed = self
+                        .observed(evidence)?
+                        .filter(|it| it.0 == candidate.statement.origin());
                     votes.extend(observed.map(|(_, time)| (time, evidence, node)));
                 }
             }
             votes.sort_by(|one, other| other.cmp(one));
             let (mut weighed, mut standing) = (Vec::new(), 1.0);
-            for same in votes.chunk_by(|one, other| one.1 == other.1).take(rules.window.get() as usize) {
+            for same in votes
+                .chunk_by(|one, other| one.1 == other.1)
+                .take(rules.window.get() as usize)
+            {
                 let half_lives = (self.today - day(same[0].0)).max(0) as f64 / f64::from(rules.half_life_days.get());
                 weighed.extend(
-                    same.iter().map(|(_, evidence, node)| (*node, *evidence, standing * 0.5_f64.powf(half_lives))),
+                    same.iter()
+                        .map(|(_, evidence, node)| (*node, *evidence, standing * 0.5_f64.powf(half_lives))),
                 );
                 standing *= EARLIER_WEIGHS;
             }
@@ -181,17 +223,30 @@ impl<'a> TraitInference<'a> {
                 let own: Vec<_> = weighed.iter().filter(|vote| vote.0 == node).collect();
                 if own.is_empty() {
                     dropped += usize::from(!candidate.stored.0.is_empty());
-                    changes.removed.extend(candidate.stored.0.iter().cloned().chain(quads_to(self.store, None, node)?));
+                    changes.removed.extend(
+                        candidate
+                            .stored
+                            .0
+                            .iter()
+                            .cloned()
+                            .chain(quads_to(self.store, None, node)?),
+                    );
                     continue;
                 }
-                let most = if candidate.statement.text(KIND) == Some(PROPOSED) { PROPOSED_AT_MOST } else { 1.0 };
+                let most = if candidate.statement.text(KIND) == Some(PROPOSED) {
+                    PROPOSED_AT_MOST
+                } else {
+                    1.0
+                };
                 let confidence = (own.iter().map(|vote| vote.2).sum::<f64>() / total).min(most);
                 let confidence =
                     Literal::new_typed_literal(((confidence * 100.0).round() / 100.0).to_string(), xsd::DECIMAL);
                 let mut quads = candidate.statement.0.clone();
                 quads.extend(own.iter().map(|vote| quad(node, EVIDENCED_BY, vote.1.clone())));
-                quads
-                    .extend([quad(node, CONFIDENCE, confidence), quad(node, SUPPORT, Literal::from(own.len() as i64))]);
+                quads.extend([
+                    quad(node, CONFIDENCE, confidence),
+                    quad(node, SUPPORT, Literal::from(own.len() as i64)),
+                ]);
                 changes.replace(&candidate.stored.0, &quads);
             }
         }

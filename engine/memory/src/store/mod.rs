@@ -87,14 +87,26 @@ impl MemoryGraph {
 
     fn over(store: Store, folder: &Folder, lock: Option<File>, schema: &Arc<Schema>) -> Self {
         let (schema, folder) = (Arc::clone(schema), folder.clone());
-        Self { store: store.into(), progress: Mutex::default(), last: 0.into(), schema, folder, _lock: lock }
+        Self {
+            store: store.into(),
+            progress: Mutex::default(),
+            last: 0.into(),
+            schema,
+            folder,
+            _lock: lock,
+        }
     }
 
     fn resume(&self, progress: &mut DigestProgress, generation: u64) -> Result<()> {
         let store = self.store();
         let marks = Description::within(&store, &INDEX.into_owned(), INDEX)?;
         let (digested, assessed_on) = (marks.number(DIGESTED), marks.number(ASSESSED_ON));
-        *progress = DigestProgress { generation, digested, assessed_on, unflushed: 0 };
+        *progress = DigestProgress {
+            generation,
+            digested,
+            assessed_on,
+            unflushed: 0,
+        };
         let mut last = digested;
         while numbered(&store, last + 1)?.is_some() {
             last += 1;
@@ -158,7 +170,11 @@ impl MemoryGraph {
 
     /// [`Self::digest`] before a read, which neither waits for a writer nor fails for a full disk.
     pub fn try_digest(&self) {
-        if let Some(Err(error)) = self.progress.try_lock().map(|mut progress| self.digest_with(&mut progress)) {
+        if let Some(Err(error)) = self
+            .progress
+            .try_lock()
+            .map(|mut progress| self.digest_with(&mut progress))
+        {
             log::warn!("the latest observations are not counted yet: {error}");
         }
     }
@@ -170,7 +186,9 @@ impl MemoryGraph {
         }
         let (mut tallies, mut observations, mut changes) = (Tallies::default(), Vec::new(), Changes::default());
         for number in progress.digested + 1..=last {
-            let Some(node) = numbered(&store, number)? else { continue };
+            let Some(node) = numbered(&store, number)? else {
+                continue;
+            };
             let entry = Description::of(&store, &node)?;
             if entry.is_a(OBSERVATION) {
                 tallies.count(&entry);
@@ -226,7 +244,10 @@ impl MemoryGraph {
     pub fn identify(&self, people: &[String]) -> Result<Vec<Option<String>>> {
         let store = self.store();
         let find = |person: &String| encode::find_person(&store, &Contact::parse(person), Origin::Own);
-        people.iter().map(|person| Ok(find(person)?.map(NamedNode::into_string))).collect()
+        people
+            .iter()
+            .map(|person| Ok(find(person)?.map(NamedNode::into_string)))
+            .collect()
     }
 }
 
@@ -236,7 +257,9 @@ fn number(node: NamedNode, number: i64) -> Quad {
 
 fn numbered(store: &Store, number: i64) -> Result<Option<NamedNode>> {
     let number = Literal::from(number);
-    let found = store.quads_for_pattern(None, Some(NUMBER), Some((&number).into()), Some(INDEX.into())).next();
+    let found = store
+        .quads_for_pattern(None, Some(NUMBER), Some((&number).into()), Some(INDEX.into()))
+        .next();
     Ok(found.transpose()?.and_then(|quad| quads::named(quad.subject)))
 }
 

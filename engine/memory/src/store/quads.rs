@@ -24,7 +24,10 @@ pub fn is_index(graph: GraphNameRef) -> bool {
 
 /// Every quad but the tallies, which can be made again.
 pub fn contents(store: &Store) -> impl Iterator<Item = Result<Quad>> + use<> {
-    store.iter().filter(|quad| !quad.as_ref().is_ok_and(|it| is_index(it.graph_name.as_ref()))).map(|quad| Ok(quad?))
+    store
+        .iter()
+        .filter(|quad| !quad.as_ref().is_ok_and(|it| is_index(it.graph_name.as_ref())))
+        .map(|quad| Ok(quad?))
 }
 
 pub fn is_a(store: &Store, node: &NamedNode, class: NamedNodeRef) -> Result<bool> {
@@ -45,7 +48,12 @@ pub fn subjects<'a, Object: Into<TermRef<'a>>>(
     predicate: NamedNodeRef,
     object: Object,
 ) -> impl Iterator<Item = Result<NamedNode>> + use<Object> {
-    let quads = store.quads_for_pattern(None, Some(predicate), Some(object.into()), Some(GraphNameRef::DefaultGraph));
+    let quads = store.quads_for_pattern(
+        None,
+        Some(predicate),
+        Some(object.into()),
+        Some(GraphNameRef::DefaultGraph),
+    );
     quads.filter_map(|quad| quad.map(|quad| named(quad.subject)).map_err(Into::into).transpose())
 }
 
@@ -73,15 +81,28 @@ impl Description {
     }
 
     pub fn within<'a>(store: &Store, node: &NamedNode, graph: impl Into<GraphNameRef<'a>>) -> Result<Self> {
-        Ok(Self(store.quads_for_pattern(Some(node.into()), None, None, Some(graph.into())).collect::<Result<_, _>>()?))
+        Ok(Self(
+            store
+                .quads_for_pattern(Some(node.into()), None, None, Some(graph.into()))
+                .collect::<Result<_, _>>()?,
+        ))
     }
 
     pub fn all(&self, predicate: NamedNodeRef<'static>) -> impl Iterator<Item = &Term> {
-        self.0.iter().filter(move |quad| quad.predicate == predicate).map(|quad| &quad.object)
+        self.0
+            .iter()
+            .filter(move |quad| quad.predicate == predicate)
+            .map(|quad| &quad.object)
     }
 
     pub fn nodes(&self, predicate: NamedNodeRef<'static>) -> impl Iterator<Item = &NamedNode> {
-        self.all(predicate).filter_map(|term| if let Term::NamedNode(node) = term { Some(node) } else { None })
+        self.all(predicate).filter_map(|term| {
+            if let Term::NamedNode(node) = term {
+                Some(node)
+            } else {
+                None
+            }
+        })
     }
 
     pub fn text(&self, predicate: NamedNodeRef<'static>) -> Option<&str> {
@@ -89,7 +110,9 @@ impl Description {
     }
 
     pub fn number(&self, predicate: NamedNodeRef<'static>) -> i64 {
-        self.text(predicate).and_then(|text| text.parse().ok()).unwrap_or_default()
+        self.text(predicate)
+            .and_then(|text| text.parse().ok())
+            .unwrap_or_default()
     }
 
     pub fn time(&self, predicate: NamedNodeRef<'static>) -> Option<Timestamp> {
@@ -114,8 +137,10 @@ pub struct Changes {
 
 impl Changes {
     pub fn replace(&mut self, old: &[Quad], new: &[Quad]) {
-        self.removed.extend(old.iter().filter(|quad| !new.contains(quad)).cloned());
-        self.added.extend(new.iter().filter(|quad| !old.contains(quad)).cloned());
+        self.removed
+            .extend(old.iter().filter(|quad| !new.contains(quad)).cloned());
+        self.added
+            .extend(new.iter().filter(|quad| !old.contains(quad)).cloned());
     }
 
     /// Returns how many quads changed.

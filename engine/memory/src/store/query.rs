@@ -83,7 +83,9 @@ impl MemoryGraph {
 
     fn evaluate(&self, query: &SparqlQuery, halt: &Cancel) -> Result<QueryAnswer> {
         let store = self.store();
-        let mut prepared = SparqlEvaluator::new().with_cancellation_token(halt.clone()).for_query(parse(&query.text)?);
+        let mut prepared = SparqlEvaluator::new()
+            .with_cancellation_token(halt.clone())
+            .for_query(parse(&query.text)?);
         let dataset = prepared.dataset_mut();
         if !query.default_graphs.is_empty() || !query.named_graphs.is_empty() {
             dataset.set_default_graph(graph_names(&query.default_graphs)?);
@@ -91,7 +93,11 @@ impl MemoryGraph {
         } else if dataset.is_default_dataset() {
             let mut imported = store.named_graphs().collect::<Result<Vec<NamedOrBlankNode>, _>>()?;
             imported.retain(|graph| !is_index(graph.as_ref().into()));
-            let all = imported.iter().cloned().map(GraphName::from).chain([GraphName::DefaultGraph]);
+            let all = imported
+                .iter()
+                .cloned()
+                .map(GraphName::from)
+                .chain([GraphName::DefaultGraph]);
             dataset.set_default_graph(all.collect());
             dataset.set_available_named_graphs(imported);
         }
@@ -101,7 +107,9 @@ impl MemoryGraph {
 
 fn graph_names<T: From<NamedNode>>(iris: &[String]) -> Result<Vec<T>> {
     let refuse = |iri: &String| Error::BadRequest(format!("the graph name {iri:?} is not an IRI"));
-    iris.iter().map(|iri| NamedNode::new(iri).map(T::from).map_err(|_| refuse(iri))).collect()
+    iris.iter()
+        .map(|iri| NamedNode::new(iri).map(T::from).map_err(|_| refuse(iri)))
+        .collect()
 }
 
 /// The most that this process has had resident, in bytes.

@@ -28,8 +28,10 @@ impl MemoryGraph {
         self.folder.keep_only(progress.generation)?;
         let build = || {
             let draft = Store::open(self.folder.graph(generation)?)?;
-            let mut loader =
-                draft.bulk_loader().with_num_threads(2).with_max_memory_size_in_megabytes(LOADER_MEGABYTES);
+            let mut loader = draft
+                .bulk_loader()
+                .with_num_threads(2)
+                .with_max_memory_size_in_megabytes(LOADER_MEGABYTES);
             loader.load_ok_quads::<Error, Error>(quads)?;
             loader.commit()?;
             draft.optimize()?;
@@ -65,7 +67,9 @@ impl MemoryGraph {
         log.drain(..log.len().saturating_sub(LOG_DEPTH as usize));
         let today = day(Timestamp::now());
         mark(store, log.len() as i64, today, &mut changes)?;
-        changes.added.extend(log.into_iter().zip(1..).map(|((_, node), place)| number(node, place)));
+        changes
+            .added
+            .extend(log.into_iter().zip(1..).map(|((_, node), place)| number(node, place)));
 
         let mut inference = TraitInference::new(store, &self.schema, today);
         inference.review_all()?;

@@ -59,7 +59,10 @@ struct Bounded(Vec<u8>);
 impl std::io::Write for Bounded {
     fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
         if self.0.len() + bytes.len() > ANSWER_LIMIT {
-            return Err(std::io::Error::other(format!("it is over the limit of {} MiB", ANSWER_LIMIT >> 20)));
+            return Err(std::io::Error::other(format!(
+                "it is over the limit of {} MiB",
+                ANSWER_LIMIT >> 20
+            )));
         }
         self.0.write(bytes)
     }
@@ -70,11 +73,16 @@ impl std::io::Write for Bounded {
 }
 
 fn unwritable(cause: impl std::fmt::Display) -> Error {
-    Error::BadRequest(format!("the answer cannot be written: {cause}; add a LIMIT, or use `sayso memory export`"))
+    Error::BadRequest(format!(
+        "the answer cannot be written: {cause}; add a LIMIT, or use `sayso memory export`"
+    ))
 }
 
 fn answer(media_type: &str, written: std::io::Result<Bounded>) -> Result<QueryAnswer> {
-    Ok(QueryAnswer { media_type: media_type.to_owned(), body: written.map_err(unwritable)?.0 })
+    Ok(QueryAnswer {
+        media_type: media_type.to_owned(),
+        body: written.map_err(unwritable)?.0,
+    })
 }
 
 impl ResultsFormat {
@@ -101,18 +109,27 @@ pub fn serialise(results: QueryResults, query: &SparqlQuery, halt: &Cancel) -> R
         }
         QueryResults::Solutions(solutions) => {
             let variables = solutions.variables().to_vec();
-            write_rows(&variables, solutions.map(|solution| Ok(solution?.values().to_vec())), query.solutions, halt)
+            write_rows(
+                &variables,
+                solutions.map(|solution| Ok(solution?.values().to_vec())),
+                query.solutions,
+                halt,
+            )
         }
         QueryResults::Graph(triples) => {
             let format = match query.graphs {
                 GraphFormat::Turtle => RdfFormat::Turtle,
                 GraphFormat::NTriples => RdfFormat::NTriples,
                 GraphFormat::RdfXml => RdfFormat::RdfXml,
-                GraphFormat::JsonLd => RdfFormat::JsonLd { profile: JsonLdProfileSet::empty() },
+                GraphFormat::JsonLd => RdfFormat::JsonLd {
+                    profile: JsonLdProfileSet::empty(),
+                },
                 GraphFormat::Rows => {
                     let rows = triples.map(|triple| {
                         let triple = triple?;
-                        Ok([triple.subject.into(), triple.predicate.into(), triple.object].map(Some).into())
+                        Ok([triple.subject.into(), triple.predicate.into(), triple.object]
+                            .map(Some)
+                            .into())
                     });
                     let variables = ["subject", "predicate", "object"].map(Variable::new_unchecked);
                     return write_rows(&variables, rows, query.solutions, halt);
@@ -133,17 +150,29 @@ fn write_rows(
     format: ResultsFormat,
     halt: &Cancel,
 ) -> Result<QueryAnswer> {
-    let rows = rows.map(|row| if halt.is_cancelled() { Err(Error::Cancelled) } else { row });
-    let Some(standard) = format.standard() else { return table(variables, rows) };
+    let rows = rows.map(|row| {
+        if halt.is_cancelled() {
+            Err(Error::Cancelled)
+        } else {
+            row
+        }
+    });
+    let Some(standard) = format.standard() else {
+        return table(variables, rows);
+    };
     let serializer = QueryResultsSerializer::from_format(standard);
-    let mut writer =
-        serializer.serialize_solutions_to_writer(Bounded(Vec::new()), variables.to_vec()).map_err(unwritable)?;
+    let mut writer = serializer
+        .serialize_solutions_to_writer(Bounded(Vec::new()), variables.to_vec())
+        .map_err(unwritable)?;
     for row in rows {
         let mut row = row?;
         if matches!(format, ResultsFormat::Csv | ResultsFormat::Tsv) {
             row.iter_mut().flatten().for_each(keep_as_text);
         }
-        let bound = variables.iter().zip(&row).filter_map(|(variable, term)| Some((variable, term.as_ref()?)));
+        let bound = variables
+            .iter()
+            .zip(&row)
+            .filter_map(|(variable, term)| Some((variable, term.as_ref()?)));
         writer.serialize(bound).map_err(unwritable)?;
     }
     answer(standard.media_type(), writer.finish())
@@ -162,28 +191,41 @@ fn keep_as_text(term: &mut Term) {
 fn table(variables: &[Variable], rows: impl Iterator<Item = Result<Vec<Option<Term>>>>) -> Result<QueryAnswer> {
     let mut lines: Vec<Vec<String>> = vec![variables.iter().map(|variable| variable.as_str().to_owned()).collect()];
     for row in rows {
-        lines.push(row?.iter().map(|term| term.as_ref().map(cell).unwrap_or_default()).collect());
+        lines.push(
+            row?.iter()
+                .map(|term| term.as_ref().map(cell).unwrap_or_default())
+                .collect(),
+        );
         if lines.len() > TABLE_ROWS_LIMIT + 1 {
             return Err(unwritable(format!("a table has at most {TABLE_ROWS_LIMIT} rows")));
         }
     }
-    let width = |column: usize| lines.iter().map(|line| line[column].chars().count().min(COLUMN_WIDTH)).max();
+    let width = |column: usize| {
+        lines
+            .iter()
+            .map(|line| line[column].chars().count().min(COLUMN_WIDTH))
+            .max()
+    };
     let widths: Vec<usize> = (0..variables.len()).filter_map(width).collect();
     lines.insert(1, widths.iter().map(|width| "-".repeat(*width)).collect());
     let text = lines.iter().map(|line| {
         let padded = line.iter().zip(&widths).map(|(cell, width)| format!("{cell:width$}"));
         padded.collect::<Vec<_>>().join("  ").trim_end().to_owned() + "\n"
     });
-    Ok(QueryAnswer { media_type: "text/plain; charset=utf-8".to_owned(), body: text.collect::<String>().into_bytes() })
+    Ok(QueryAnswer {
+        media_type: "text/plain; charset=utf-8".to_owned(),
+        body: text.collect::<String>().into_bytes(),
+    })
 }
 
 fn cell(term: &Term) -> String {
     match term {
         // A terminal would obey control characters.
         Term::Literal(literal) => literal.value().replace(char::is_control, " "),
-        Term::NamedNode(node) => {
-            node.as_str().strip_prefix(PREFIX).map_or_else(|| node.to_string(), |name| format!("s:{name}"))
-        }
+        Term::NamedNode(node) => node
+            .as_str()
+            .strip_prefix(PREFIX)
+            .map_or_else(|| node.to_string(), |name| format!("s:{name}")),
         other => other.to_string(),
     }
 }

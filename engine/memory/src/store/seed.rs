@@ -20,18 +20,27 @@ const DAYS: usize = 180;
 impl MemoryGraph {
     pub fn seed(&self, demo: &Demo, observations: usize) -> Result<()> {
         if observations > SEED_LIMIT {
-            return Err(Error::BadRequest(format!("that is over the limit of {SEED_LIMIT} observations")));
+            return Err(Error::BadRequest(format!(
+                "that is over the limit of {SEED_LIMIT} observations"
+            )));
         }
         let mut progress = self.progress();
         let (store, now, mut random) = (self.store(), Zoned::now(), Rng::with_seed(observations as u64));
         let mut encoder = Encoder::new(&store, Origin::Seeded);
         let seeded = (0..observations).flat_map(|index| {
             let days_ago = 1 + index * DAYS.min(observations / 10) / observations;
-            let encoded = invent(demo, &now, days_ago, &mut random).iter().try_for_each(|entry| encoder.encode(entry));
-            encoded.err().map(Err).into_iter().chain(std::mem::take(&mut encoder.changes.added).into_iter().map(Ok))
+            let encoded = invent(demo, &now, days_ago, &mut random)
+                .iter()
+                .try_for_each(|entry| encoder.encode(entry));
+            encoded
+                .err()
+                .map(Err)
+                .into_iter()
+                .chain(std::mem::take(&mut encoder.changes.added).into_iter().map(Ok))
         });
         let decide = |draft: &Store| self.invent_decisions(draft, &now);
-        self.rebuild(&mut progress, contents(&store).chain(seeded), decide).map(drop)
+        self.rebuild(&mut progress, contents(&store).chain(seeded), decide)
+            .map(drop)
     }
 
     fn invent_decisions(&self, draft: &Store, now: &Zoned) -> Result<()> {
@@ -62,7 +71,9 @@ fn favoured<'a, T>(items: &'a [T], random: &mut Rng) -> Option<&'a T> {
 
 /// One observation, and the message that it answers.
 fn invent(demo: &Demo, now: &Zoned, days_ago: usize, random: &mut Rng) -> Vec<MemoryEntry> {
-    let Some(activity) = favoured(&demo.activities, random) else { return Vec::new() };
+    let Some(activity) = favoured(&demo.activities, random) else {
+        return Vec::new();
+    };
     let hour = favoured(&activity.hours, random).map_or(12, |hour| i64::from(*hour % 24));
     let since_midnight = now.time().duration_since(jiff::civil::Time::midnight());
     let offset =
@@ -76,7 +87,10 @@ fn invent(demo: &Demo, now: &Zoned, days_ago: usize, random: &mut Rng) -> Vec<Me
         ..SentReply::default()
     });
     let message = person.zip(topic).filter(|_| reply.is_some() && days_ago == 1);
-    let message = message.map(|(from, subject)| MemoryNote::Message { from: from.clone(), subject: subject.clone() });
+    let message = message.map(|(from, subject)| MemoryNote::Message {
+        from: from.clone(),
+        subject: subject.clone(),
+    });
     let observation = Observation {
         tool: activity.tool.clone(),
         outcome: if approved == Some(false) { "denied" } else { "done" }.to_owned(),
@@ -87,5 +101,9 @@ fn invent(demo: &Demo, now: &Zoned, days_ago: usize, random: &mut Rng) -> Vec<Me
         reply,
         ..Observation::default()
     };
-    message.map(|note| MemoryEntry::new(note, &at)).into_iter().chain([MemoryEntry::new(observation, &at)]).collect()
+    message
+        .map(|note| MemoryEntry::new(note, &at))
+        .into_iter()
+        .chain([MemoryEntry::new(observation, &at)])
+        .collect()
 }

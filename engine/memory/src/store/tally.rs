@@ -22,13 +22,27 @@ impl Tallies {
         let (origin, history) = (observation.origin(), HISTORY.into_owned());
         let approved = observation.text(APPROVED);
         let amounts = [true, approved == Some("true"), approved == Some("false")];
-        let hour = observation.text(AT).and_then(|at| at.split_once('T')?.1.get(..2)?.parse::<i64>().ok());
+        let hour = observation
+            .text(AT)
+            .and_then(|at| at.split_once('T')?.1.get(..2)?.parse::<i64>().ok());
         let company = distinct(observation.nodes(INVOLVES).chain(observation.nodes(IN_APP)));
-        for node in distinct(company.iter().copied().chain(observation.nodes(ABOUT)).chain([&history])) {
+        for node in distinct(
+            company
+                .iter()
+                .copied()
+                .chain(observation.nodes(ABOUT))
+                .chain([&history]),
+        ) {
             let totals = self.totals.entry((origin, node.clone())).or_default();
-            totals.iter_mut().zip(amounts).for_each(|(total, counts)| *total += i64::from(counts));
+            totals
+                .iter_mut()
+                .zip(amounts)
+                .for_each(|(total, counts)| *total += i64::from(counts));
             let is_topic = observation.nodes(ABOUT).any(|topic| topic == node);
-            let company = company.iter().filter(|_| is_topic).map(|other| Term::from((*other).clone()));
+            let company = company
+                .iter()
+                .filter(|_| is_topic)
+                .map(|other| Term::from((*other).clone()));
             for with in company.chain(hour.map(|hour| Literal::from(hour).into())) {
                 *self.pairs.entry((origin, node.clone(), with)).or_default() += 1;
             }
@@ -49,7 +63,9 @@ impl Tallies {
             set_number(&old, &pair, COUNT, old.number(COUNT) + amount, origin, changes);
             if old.0.is_empty() {
                 let links = [(OF, node.into()), (WITH, with)];
-                changes.added.extend(links.map(|(link, to)| Quad::new(pair.clone(), link, to, origin.index())));
+                changes
+                    .added
+                    .extend(links.map(|(link, to)| Quad::new(pair.clone(), link, to, origin.index())));
             }
         }
         Ok(())
@@ -65,8 +81,21 @@ pub fn set_number(
     origin: Origin,
     changes: &mut Changes,
 ) {
-    let old: Vec<_> = old.0.iter().filter(|quad| quad.predicate == predicate).cloned().collect();
-    changes.replace(&old, &[Quad::new(node.clone(), predicate, Literal::from(number), origin.index())]);
+    let old: Vec<_> = old
+        .0
+        .iter()
+        .filter(|quad| quad.predicate == predicate)
+        .cloned()
+        .collect();
+    changes.replace(
+        &old,
+        &[Quad::new(
+            node.clone(),
+            predicate,
+            Literal::from(number),
+            origin.index(),
+        )],
+    );
 }
 
 fn distinct<'a>(nodes: impl Iterator<Item = &'a NamedNode>) -> Vec<&'a NamedNode> {

@@ -11,7 +11,11 @@ use serde_json::json;
 use crate::scratch::{Scratch, files_under, is_on_disk, outcome};
 
 async fn rig(scratch: &Scratch) -> Rig {
-    let graph = compile_fragment("stages: { memory: { memory: {} } }", &scratch.assembly.stages, &scratch.services);
+    let graph = compile_fragment(
+        "stages: { memory: { memory: {} } }",
+        &scratch.assembly.stages,
+        &scratch.services,
+    );
     assert!(recall::memory(&scratch.services).is_some());
     Rig::start(graph.unwrap(), Arc::clone(&scratch.services)).await.unwrap()
 }
@@ -21,18 +25,33 @@ async fn run(scratch: &Scratch, statuses: &[Status]) -> Vec<String> {
     let mut rig = rig(scratch).await;
     for status in statuses {
         let turn = rig.new_turn(Source::Keyboard);
-        rig.send("memory.outcome", turn, outcome("open_app", *status, json!({ "app": "Notes" })));
+        rig.send(
+            "memory.outcome",
+            turn,
+            outcome("open_app", *status, json!({ "app": "Notes" })),
+        );
         rig.settle().await;
     }
     let errors = rig.stop().1.into_iter();
-    errors.filter_map(|record| if let Event::Error { text } = record.event { Some(text) } else { None }).collect()
+    errors
+        .filter_map(|record| {
+            if let Event::Error { text } = record.event {
+                Some(text)
+            } else {
+                None
+            }
+        })
+        .collect()
 }
 
 #[tokio::test]
 async fn what_was_verified_or_denied_is_on_disk_when_the_run_ends() {
     use Status::*;
     let scratch = Scratch::new();
-    assert_eq!(run(&scratch, &[Done, Tie, Failed, Refused, Unknown, Rehearsed, Denied]).await, [""; 0]);
+    assert_eq!(
+        run(&scratch, &[Done, Tie, Failed, Refused, Unknown, Rehearsed, Denied]).await,
+        [""; 0]
+    );
     let stored =
         Scratch::at(scratch.path()).select("SELECT ?outcome { ?o s:outcome ?outcome ; s:at ?at } ORDER BY ?at");
     assert_eq!(stored, ["done", "failed", "unknown", "denied"]);
@@ -51,12 +70,19 @@ async fn a_store_that_cannot_be_opened_is_reported_once_and_ranking_and_drafting
     let scratch = Scratch::new();
     scratch.file("memory", "in the way");
     let errors = run(&scratch, &[Status::Done; 3]).await;
-    assert!(errors.len() == 1 && errors[0].starts_with("I can't use my memory"), "{errors:?}");
+    assert!(
+        errors.len() == 1 && errors[0].starts_with("I can't use my memory"),
+        "{errors:?}"
+    );
     assert_eq!(scratch.mind.rank(&["Ann".to_owned(), "Bo".to_owned()]), [0, 1]);
     assert_eq!(scratch.mind.draft("Ann", "", "yes").text, "yes");
 
     std::fs::remove_file(scratch.path().join("memory")).unwrap();
-    assert_eq!(scratch.mind.recent(9).unwrap().len(), 3, "what waited is written once the store opens");
+    assert_eq!(
+        scratch.mind.recent(9).unwrap().len(),
+        3,
+        "what waited is written once the store opens"
+    );
 }
 
 #[test]
@@ -66,10 +92,19 @@ fn secrets_and_text_to_be_typed_are_not_kept() {
         ("Open Notes and type xq7wombat", json!({})),
         ("log in with xq7wombat", json!({})),
         ("press xq7wombat", json!({ "secret": true, "reply": "xq7wombat" })),
-        ("send it", json!({ "reply": "my password is xq7wombat", "topic": "token=xq7wombat", "person": "[hidden]" })),
-        ("read it", json!({ "text": "xq7wombat", "title": "xq7wombat", "command": "echo xq7wombat" })),
+        (
+            "send it",
+            json!({ "reply": "my password is xq7wombat", "topic": "token=xq7wombat", "person": "[hidden]" }),
+        ),
+        (
+            "read it",
+            json!({ "text": "xq7wombat", "title": "xq7wombat", "command": "echo xq7wombat" }),
+        ),
     ] {
-        let occasion = TurnContext { request: Some(said.to_owned()), ..TurnContext::default() };
+        let occasion = TurnContext {
+            request: Some(said.to_owned()),
+            ..TurnContext::default()
+        };
         scratch.mind.observe(&outcome("any", Status::Done, facts), &occasion);
     }
     assert_eq!(
@@ -84,11 +119,26 @@ fn secrets_and_text_to_be_typed_are_not_kept() {
 fn a_thing_noted_twice_is_kept_once() {
     let (scratch, started) = (Scratch::new(), Timestamp::now());
     for (round, value) in ["paused", "stopped", "done"].into_iter().enumerate() {
-        scratch.mind.note(MemoryNote::Message { from: "Ann <a@example.com>".into(), subject: "Hi".into() });
-        scratch.mind.note(MemoryNote::Person { person: "A. <A@example.com>".into() });
-        scratch.mind.note(MemoryNote::CalendarEntry { title: "Standup".into(), when: "9:30".into() });
-        scratch.mind.note(MemoryNote::Preference { name: "speed".into(), value: value.into() });
-        scratch.mind.note(MemoryNote::WorkflowRun { workflow: "morning".into(), started, outcome: value.into() });
+        scratch.mind.note(MemoryNote::Message {
+            from: "Ann <a@example.com>".into(),
+            subject: "Hi".into(),
+        });
+        scratch.mind.note(MemoryNote::Person {
+            person: "A. <A@example.com>".into(),
+        });
+        scratch.mind.note(MemoryNote::CalendarEntry {
+            title: "Standup".into(),
+            when: "9:30".into(),
+        });
+        scratch.mind.note(MemoryNote::Preference {
+            name: "speed".into(),
+            value: value.into(),
+        });
+        scratch.mind.note(MemoryNote::WorkflowRun {
+            workflow: "morning".into(),
+            started,
+            outcome: value.into(),
+        });
         scratch.mind.recent(round).unwrap();
     }
     let nodes =

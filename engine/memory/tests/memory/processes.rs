@@ -16,7 +16,10 @@ fn killed_fifty_times_while_writing_it_keeps_every_reported_write() {
     if let Some(folder) = std::env::var_os(FOLDER) {
         let writer = Scratch::at(folder.as_ref());
         loop {
-            let entry = MemoryEntry::now(Observation { app: Some("Notes".into()), ..action("open_app") });
+            let entry = MemoryEntry::now(Observation {
+                app: Some("Notes".into()),
+                ..action("open_app")
+            });
             let number = writer.memory.write(vec![entry.clone()]).unwrap();
             println!("\nwrote {}.", entry.id);
             match number % 200 {
@@ -29,9 +32,14 @@ fn killed_fifty_times_while_writing_it_keeps_every_reported_write() {
     let (scratch, mut reported) = (Scratch::new(), BTreeSet::new());
     for _ in 0..50 {
         let mut writer = Command::new(std::env::current_exe().unwrap());
-        writer.args(["killed_fifty_times", "--nocapture"]).env(FOLDER, scratch.path()).stdout(Stdio::piped());
+        writer
+            .args(["killed_fifty_times", "--nocapture"])
+            .env(FOLDER, scratch.path())
+            .stdout(Stdio::piped());
         let mut writer = writer.spawn().unwrap();
-        let lines = BufReader::new(writer.stdout.take().unwrap()).lines().map(Result::unwrap);
+        let lines = BufReader::new(writer.stdout.take().unwrap())
+            .lines()
+            .map(Result::unwrap);
         let mut ids = lines.filter_map(|line| Some(line.strip_prefix("wrote ")?.strip_suffix('.')?.to_owned()));
         let (wanted, before) = (fastrand::usize(1..30), reported.len());
         reported.extend(ids.by_ref().take(wanted));
@@ -42,9 +50,15 @@ fn killed_fifty_times_while_writing_it_keeps_every_reported_write() {
         reported.extend(ids);
     }
     let stored = scratch.select("SELECT ?o { ?o s:tool 'open_app' ; s:at ?at ; s:app <urn:sayso:app:notes> }");
-    let ids: BTreeSet<_> = stored.iter().map(|node| node.rsplit(':').next().unwrap().to_owned()).collect();
+    let ids: BTreeSet<_> = stored
+        .iter()
+        .map(|node| node.rsplit(':').next().unwrap().to_owned())
+        .collect();
     assert!(reported.is_subset(&ids));
-    assert_eq!(scratch.mind.analyze(None).unwrap().history.unwrap().degree as usize, stored.len());
+    assert_eq!(
+        scratch.mind.analyze(None).unwrap().history.unwrap().degree as usize,
+        stored.len()
+    );
 }
 
 #[test]
@@ -68,23 +82,47 @@ fn users_of_one_folder_share_the_store_and_take_over_from_each_other() {
     let (holder, other) = (Scratch::at(&folder), Scratch::at(&folder));
     assert_eq!(holder.select(COUNT), ["60"]);
     let entry = MemoryEntry::now(action("twice"));
-    assert_eq!([other.memory.write(vec![entry.clone()]), other.memory.write(vec![entry])], [Ok(61), Ok(61)]);
+    assert_eq!(
+        [other.memory.write(vec![entry.clone()]), other.memory.write(vec![entry])],
+        [Ok(61), Ok(61)]
+    );
     assert_eq!(other.export(), holder.export());
     for name in ["", "socket", "store.json", "graph-1"] {
-        assert_eq!(holder.memory.folder().join(name).metadata().unwrap().permissions().mode() & 0o077, 0, "{name}");
+        assert_eq!(
+            holder
+                .memory
+                .folder()
+                .join(name)
+                .metadata()
+                .unwrap()
+                .permissions()
+                .mode()
+                & 0o077,
+            0,
+            "{name}"
+        );
     }
 }
 
 #[test]
 fn a_store_of_this_format_opens_and_a_newer_or_unmarked_one_is_refused_untouched() {
     let scratch = Scratch::new();
-    scratch.memory.write(vec![MemoryEntry::now(action("open_app"))]).unwrap();
+    scratch
+        .memory
+        .write(vec![MemoryEntry::now(action("open_app"))])
+        .unwrap();
     scratch.memory.close();
     let manifest = scratch.memory.folder().join("store.json");
     let written = std::fs::read_to_string(&manifest).unwrap();
     assert_eq!(written, "{\"version\":1,\"generation\":1}\n");
 
-    let refusal = || scratch.memory.write(vec![MemoryEntry::now(action("other"))]).unwrap_err().to_string();
+    let refusal = || {
+        scratch
+            .memory
+            .write(vec![MemoryEntry::now(action("other"))])
+            .unwrap_err()
+            .to_string()
+    };
     std::fs::write(&manifest, r#"{"version":2,"generation":7}"#).unwrap();
     assert!(refusal().contains("format version 2") && refusal().contains("upgrade Sayso"));
     std::fs::remove_file(&manifest).unwrap();

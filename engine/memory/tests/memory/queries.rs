@@ -6,7 +6,10 @@ use serde_json::json;
 use crate::scratch::{Scratch, action, reply_to};
 
 fn about(topic: &str) -> MemoryEntry {
-    MemoryEntry::now(Observation { topics: vec![topic.to_owned()], ..action("read") })
+    MemoryEntry::now(Observation {
+        topics: vec![topic.to_owned()],
+        ..action("read")
+    })
 }
 
 #[test]
@@ -14,7 +17,10 @@ fn all_four_forms_come_in_the_standard_formats() {
     let scratch = Scratch::new();
     scratch.memory.write(vec![about("=SUM(A1) \"x\"\u{1b}")]).unwrap();
     let select = |solutions| {
-        scratch.answer(SparqlQuery { solutions, ..SparqlQuery::new("SELECT ?n (-1 AS ?k) { ?t s:name ?n }") })
+        scratch.answer(SparqlQuery {
+            solutions,
+            ..SparqlQuery::new("SELECT ?n (-1 AS ?k) { ?t s:name ?n }")
+        })
     };
     assert!(
         select(ResultsFormat::Json).contains(r#""value":"=SUM(A1)"#)
@@ -25,13 +31,29 @@ fn all_four_forms_come_in_the_standard_formats() {
             && select(ResultsFormat::Csv).ends_with(",-1\r\n")
     );
     assert!(select(ResultsFormat::Tsv).contains("\n\"'=SUM") && !select(ResultsFormat::Table).contains('\u{1b}'));
-    assert!(scratch.answer(SparqlQuery::new("\u{feff}ASK { ?o s:tool 'read' }")).contains("true"));
-    for graphs in
-        [GraphFormat::Turtle, GraphFormat::NTriples, GraphFormat::RdfXml, GraphFormat::JsonLd, GraphFormat::Rows]
-    {
-        for text in ["CONSTRUCT WHERE { ?o s:tool ?tool }", "DESCRIBE ?o { ?o a s:Observation }"] {
+    assert!(
+        scratch
+            .answer(SparqlQuery::new("\u{feff}ASK { ?o s:tool 'read' }"))
+            .contains("true")
+    );
+    for graphs in [
+        GraphFormat::Turtle,
+        GraphFormat::NTriples,
+        GraphFormat::RdfXml,
+        GraphFormat::JsonLd,
+        GraphFormat::Rows,
+    ] {
+        for text in [
+            "CONSTRUCT WHERE { ?o s:tool ?tool }",
+            "DESCRIBE ?o { ?o a s:Observation }",
+        ] {
             assert!(
-                scratch.answer(SparqlQuery { graphs, ..SparqlQuery::new(text) }).contains("read"),
+                scratch
+                    .answer(SparqlQuery {
+                        graphs,
+                        ..SparqlQuery::new(text)
+                    })
+                    .contains("read"),
                 "{graphs:?} {text}"
             );
         }
@@ -46,8 +68,12 @@ fn a_query_cannot_write_call_out_or_run_on() {
     server.set_nonblocking(true).unwrap();
     let (url, before) = (format!("http://{}/", server.local_addr().unwrap()), holder.export());
     for user in [&holder, &Scratch::at(holder.path())] {
-        let refusal =
-            |text: String| user.memory.query(&SparqlQuery::new(text), &Cancel::new()).unwrap_err().to_string();
+        let refusal = |text: String| {
+            user.memory
+                .query(&SparqlQuery::new(text), &Cancel::new())
+                .unwrap_err()
+                .to_string()
+        };
         assert!(refusal("DELETE WHERE { ?s ?p ?o }".into()).contains("read-only"));
         assert!(refusal(format!("LOAD <{url}>")).contains("read-only"));
         assert!(refusal(format!("SELECT * {{ SERVICE <{url}> {{ ?s ?p ?o }} }}")).contains("never leaves"));
@@ -59,10 +85,19 @@ fn a_query_cannot_write_call_out_or_run_on() {
         let endless =
             "SELECT (COUNT(*) AS ?n) { ?a ?b ?c LATERAL { ?d ?e ?f } LATERAL { ?g ?h ?i } LATERAL { ?j ?k ?l } }";
         let (timeout, cancel) = (Duration::from_millis(100), Cancel::new());
-        let timed = user.memory.query(&SparqlQuery { timeout, ..SparqlQuery::new(endless) }, &cancel);
+        let timed = user.memory.query(
+            &SparqlQuery {
+                timeout,
+                ..SparqlQuery::new(endless)
+            },
+            &cancel,
+        );
         assert_eq!(timed.unwrap_err(), Error::TimedOut(timeout));
         cancel.cancel();
-        assert_eq!(user.memory.query(&SparqlQuery::new(endless), &cancel).unwrap_err(), Error::Cancelled);
+        assert_eq!(
+            user.memory.query(&SparqlQuery::new(endless), &cancel).unwrap_err(),
+            Error::Cancelled
+        );
     }
     assert!(server.accept().is_err() && holder.export() == before);
 }
@@ -77,7 +112,10 @@ fn bound_values_stay_values() {
     let odd = "\" } UNION { ?s ?p ?name } #";
     scratch.memory.write(vec![about(odd), about("other")]).unwrap();
     let run = |values: serde_json::Value| scratch.memory.traverse("own", values.as_object().unwrap());
-    assert_eq!(json!(run(json!({ "name": [odd, "absent"] })).unwrap()), json!([{ "name": odd }]));
+    assert_eq!(
+        json!(run(json!({ "name": [odd, "absent"] })).unwrap()),
+        json!([{ "name": odd }])
+    );
     assert!(run(json!({ "nam": "x" })).is_err() && run(json!({ "name": { "iri": "a> <b" } })).is_err());
 }
 
@@ -85,14 +123,29 @@ fn bound_values_stay_values() {
 fn an_export_imports_to_the_same_graph_and_a_malformed_file_changes_nothing() {
     let (source, copy) = (Scratch::new(), Scratch::new());
     source.memory.seed(120).unwrap();
-    source.memory.write(vec![reply_to("Zoë \"Z\" Ko", "Cheers", 3), about("line\nbreak")]).unwrap();
+    source
+        .memory
+        .write(vec![reply_to("Zoë \"Z\" Ko", "Cheers", 3), about("line\nbreak")])
+        .unwrap();
     let export = source.export();
-    copy.memory.import(copy.file("all.nq", format!("\u{feff}{}", export.replace('\n', "\r\n")))).unwrap();
+    copy.memory
+        .import(copy.file("all.nq", format!("\u{feff}{}", export.replace('\n', "\r\n"))))
+        .unwrap();
     assert_eq!(copy.export(), export);
 
-    for tail in [&b"<urn:a> <urn:b> \"cut"[..], b"\xff\xfe", b"_:t <urn:p> <urn:o> <urn:sayso:index> ."] {
+    for tail in [
+        &b"<urn:a> <urn:b> \"cut"[..],
+        b"\xff\xfe",
+        b"_:t <urn:p> <urn:o> <urn:sayso:index> .",
+    ] {
         let file = copy.file("bad.nq", [b"<urn:new> <urn:p> <urn:o> .\n", tail].concat());
-        assert!(copy.memory.import(file).unwrap_err().to_string().ends_with("nothing was changed"));
+        assert!(
+            copy.memory
+                .import(file)
+                .unwrap_err()
+                .to_string()
+                .ends_with("nothing was changed")
+        );
         assert_eq!(copy.export(), export);
     }
 }
@@ -106,14 +159,27 @@ fn an_import_brings_no_belief_without_evidence_and_keeps_named_graphs() {
         <urn:h> { <urn:b> <urn:p> 2 }";
     assert_eq!(
         scratch.memory.import(scratch.file("in.trig", trig)),
-        Ok(Imported { statements: 10, discarded_traits: 2 })
+        Ok(Imported {
+            statements: 10,
+            discarded_traits: 2
+        })
     );
-    assert_eq!(scratch.select("SELECT ?t ?e { ?t a s:Trait OPTIONAL { ?t s:evidencedBy ?e } }"), ["urn:sound,urn:o"]);
+    assert_eq!(
+        scratch.select("SELECT ?t ?e { ?t a s:Trait OPTIONAL { ?t s:evidencedBy ?e } }"),
+        ["urn:sound,urn:o"]
+    );
     assert_eq!(scratch.select("SELECT ?n { ?x <urn:p> ?n } ORDER BY ?n"), ["1", "2"]);
-    assert_eq!(scratch.select("SELECT DISTINCT ?g { GRAPH ?g { ?s ?p ?o } } ORDER BY ?g"), ["urn:g", "urn:h"]);
+    assert_eq!(
+        scratch.select("SELECT DISTINCT ?g { GRAPH ?g { ?s ?p ?o } } ORDER BY ?g"),
+        ["urn:g", "urn:h"]
+    );
     let query = SparqlQuery::new("SELECT ?n FROM <urn:g> { ?x <urn:p> ?n }");
     assert_eq!(
-        scratch.answer(SparqlQuery { solutions: ResultsFormat::Csv, default_graphs: vec!["urn:h".into()], ..query }),
+        scratch.answer(SparqlQuery {
+            solutions: ResultsFormat::Csv,
+            default_graphs: vec!["urn:h".into()],
+            ..query
+        }),
         "n\r\n2\r\n"
     );
 }

@@ -60,8 +60,17 @@ impl Scratch {
         sayso_workflows::register(&mut assembly);
         sayso_memory::register(&mut assembly);
         assembly.equip(&services);
-        let (memory, mind) = (Memory::shared(&services).unwrap(), MemoryService::shared(&services).unwrap());
-        Self { services, memory, mind, assembly, folder: None }
+        let (memory, mind) = (
+            Memory::shared(&services).unwrap(),
+            MemoryService::shared(&services).unwrap(),
+        );
+        Self {
+            services,
+            memory,
+            mind,
+            assembly,
+            folder: None,
+        }
     }
 
     pub fn path(&self) -> &Path {
@@ -90,17 +99,25 @@ impl Scratch {
     /// The rows of a SELECT, as CSV.
     pub fn select(&self, text: &str) -> Vec<String> {
         sayso_tools::recall::Recall::recent(&*self.mind, 1).unwrap();
-        self.answer(SparqlQuery { solutions: ResultsFormat::Csv, ..SparqlQuery::new(text) })
-            .lines()
-            .skip(1)
-            .map(str::to_owned)
-            .collect()
+        self.answer(SparqlQuery {
+            solutions: ResultsFormat::Csv,
+            ..SparqlQuery::new(text)
+        })
+        .lines()
+        .skip(1)
+        .map(str::to_owned)
+        .collect()
     }
 
     /// As the mail workflow reports a reply that went out.
     pub fn send(&self, person: &str, reply: &str) {
-        let sent = outcome("send", Status::Done, json!({ "person": person, "topic": "Dinner", "reply": reply }));
-        self.mind.observe(&Outcome { approved: true, ..sent }, &TurnContext::default());
+        let sent = outcome(
+            "send",
+            Status::Done,
+            json!({ "person": person, "topic": "Dinner", "reply": reply }),
+        );
+        self.mind
+            .observe(&Outcome { approved: true, ..sent }, &TurnContext::default());
     }
 }
 
@@ -123,13 +140,28 @@ pub fn outcome(tool: &str, status: Status, facts: Value) -> Outcome {
 }
 
 pub fn action(tool: &str) -> Observation {
-    Observation { tool: tool.to_owned(), outcome: "done".to_owned(), ..Observation::default() }
+    Observation {
+        tool: tool.to_owned(),
+        outcome: "done".to_owned(),
+        ..Observation::default()
+    }
 }
 
 pub fn reply_to(person: &str, sign_off: &str, days_ago: i64) -> MemoryEntry {
-    let reply = Some(SentReply { words: 3, sign_off: Some(sign_off.to_owned()), ..SentReply::default() });
+    let reply = Some(SentReply {
+        words: 3,
+        sign_off: Some(sign_off.to_owned()),
+        ..SentReply::default()
+    });
     let at = Zoned::now().saturating_sub(SignedDuration::from_hours(24 * days_ago));
-    MemoryEntry::new(Observation { people: vec![person.to_owned()], reply, ..action("send") }, &at)
+    MemoryEntry::new(
+        Observation {
+            people: vec![person.to_owned()],
+            reply,
+            ..action("send")
+        },
+        &at,
+    )
 }
 
 pub fn files_under(folder: &Path) -> Vec<PathBuf> {
@@ -143,7 +175,9 @@ pub fn files_under(folder: &Path) -> Vec<PathBuf> {
 pub fn is_on_disk(folder: &Path, text: &str) -> bool {
     let holds = |path: &PathBuf| {
         let bytes = std::fs::read(path).unwrap_or_default();
-        bytes.windows(text.len()).any(|window| window.eq_ignore_ascii_case(text.as_bytes()))
+        bytes
+            .windows(text.len())
+            .any(|window| window.eq_ignore_ascii_case(text.as_bytes()))
     };
     files_under(folder).iter().any(holds)
 }

@@ -27,7 +27,12 @@ pub struct Canvas {
 impl Canvas {
     pub(super) fn new(area: Rect, density: i32) -> Self {
         let pixels = vec![[0; 4]; (area.width * area.height * density * density).max(0) as usize];
-        Self { area, density, pixels, solid: Vec::new() }
+        Self {
+            area,
+            density,
+            pixels,
+            solid: Vec::new(),
+        }
     }
 
     /// Its width and height in pixels.
@@ -47,19 +52,48 @@ impl Canvas {
             let (reach, rise) = (radius as f32, (radius - row) as f32 - 0.5);
             let inset = (reach - (reach * reach - rise * rise).sqrt()).round() as i32;
             for y in [area.y + row, area.y + area.height - 1 - row] {
-                self.paint(Rect { x: area.x + inset, y, width: area.width - 2 * inset, height: 1 }, colour);
+                self.paint(
+                    Rect {
+                        x: area.x + inset,
+                        y,
+                        width: area.width - 2 * inset,
+                        height: 1,
+                    },
+                    colour,
+                );
             }
         }
-        self.paint(Rect { y: area.y + radius, height: area.height - 2 * radius, ..area }, colour);
+        self.paint(
+            Rect {
+                y: area.y + radius,
+                height: area.height - 2 * radius,
+                ..area
+            },
+            colour,
+        );
     }
 
     /// A line of this thickness just inside `area`.
     pub(super) fn outline(&mut self, area: Rect, thickness: i32, colour: Colour) {
         for side in [
-            Rect { height: thickness, ..area },
-            Rect { y: area.y + area.height - thickness, height: thickness, ..area },
-            Rect { width: thickness, ..area },
-            Rect { x: area.x + area.width - thickness, width: thickness, ..area },
+            Rect {
+                height: thickness,
+                ..area
+            },
+            Rect {
+                y: area.y + area.height - thickness,
+                height: thickness,
+                ..area
+            },
+            Rect {
+                width: thickness,
+                ..area
+            },
+            Rect {
+                x: area.x + area.width - thickness,
+                width: thickness,
+                ..area
+            },
         ] {
             self.fill(side, 0, colour);
         }
@@ -78,7 +112,14 @@ impl Canvas {
 
     /// One line, over something that has been filled.
     pub(super) fn write(&mut self, text: &str, corner: Point, style: FontStyle, colour: Colour, fonts: &mut Fonts) {
-        let (start, frame) = (self.in_pixels(Rect { x: corner.x, y: corner.y, ..Rect::default() }), self.frame());
+        let (start, frame) = (
+            self.in_pixels(Rect {
+                x: corner.x,
+                y: corner.y,
+                ..Rect::default()
+            }),
+            self.frame(),
+        );
         let (mut pen, [blue, green, red, _]) = (start.x as f32, colour.pixel());
         for character in text.chars() {
             let (glyph, left) = (fonts.glyph(character, style, self.density), pen.round() as i32);
@@ -105,6 +146,15 @@ impl Canvas {
         fonts: &mut Fonts,
     ) {
         let x = area.x + (area.width - fonts.width(text, style) + 1) / 2;
-        self.write(text, Point { x, y: area.y + (area.height - style.size + 1) / 2 }, style, colour, fonts);
+        self.write(
+            text,
+            Point {
+                x,
+                y: area.y + (area.height - style.size + 1) / 2,
+            },
+            style,
+            colour,
+            fonts,
+        );
     }
 }

@@ -25,7 +25,10 @@ pub struct Fonts {
 impl Fonts {
     pub fn new() -> Self {
         let face = |bytes| FontRef::try_from_slice(bytes).expect("the embedded font is valid");
-        Self { faces: [dejavu::sans::regular(), dejavu::sans::bold()].map(face), glyphs: HashMap::new() }
+        Self {
+            faces: [dejavu::sans::regular(), dejavu::sans::bold()].map(face),
+            glyphs: HashMap::new(),
+        }
     }
 
     pub(super) fn glyph(&mut self, character: char, style: FontStyle, density: i32) -> &Glyph {
@@ -37,7 +40,11 @@ impl Fonts {
             if let Some(outline) = face.outline_glyph(glyph) {
                 let corner = outline.px_bounds().min;
                 let mut note = |x: u32, y: u32, cover: f32| {
-                    ink.push((corner.x as i32 + x as i32, corner.y as i32 + y as i32, (cover * 255.0) as u8));
+                    ink.push((
+                        corner.x as i32 + x as i32,
+                        corner.y as i32 + y as i32,
+                        (cover * 255.0) as u8,
+                    ));
                 };
                 outline.draw(&mut note);
                 ink.retain(|(_, _, cover)| *cover > 0);
@@ -48,7 +55,10 @@ impl Fonts {
 
     /// In the desktop's units.
     pub(super) fn width(&mut self, text: &str, style: FontStyle) -> i32 {
-        text.chars().map(|character| self.glyph(character, style, 1).advance).sum::<f32>().ceil() as i32
+        text.chars()
+            .map(|character| self.glyph(character, style, 1).advance)
+            .sum::<f32>()
+            .ceil() as i32
     }
 
     /// Breaks between words, and inside one that is longer than a line.

@@ -19,7 +19,11 @@ struct Pen<'a> {
 }
 
 pub fn draw(picture: &Picture, scale: Scale, fonts: &mut Fonts) -> Canvas {
-    let mut pen = Pen { canvas: Canvas::new(picture.screen, scale.density), fonts, scale };
+    let mut pen = Pen {
+        canvas: Canvas::new(picture.screen, scale.density),
+        fonts,
+        scale,
+    };
     match &picture.drawing {
         MarkLayout::Numbers(numbers) => pen.numbers(numbers),
         MarkLayout::Grid(area) => pen.grid(*area),
@@ -31,27 +35,44 @@ pub fn draw(picture: &Picture, scale: Scale, fonts: &mut Fonts) -> Canvas {
 }
 
 fn around(centre: Point, width: i32, height: i32) -> Rect {
-    Rect { x: centre.x - width / 2, y: centre.y - height / 2, width, height }
+    Rect {
+        x: centre.x - width / 2,
+        y: centre.y - height / 2,
+        width,
+        height,
+    }
 }
 
 impl Pen<'_> {
     fn numbers(&mut self, numbers: &[(usize, Rect)]) {
         let is_few = numbers.len() <= FEW;
-        let style = FontStyle { size: self.scale.units(if is_few { 17 } else { 13 }), is_bold: true };
+        let style = FontStyle {
+            size: self.scale.units(if is_few { 17 } else { 13 }),
+            is_bold: true,
+        };
         let screen = self.canvas.area;
-        let numbers: Vec<_> =
-            numbers.iter().filter_map(|(number, it)| Some((number, it.intersection(screen)?))).collect();
+        let numbers: Vec<_> = numbers
+            .iter()
+            .filter_map(|(number, it)| Some((number, it.intersection(screen)?)))
+            .collect();
         for (_, control) in numbers.iter().filter(|_| is_few) {
-            self.canvas.outline(grown(*control, self.scale.units(3)), self.scale.units(4), INK);
-            self.canvas.outline(grown(*control, self.scale.units(2)), self.scale.units(2), YELLOW);
+            self.canvas
+                .outline(grown(*control, self.scale.units(3)), self.scale.units(4), INK);
+            self.canvas
+                .outline(grown(*control, self.scale.units(2)), self.scale.units(2), YELLOW);
         }
         let mut taken: Vec<Rect> = Vec::new();
         for (number, control) in numbers {
             let text = number.to_string();
-            let (width, height) = (self.fonts.width(&text, style) + style.size / 2, style.size + self.scale.units(1));
+            let (width, height) = (
+                self.fonts.width(&text, style) + style.size / 2,
+                style.size + self.scale.units(1),
+            );
             let places = places_for(control, width, height).map(|place| kept_inside(place, screen));
             let is_free = |it: &Rect| {
-                !taken.iter().any(|other| (other.y - it.y).abs() < height && other.intersection(*it).is_some())
+                !taken
+                    .iter()
+                    .any(|other| (other.y - it.y).abs() < height && other.intersection(*it).is_some())
             };
             let place = places.into_iter().find(is_free).unwrap_or(places[0]);
             self.badge(&text, place, style);
@@ -78,12 +99,19 @@ impl Pen<'_> {
         };
         for (margin, thickness, colour) in strokes {
             for cell in &cells {
-                let lines = Rect { width: cell.width + one, height: cell.height + one, ..*cell };
+                let lines = Rect {
+                    width: cell.width + one,
+                    height: cell.height + one,
+                    ..*cell
+                };
                 self.canvas.outline(grown(lines, margin), thickness, colour);
             }
         }
         if is_roomy {
-            let style = FontStyle { size: (side / 3).clamp(self.scale.units(16), self.scale.units(40)), is_bold: true };
+            let style = FontStyle {
+                size: (side / 3).clamp(self.scale.units(16), self.scale.units(40)),
+                is_bold: true,
+            };
             for (number, cell) in (1..).zip(cells) {
                 let size = style.size * 5 / 4;
                 self.badge(&format!("{number}"), around(cell.centre(), size, size), style);
@@ -100,9 +128,22 @@ impl Pen<'_> {
     fn key_beside(&mut self, area: Rect) {
         let (size, gap, screen) = (self.scale.units(66), self.scale.units(14), self.canvas.area);
         let right = area.x + area.width + gap;
-        let x = if right + size <= screen.x + screen.width { right } else { area.x - gap - size };
-        let key = kept_inside(Rect { x, ..around(area.centre(), size, size) }, screen);
-        let style = FontStyle { size: self.scale.units(16), is_bold: true };
+        let x = if right + size <= screen.x + screen.width {
+            right
+        } else {
+            area.x - gap - size
+        };
+        let key = kept_inside(
+            Rect {
+                x,
+                ..around(area.centre(), size, size)
+            },
+            screen,
+        );
+        let style = FontStyle {
+            size: self.scale.units(16),
+            is_bold: true,
+        };
         (1..=9).for_each(|number| self.badge(&number.to_string(), grid_cell(key, number), style));
     }
 
@@ -116,7 +157,10 @@ impl Pen<'_> {
 
 /// Where a label may go, best first. Each overlaps its control, and hides little of the text in it.
 fn places_for(control: Rect, width: i32, height: i32) -> [Rect; 6] {
-    let (right, bottom) = (control.x + control.width - width, control.y + control.height - height / 2);
+    let (right, bottom) = (
+        control.x + control.width - width,
+        control.y + control.height - height / 2,
+    );
     let (left, top) = match control.height {
         // On the edge between two rows of a list or a menu, it could be taken for either's.
         low if low <= 3 * height && control.width >= 5 * low => {
@@ -126,27 +170,54 @@ fn places_for(control: Rect, width: i32, height: i32) -> [Rect; 6] {
         _ => (control.x - width / 3, control.y - height / 2),
     };
     let next = right.min(control.x + width);
-    [(left, top), (control.x, top), (next, top), (right, top), (left, bottom), (right, bottom)].map(|(x, y)| Rect {
-        x,
-        y,
-        width,
-        height,
-    })
+    [
+        (left, top),
+        (control.x, top),
+        (next, top),
+        (right, top),
+        (left, bottom),
+        (right, bottom),
+    ]
+    .map(|(x, y)| Rect { x, y, width, height })
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    const SCREEN: Rect = Rect { x: -400, y: 0, width: 400, height: 300 };
+    const SCREEN: Rect = Rect {
+        x: -400,
+        y: 0,
+        width: 400,
+        height: 300,
+    };
 
     fn drawn(drawing: MarkLayout, density: i32) -> Canvas {
-        draw(&Picture { screen: SCREEN, drawing, anchor: None }, Scale { zoom: 1.0, density }, &mut Fonts::new())
+        draw(
+            &Picture {
+                screen: SCREEN,
+                drawing,
+                anchor: None,
+            },
+            Scale { zoom: 1.0, density },
+            &mut Fonts::new(),
+        )
     }
 
     #[test]
     fn controls_in_one_corner_get_labels_that_are_whole_and_apart() {
-        let numbers = |count| (1..=count).map(|number| (number + 10, Rect { width: 90, height: 40, ..SCREEN }));
+        let numbers = |count| {
+            (1..=count).map(|number| {
+                (
+                    number + 10,
+                    Rect {
+                        width: 90,
+                        height: 40,
+                        ..SCREEN
+                    },
+                )
+            })
+        };
         let hidden = (1..=FEW).map(|number| (number, Rect { y: 900, ..SCREEN }));
         let inked = |count| {
             let canvas = drawn(MarkLayout::Numbers(numbers(count).chain(hidden.clone()).collect()), 2);
@@ -166,8 +237,18 @@ mod tests {
                     is_solid[(y * SCREEN.width + part.x) as usize..][..part.width as usize].fill(true);
                 }
             }
-            assert!(canvas.pixels.iter().map(|pixel| pixel[3] != 0).eq(is_solid.iter().copied()), "{area:?}");
-            assert!((1..is_solid.len() / 4).contains(&is_solid.iter().filter(|it| **it).count()), "{area:?}");
+            assert!(
+                canvas
+                    .pixels
+                    .iter()
+                    .map(|pixel| pixel[3] != 0)
+                    .eq(is_solid.iter().copied()),
+                "{area:?}"
+            );
+            assert!(
+                (1..is_solid.len() / 4).contains(&is_solid.iter().filter(|it| **it).count()),
+                "{area:?}"
+            );
         }
     }
 }

@@ -30,7 +30,12 @@ impl Scale {
 }
 
 fn grown(area: Rect, margin: i32) -> Rect {
-    Rect { x: area.x - margin, y: area.y - margin, width: area.width + 2 * margin, height: area.height + 2 * margin }
+    Rect {
+        x: area.x - margin,
+        y: area.y - margin,
+        width: area.width + 2 * margin,
+        height: area.height + 2 * margin,
+    }
 }
 
 /// `area`, moved as little as puts it inside `frame`.

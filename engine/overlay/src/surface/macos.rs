@@ -49,7 +49,11 @@ define_class!(
 fn new_panel(layer: Layer, main: MainThreadMarker) -> (Retained<NSPanel>, Retained<PictureView>) {
     let (style, backing) = (NSWindowStyleMask::NonactivatingPanel, NSBackingStoreType::Buffered);
     let panel = NSPanel::initWithContentRect_styleMask_backing_defer(main.alloc(), NSRect::ZERO, style, backing, false);
-    panel.setLevel(if layer == Layer::Marks { NSPopUpMenuWindowLevel + 1 } else { NSStatusWindowLevel });
+    panel.setLevel(if layer == Layer::Marks {
+        NSPopUpMenuWindowLevel + 1
+    } else {
+        NSStatusWindowLevel
+    });
     panel.setCollectionBehavior(
         NSWindowCollectionBehavior::CanJoinAllSpaces
             | NSWindowCollectionBehavior::FullScreenAuxiliary
@@ -76,7 +80,10 @@ fn primary(main: MainThreadMarker) -> Option<Retained<NSScreen>> {
 
 fn image_of(canvas: &Canvas, size: NSSize) -> Option<Retained<NSImage>> {
     let (width, height) = (canvas.frame().width as isize, canvas.frame().height as isize);
-    let count = usize::try_from(width).ok()?.checked_mul(height.try_into().ok()?).filter(|count| *count > 0)?;
+    let count = usize::try_from(width)
+        .ok()?
+        .checked_mul(height.try_into().ok()?)
+        .filter(|count| *count > 0)?;
     // SAFETY: with null planes the bitmap allocates its own memory, and the colour space is AppKit's constant.
     let bitmap = unsafe {
         NSBitmapImageRep::initWithBitmapDataPlanes_pixelsWide_pixelsHigh_bitsPerSample_samplesPerPixel_hasAlpha_isPlanar_colorSpaceName_bytesPerRow_bitsPerPixel(
@@ -111,9 +118,21 @@ impl Surface {
         let measure = |main| {
             let screen = primary(main)?;
             let (frame, usable) = (screen.frame(), screen.visibleFrame());
-            let top = screen.safeAreaInsets().top.max(frame.size.height - usable.origin.y - usable.size.height);
-            let scale = Scale { zoom: 1.0, density: screen.backingScaleFactor().ceil() as i32 };
-            Some((Point { x: (frame.size.width / 2.0) as i32, y: top as i32 }, scale))
+            let top = screen
+                .safeAreaInsets()
+                .top
+                .max(frame.size.height - usable.origin.y - usable.size.height);
+            let scale = Scale {
+                zoom: 1.0,
+                density: screen.backingScaleFactor().ceil() as i32,
+            };
+            Some((
+                Point {
+                    x: (frame.size.width / 2.0) as i32,
+                    y: top as i32,
+                },
+                scale,
+            ))
         };
         on_main_thread(measure)?.context("there is no display")
     }
@@ -138,7 +157,10 @@ impl Surface {
 
     pub fn hide(&self, layer: Layer) -> Result<()> {
         let hide = move |panels: &[OnceCell<(Retained<NSPanel>, _)>; 2]| {
-            panels[layer as usize].get().into_iter().for_each(|(panel, _)| panel.orderOut(None));
+            panels[layer as usize]
+                .get()
+                .into_iter()
+                .for_each(|(panel, _)| panel.orderOut(None));
         };
         Ok(on_main_thread(move |_| PANELS.with(hide))?)
     }
@@ -147,8 +169,14 @@ impl Surface {
     pub fn pointer(&self) -> Result<(Point, bool)> {
         let locate = |main| {
             let (at, height) = (NSEvent::mouseLocation(), primary(main)?.frame().size.height);
-            Some(Point { x: at.x as i32, y: (height - at.y) as i32 })
+            Some(Point {
+                x: at.x as i32,
+                y: (height - at.y) as i32,
+            })
         };
-        Ok((on_main_thread(locate)?.context("there is no display")?, WAS_CLICKED.swap(false, Ordering::SeqCst)))
+        Ok((
+            on_main_thread(locate)?.context("there is no display")?,
+            WAS_CLICKED.swap(false, Ordering::SeqCst),
+        ))
     }
 }

@@ -55,20 +55,34 @@ impl Override {
 
     /// Reads an entry `STAGE.KEY: VALUE`, or `STAGE: { KEY: VALUE }`, of `set` in `config.yaml`.
     pub fn from_config(entry: &Entry) -> Result<Self, Problem> {
-        Ok(Self { may_be_absent: true, ..Self::new(&entry.key, &entry.place, entry.value.clone())? })
+        Ok(Self {
+            may_be_absent: true,
+            ..Self::new(&entry.key, &entry.place, entry.value.clone())?
+        })
     }
 
     fn new(path: &str, place: &Place, value: Node) -> Result<Self, Problem> {
         let keys: Vec<&str> = path.split('.').map(str::trim).collect();
         let wrap = |value: Node, key: &&str| Node {
             place: place.clone(),
-            content: Content::Map(vec![Entry { key: (*key).to_owned(), place: place.clone(), value }]),
+            content: Content::Map(vec![Entry {
+                key: (*key).to_owned(),
+                place: place.clone(),
+                value,
+            }]),
         };
         let settings = keys[1..].iter().rev().fold(value, wrap);
         if keys.contains(&"") || settings.entries().is_empty() {
-            return Err(place.problem("expected a stage, a key and a value").help("write it as `resample.rate=16000`"));
+            return Err(place
+                .problem("expected a stage, a key and a value")
+                .help("write it as `resample.rate=16000`"));
         }
-        Ok(Self { stage: keys[0].to_owned(), place: place.clone(), settings, may_be_absent: false })
+        Ok(Self {
+            stage: keys[0].to_owned(),
+            place: place.clone(),
+            settings,
+            may_be_absent: false,
+        })
     }
 
     pub fn stage(&self) -> &str {
@@ -87,11 +101,19 @@ pub fn pipeline_names(library: &Library) -> Vec<String> {
 
 /// The names of a pipeline's stages, as far as it can be read.
 pub fn stage_names(pipeline: &str, library: &Library) -> Vec<String> {
-    GraphDraft::open(pipeline, library, &mut Problems::default()).unwrap_or_default().stages.into_keys().collect()
+    GraphDraft::open(pipeline, library, &mut Problems::default())
+        .unwrap_or_default()
+        .stages
+        .into_keys()
+        .collect()
 }
 
 fn stem(name: &str) -> String {
-    Path::new(name).file_stem().unwrap_or_default().to_string_lossy().into_owned()
+    Path::new(name)
+        .file_stem()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned()
 }
 
 /// Where a file was found, which is where its own includes are looked for first.
@@ -105,15 +127,22 @@ impl FileOrigin {
         let on_disk = |folder: &Path| Some(folder.join(name)).filter(|path| path.is_file()).map(Self::Disk);
         let in_library = |folder: &Path| {
             let path = tidy(&folder.join(name));
-            ["", ".yaml", ".yml"].iter().map(|ending| format!("{path}{ending}")).find(|name| library.contains(name))
+            ["", ".yaml", ".yml"]
+                .iter()
+                .map(|ending| format!("{path}{ending}"))
+                .find(|name| library.contains(name))
         };
         let near = match beside {
             Some(Self::Disk(path)) => on_disk(path.parent()?),
             Some(Self::Library(path)) => in_library(Path::new(path).parent()?).map(Self::Library),
             None => on_disk(Path::new("")).filter(|_| name.contains(['/', '.'])),
         };
-        near.or_else(|| in_library(Path::new("pipelines")).or_else(|| in_library(Path::new(""))).map(Self::Library))
-            .or_else(|| on_disk(Path::new("/")).filter(|_| Path::new(name).is_absolute()))
+        near.or_else(|| {
+            in_library(Path::new("pipelines"))
+                .or_else(|| in_library(Path::new("")))
+                .map(Self::Library)
+        })
+        .or_else(|| on_disk(Path::new("/")).filter(|_| Path::new(name).is_absolute()))
     }
 
     fn read(&self, library: &Library) -> Result<DataFile, Problem> {
@@ -151,7 +180,10 @@ impl GraphDraft {
             Problem::new(format!("there is no pipeline or file named `{pipeline}`"))
                 .suggest(pipeline, pipeline_names(library))
         })?;
-        let mut draft = Self { name: stem(pipeline), ..Self::default() };
+        let mut draft = Self {
+            name: stem(pipeline),
+            ..Self::default()
+        };
         let file = origin.read(library)?;
         draft.fold(&file, &origin, library, problems);
         if draft.stages.is_empty() && problems.0.is_empty() {
@@ -162,8 +194,16 @@ impl GraphDraft {
     }
 
     pub fn from_text(file: &DataFile, library: &Library, problems: &mut Problems) -> Self {
-        let mut draft = Self { name: file.shown_as.to_string(), ..Self::default() };
-        draft.fold(file, &FileOrigin::Library(format!("pipelines/{}", file.shown_as)), library, problems);
+        let mut draft = Self {
+            name: file.shown_as.to_string(),
+            ..Self::default()
+        };
+        draft.fold(
+            file,
+            &FileOrigin::Library(format!("pipelines/{}", file.shown_as)),
+            library,
+            problems,
+        );
         draft
     }
 
@@ -178,13 +218,20 @@ impl GraphDraft {
         self.opening.push(origin.identity());
         let texts = |key| {
             let items = root.get(key).map_or(&[][..], Node::items);
-            items.iter().filter_map(|item| Some((item.place.clone(), item.as_str()?.to_owned())))
+            items
+                .iter()
+                .filter_map(|item| Some((item.place.clone(), item.as_str()?.to_owned())))
         };
         texts("include").for_each(|(place, name)| self.include(&name, &place, origin, library, problems));
         self.opening.pop();
-        root.get("stages").map_or(&[][..], Node::entries).iter().for_each(|entry| self.define(entry, problems));
+        root.get("stages")
+            .map_or(&[][..], Node::entries)
+            .iter()
+            .for_each(|entry| self.define(entry, problems));
         self.flow.extend(texts("flow"));
-        self.streams_room_audio = settings.and_then(|it| it.stream_room_audio).unwrap_or(self.streams_room_audio);
+        self.streams_room_audio = settings
+            .and_then(|it| it.stream_room_audio)
+            .unwrap_or(self.streams_room_audio);
     }
 
     fn include(&mut self, name: &str, place: &Place, beside: &FileOrigin, library: &Library, problems: &mut Problems) {
@@ -198,13 +245,17 @@ impl GraphDraft {
         });
         let file = match found {
             None => {
-                let known = ["pipelines", "pipelines/parts"].into_iter().flat_map(|folder| library.list_yaml(folder));
+                let known = ["pipelines", "pipelines/parts"]
+                    .into_iter()
+                    .flat_map(|folder| library.list_yaml(folder));
                 let known = known.map(|name| name.trim_start_matches("pipelines/").to_owned());
-                Err(place.problem(format!("cannot find the included file `{name}`")).suggest(name, known))
+                Err(place
+                    .problem(format!("cannot find the included file `{name}`"))
+                    .suggest(name, known))
             }
-            Some(origin) if is_open(&origin) => {
-                Err(place.problem(format!("`{name}` includes itself")).help("remove this include, or rename the file"))
-            }
+            Some(origin) if is_open(&origin) => Err(place
+                .problem(format!("`{name}` includes itself"))
+                .help("remove this include, or rename the file")),
             Some(origin) if self.opened.contains(&origin.identity()) => return,
             Some(origin) => origin.read(library).map(|file| (file, origin)),
         };
@@ -223,7 +274,12 @@ impl GraphDraft {
             _ => {
                 let help =
                     format!("write it as `{name}: {{ KIND: {{ KEY: VALUE }} }}`, with the settings inside the kind");
-                problems.push(entry.place.problem(format!("the stage `{name}` must name exactly one kind")).help(help));
+                problems.push(
+                    entry
+                        .place
+                        .problem(format!("the stage `{name}` must name exactly one kind"))
+                        .help(help),
+                );
                 self.is_partial = true;
                 return;
             }
@@ -234,7 +290,14 @@ impl GraphDraft {
                 known.place = place.clone();
             }
             None => {
-                self.stages.insert(name.clone(), DraftStage { kind: kind.to_owned(), place: place.clone(), settings });
+                self.stages.insert(
+                    name.clone(),
+                    DraftStage {
+                        kind: kind.to_owned(),
+                        place: place.clone(),
+                        settings,
+                    },
+                );
             }
         }
     }

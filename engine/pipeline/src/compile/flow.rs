@@ -12,19 +12,32 @@ pub(super) fn link(graph: &mut Graph, draft: &GraphDraft, problems: &mut Problem
         let line = line.replace('→', "->");
         let steps: Vec<FlowStep> = line.split("->").map(FlowStep::parse).collect();
         if steps.len() < 2 || steps.iter().any(|step| step.stage.is_empty()) {
-            let problem = place.problem(format!("`{line}` is not a flow: it needs a stage on each side of every `->`"));
+            let problem = place.problem(format!(
+                "`{line}` is not a flow: it needs a stage on each side of every `->`"
+            ));
             problems.push(problem.help("write it as `first -> second` or `first.output -> second.input`"));
             doubtful.extend(draft.stages.keys().filter(|name| line.contains(name.as_str())).cloned());
             continue;
         }
-        for step in steps.iter().filter(|step| !draft.stages.contains_key(step.stage) && !draft.is_partial) {
+        for step in steps
+            .iter()
+            .filter(|step| !draft.stages.contains_key(step.stage) && !draft.is_partial)
+        {
             let known = || draft.stages.keys().map(String::as_str);
-            problems.push(place.problem(format!("unknown stage `{}`", step.stage)).suggest(step.stage, known()));
+            problems.push(
+                place
+                    .problem(format!("unknown stage `{}`", step.stage))
+                    .suggest(step.stage, known()),
+            );
             doubtful.extend(crate::data::nearest(step.stage, known()).map(str::to_owned));
         }
         for (position, pair) in steps.windows(2).enumerate() {
             // In the middle of a line, a port is the one that the arrow enters.
-            let from = if position == 0 { pair[0] } else { FlowStep { port: None, ..pair[0] } };
+            let from = if position == 0 {
+                pair[0]
+            } else {
+                FlowStep { port: None, ..pair[0] }
+            };
             match join(graph, from, pair[1], place).and_then(|joined| problems.keep(joined)) {
                 Some(links) => links.into_iter().for_each(|link| add(graph, link)),
                 None => doubtful.extend(pair.iter().map(|step| step.stage.to_owned())),
@@ -60,8 +73,14 @@ struct FlowStep<'line> {
 impl<'line> FlowStep<'line> {
     fn parse(text: &'line str) -> Self {
         match text.split_once('.') {
-            Some((stage, port)) => Self { stage: stage.trim(), port: Some(port.trim()) },
-            None => Self { stage: text.trim(), port: None },
+            Some((stage, port)) => Self {
+                stage: stage.trim(),
+                port: Some(port.trim()),
+            },
+            None => Self {
+                stage: text.trim(),
+                port: None,
+            },
         }
     }
 
@@ -71,9 +90,16 @@ impl<'line> FlowStep<'line> {
         let all = (0..graph.stages[stage].ports.len()).map(|port| LinkEnd { stage, port });
         let facing: Vec<LinkEnd> = all.filter(|end| graph.port(*end).direction == direction).collect();
         let Some(name) = self.port else { return Some(Ok(facing)) };
-        let named = facing.iter().find(|end| graph.port(**end).name == name).map(|end| vec![*end]);
+        let named = facing
+            .iter()
+            .find(|end| graph.port(**end).name == name)
+            .map(|end| vec![*end]);
         Some(named.ok_or_else(|| {
-            let side = if direction == PortDirection::In { "input" } else { "output" };
+            let side = if direction == PortDirection::In {
+                "input"
+            } else {
+                "output"
+            };
             let problem = place.problem(format!("`{}` has no {side} `{name}`", self.stage));
             problem.suggest(name, facing.iter().map(|end| graph.port(*end).name))
         }))
@@ -81,17 +107,32 @@ impl<'line> FlowStep<'line> {
 }
 
 fn join(graph: &Graph, from: FlowStep, to: FlowStep, place: &Place) -> Option<Result<Vec<Link>, Problem>> {
-    let (outputs, inputs) = (from.ends(graph, PortDirection::Out, place)?, to.ends(graph, PortDirection::In, place)?);
+    let (outputs, inputs) = (
+        from.ends(graph, PortDirection::Out, place)?,
+        to.ends(graph, PortDirection::In, place)?,
+    );
     Some(outputs.and_then(|outputs| {
         let (inputs, mut links) = (inputs?, Vec::<Link>::new());
         for &from in &outputs {
             let fits = |to: &&LinkEnd| graph.port(**to).kind == graph.port(from).kind;
             // Where a stage has several ports of one kind, a bare arrow means the first.
-            if let Some(&to) = inputs.iter().find(fits).filter(|to| links.iter().all(|link| link.to != **to)) {
-                links.push(Link { from, to, place: place.clone() });
+            if let Some(&to) = inputs
+                .iter()
+                .find(fits)
+                .filter(|to| links.iter().all(|link| link.to != **to))
+            {
+                links.push(Link {
+                    from,
+                    to,
+                    place: place.clone(),
+                });
             }
         }
-        if links.is_empty() { Err(mismatch(graph, (from, &outputs), (to, &inputs), place)) } else { Ok(links) }
+        if links.is_empty() {
+            Err(mismatch(graph, (from, &outputs), (to, &inputs), place))
+        } else {
+            Ok(links)
+        }
     }))
 }
 
@@ -103,11 +144,16 @@ fn mismatch(
 ) -> Problem {
     let kinds = |ends: &[LinkEnd]| match ends {
         [] => "nothing".to_owned(),
-        ends => ends.iter().map(|end| graph.port(*end).kind).collect::<Vec<_>>().join(", "),
+        ends => ends
+            .iter()
+            .map(|end| graph.port(*end).kind)
+            .collect::<Vec<_>>()
+            .join(", "),
     };
     let (left, right, gives, takes) = (from.stage, to.stage, kinds(outputs), kinds(inputs));
-    let problem =
-        place.problem(format!("`{left}` cannot feed `{right}`: it gives {gives}, and `{right}` takes {takes}"));
+    let problem = place.problem(format!(
+        "`{left}` cannot feed `{right}`: it gives {gives}, and `{right}` takes {takes}"
+    ));
     if let Some(rule) = inputs.iter().find_map(|end| graph.port(*end).rule) {
         return problem.help(rule);
     }
@@ -127,7 +173,11 @@ fn mismatch(
 }
 
 fn add(graph: &mut Graph, link: Link) {
-    if !graph.links.iter().any(|known| (known.from, known.to) == (link.from, link.to)) {
+    if !graph
+        .links
+        .iter()
+        .any(|known| (known.from, known.to) == (link.from, link.to))
+    {
         graph.links.push(link);
     }
 }

@@ -53,7 +53,10 @@ pub(crate) struct Link {
 impl Graph {
     /// The names of the stages of one kind.
     pub fn stages_of_kind<'a>(&'a self, kind: &'a str) -> impl Iterator<Item = &'a str> {
-        self.stages.iter().filter(move |stage| stage.kind == kind).map(|stage| stage.name.as_str())
+        self.stages
+            .iter()
+            .filter(move |stage| stage.kind == kind)
+            .map(|stage| stage.name.as_str())
     }
 
     /// Each stage's kind, and the settings that were given for it.
@@ -110,7 +113,10 @@ pub fn compile(
 /// Compiles YAML whose inputs may be left unfed, for a [`crate::Rig`].
 pub fn compile_fragment(yaml: &str, registry: &Registry, services: &Arc<Services>) -> Result<Graph, Problems> {
     let mut problems = Problems::default();
-    let file = DataFile { shown_as: "fragment".into(), text: yaml.to_owned() };
+    let file = DataFile {
+        shown_as: "fragment".into(),
+        text: yaml.to_owned(),
+    };
     let draft = GraphDraft::from_text(&file, &services.library, &mut problems);
     let (graph, _) = assemble(&draft, registry, services, &mut problems);
     problems.or(graph)
@@ -123,7 +129,11 @@ fn assemble(
     services: &Arc<Services>,
     problems: &mut Problems,
 ) -> (Graph, Vec<String>) {
-    let mut graph = Graph { name: draft.name.clone(), stages: Vec::new(), links: Vec::new() };
+    let mut graph = Graph {
+        name: draft.name.clone(),
+        stages: Vec::new(),
+        links: Vec::new(),
+    };
     for (name, stage) in &draft.stages {
         let Some(kind) = registry.kinds.get(stage.kind.as_str()) else {
             let problem = stage.place.problem(format!("unknown kind of stage `{}`", stage.kind));
@@ -132,7 +142,9 @@ fn assemble(
         };
         // With its default settings, a stage whose own are wrong can still have its links checked.
         let defaults = || (kind.read)(&Node::from_json(&Value::Null, &stage.place)).ok();
-        let Some(blueprint) = problems.keep((kind.read)(&stage.settings)).or_else(defaults) else { continue };
+        let Some(blueprint) = problems.keep((kind.read)(&stage.settings)).or_else(defaults) else {
+            continue;
+        };
         for mut problem in blueprint.check(services).err().unwrap_or_default().0 {
             problem.place.get_or_insert_with(|| stage.place.clone());
             problems.push(problem);

@@ -21,13 +21,18 @@ impl DataFile {
         let place = Place::whole(path.display().to_string());
         if path.metadata().is_ok_and(|about| about.len() > Self::SIZE_LIMIT) {
             let limit = Self::SIZE_LIMIT >> 20;
-            return Err(place.problem(format!("the file is over the limit of {limit} MiB")).help("split it up"));
+            return Err(place
+                .problem(format!("the file is over the limit of {limit} MiB"))
+                .help("split it up"));
         }
         match std::fs::read_to_string(path) {
-            Ok(text) => Ok(Self { shown_as: place.file, text: text.trim_start_matches('\u{feff}').to_owned() }),
-            Err(error) if error.kind() == std::io::ErrorKind::InvalidData => {
-                Err(place.problem("the file is not UTF-8 text").help("save it again with the encoding UTF-8"))
-            }
+            Ok(text) => Ok(Self {
+                shown_as: place.file,
+                text: text.trim_start_matches('\u{feff}').to_owned(),
+            }),
+            Err(error) if error.kind() == std::io::ErrorKind::InvalidData => Err(place
+                .problem("the file is not UTF-8 text")
+                .help("save it again with the encoding UTF-8")),
             Err(error) => Err(place.problem(format!("cannot read the file: {error}"))),
         }
     }
@@ -50,18 +55,26 @@ impl Library {
     pub const FOLDERS: [&str; 4] = ["pipelines", "tools", "prompts", "graph-schema"];
 
     pub fn new(shipped: impl IntoIterator<Item = (String, Cow<'static, [u8]>)>) -> Self {
-        Self { shipped: Arc::new(shipped.into_iter().collect()), ..Self::default() }
+        Self {
+            shipped: Arc::new(shipped.into_iter().collect()),
+            ..Self::default()
+        }
     }
 
     /// The shipped files as they stand in a checkout, for the tests of crates that do not embed them.
     pub fn from_checkout(root: impl AsRef<Path>) -> Self {
-        let names = Self::FOLDERS.iter().flat_map(|folder| files_under(root.as_ref(), folder));
+        let names = Self::FOLDERS
+            .iter()
+            .flat_map(|folder| files_under(root.as_ref(), folder));
         Self::new(names.filter_map(|name| Some((name.clone(), std::fs::read(root.as_ref().join(name)).ok()?.into()))))
     }
 
     /// A file in this folder wins over a shipped file of the same name.
     pub fn with_user_folder(self, folder: impl Into<PathBuf>) -> Self {
-        Self { user_folder: Some(folder.into()), ..self }
+        Self {
+            user_folder: Some(folder.into()),
+            ..self
+        }
     }
 
     pub fn without(mut self, user_files: impl IntoIterator<Item = String>) -> Self {
@@ -71,7 +84,10 @@ impl Library {
 
     /// The user's files in all the data folders.
     pub fn user_names(&self) -> BTreeSet<String> {
-        Self::FOLDERS.iter().flat_map(|folder| self.user_names_under(folder)).collect()
+        Self::FOLDERS
+            .iter()
+            .flat_map(|folder| self.user_names_under(folder))
+            .collect()
     }
 
     fn user_names_under(&self, folder: &str) -> Vec<String> {
@@ -81,14 +97,25 @@ impl Library {
 
     /// The files directly in `folder` whose names end with `ending` in either case, in order of name.
     pub fn list(&self, folder: &str, ending: &str) -> Vec<String> {
-        let names: BTreeSet<String> = self.shipped.keys().cloned().chain(self.user_names_under(folder)).collect();
+        let names: BTreeSet<String> = self
+            .shipped
+            .keys()
+            .cloned()
+            .chain(self.user_names_under(folder))
+            .collect();
         let is_wanted = |name: &String| name.rsplit_once('/').is_some_and(|(parent, _)| parent == folder);
-        names.into_iter().filter(|name| is_wanted(name) && name.to_lowercase().ends_with(ending)).collect()
+        names
+            .into_iter()
+            .filter(|name| is_wanted(name) && name.to_lowercase().ends_with(ending))
+            .collect()
     }
 
     /// [`Self::list`] for YAML under either of its usual endings.
     pub fn list_yaml(&self, folder: &str) -> Vec<String> {
-        [".yaml", ".yml"].iter().flat_map(|ending| self.list(folder, ending)).collect()
+        [".yaml", ".yml"]
+            .iter()
+            .flat_map(|ending| self.list(folder, ending))
+            .collect()
     }
 
     pub fn contains(&self, name: &str) -> bool {
@@ -98,7 +125,9 @@ impl Library {
     pub fn read(&self, name: &str) -> Result<DataFile, Problem> {
         match self.user_path(name) {
             Some(path) => DataFile::read(&path),
-            None => self.shipped(name).ok_or_else(|| Problem::new(format!("there is no data file `{name}`"))),
+            None => self
+                .shipped(name)
+                .ok_or_else(|| Problem::new(format!("there is no data file `{name}`"))),
         }
     }
 
@@ -109,7 +138,10 @@ impl Library {
     /// The file as shipped, whatever the user has put in its place.
     pub fn shipped(&self, name: &str) -> Option<DataFile> {
         let text = String::from_utf8_lossy(self.shipped.get(name)?).into_owned();
-        Some(DataFile { shown_as: name.into(), text })
+        Some(DataFile {
+            shown_as: name.into(),
+            text,
+        })
     }
 
     pub fn shipped_names(&self) -> impl Iterator<Item = &str> {
@@ -129,7 +161,11 @@ fn files_under(root: &Path, folder: &str) -> Vec<String> {
     visible
         .flat_map(|entry| {
             let name = format!("{folder}/{}", entry.file_name().to_string_lossy());
-            if entry.file_type().is_ok_and(|kind| kind.is_dir()) { files_under(root, &name) } else { vec![name] }
+            if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+                files_under(root, &name)
+            } else {
+                vec![name]
+            }
         })
         .collect()
 }

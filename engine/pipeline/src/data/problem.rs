@@ -13,11 +13,18 @@ pub struct Place {
 
 impl Place {
     pub fn whole(file: impl Into<Arc<str>>) -> Self {
-        Self { file: file.into(), line: 0, column: 0 }
+        Self {
+            file: file.into(),
+            line: 0,
+            column: 0,
+        }
     }
 
     pub fn problem(&self, message: impl Into<String>) -> Problem {
-        Problem { place: Some(self.clone()), ..Problem::new(message) }
+        Problem {
+            place: Some(self.clone()),
+            ..Problem::new(message)
+        }
     }
 }
 
@@ -39,11 +46,18 @@ pub struct Problem {
 
 impl Problem {
     pub fn new(message: impl Into<String>) -> Self {
-        Self { place: None, message: message.into(), help: None }
+        Self {
+            place: None,
+            message: message.into(),
+            help: None,
+        }
     }
 
     pub fn help(self, help: impl Into<String>) -> Self {
-        Self { help: Some(help.into()), ..self }
+        Self {
+            help: Some(help.into()),
+            ..self
+        }
     }
 
     /// Offers the known name nearest to `given`, or else lists the known names.
@@ -60,7 +74,10 @@ impl Problem {
 /// The name that `given` is most likely a slip for.
 pub fn nearest<'a>(given: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let likeness = |name: &str| strsim::normalized_damerau_levenshtein(&given.to_lowercase(), &name.to_lowercase());
-    let scored = known.into_iter().map(|name| (likeness(name), name)).filter(|(likeness, _)| *likeness >= 0.55);
+    let scored = known
+        .into_iter()
+        .map(|name| (likeness(name), name))
+        .filter(|(likeness, _)| *likeness >= 0.55);
     scored.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, name)| name)
 }
 
@@ -92,7 +109,9 @@ impl Problems {
 
     /// The value of a step that went well; the problems of one that did not are added to these.
     pub fn keep<T>(&mut self, result: Result<T, impl Into<Self>>) -> Option<T> {
-        result.map_err(|problems| problems.into().0.into_iter().for_each(|problem| self.push(problem))).ok()
+        result
+            .map_err(|problems| problems.into().0.into_iter().for_each(|problem| self.push(problem)))
+            .ok()
     }
 
     /// `value`, unless anything was wrong.
@@ -110,7 +129,11 @@ impl From<Problem> for Problems {
 
 impl fmt::Display for Problems {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{}", self.0.iter().map(Problem::to_string).collect::<Vec<_>>().join("\n"))
+        write!(
+            out,
+            "{}",
+            self.0.iter().map(Problem::to_string).collect::<Vec<_>>().join("\n")
+        )
     }
 }
 
@@ -123,5 +146,9 @@ pub fn check_range<T: PartialOrd + std::fmt::Display>(
     range: std::ops::RangeInclusive<T>,
 ) -> Result<(), Problem> {
     let help = format!("choose from {} to {}", range.start(), range.end());
-    if range.contains(&value) { Ok(()) } else { Err(Problem::new(format!("`{name}` cannot be {value}")).help(help)) }
+    if range.contains(&value) {
+        Ok(())
+    } else {
+        Err(Problem::new(format!("`{name}` cannot be {value}")).help(help))
+    }
 }

@@ -41,7 +41,10 @@ impl StateFile {
     pub const SET_ASIDE: &str = "damaged";
 
     pub fn new(data_folder: &Path, name: impl Into<String>) -> Self {
-        Self { data_folder: data_folder.to_owned(), name: name.into() }
+        Self {
+            data_folder: data_folder.to_owned(),
+            name: name.into(),
+        }
     }
 
     pub fn path(&self) -> PathBuf {
@@ -56,7 +59,9 @@ impl StateFile {
         };
         let content: Value = serde_json::from_slice(&bytes).unwrap_or_default();
         match content["version"].as_u64() {
-            Some(..=VERSION) => serde_json::from_value(content).map(Some).map_err(|_| self.error(StateFault::Damaged)),
+            Some(..=VERSION) => serde_json::from_value(content)
+                .map(Some)
+                .map_err(|_| self.error(StateFault::Damaged)),
             Some(_) => Err(self.error(StateFault::Newer)),
             None => Err(self.error(StateFault::Damaged)),
         }
@@ -64,19 +69,32 @@ impl StateFile {
 
     /// [`Self::read`], but a damaged file is set aside and counts as absent.
     pub fn read_or_set_aside<T: DeserializeOwned>(&self) -> Result<Option<T>, StateError> {
-        self.read_or_else(|| log::warn!("{} was damaged, and is now in the folder `{}`", self.name, Self::SET_ASIDE))
+        self.read_or_else(|| {
+            log::warn!(
+                "{} was damaged, and is now in the folder `{}`",
+                self.name,
+                Self::SET_ASIDE
+            )
+        })
     }
 
     /// [`Self::read_or_set_aside`] for a stage that is being built: the person is told aloud.
     pub fn load<T: DeserializeOwned>(&self, services: &Services) -> Result<Option<T>, StateError> {
         self.read_or_else(|| {
-            services.announce(services.prompts.render("engine.set_aside", json!({ "file": self.name })));
+            services.announce(
+                services
+                    .prompts
+                    .render("engine.set_aside", json!({ "file": self.name })),
+            );
         })
     }
 
     fn read_or_else<T: DeserializeOwned>(&self, tell: impl FnOnce()) -> Result<Option<T>, StateError> {
         match self.read() {
-            Err(StateError { fault: StateFault::Damaged, .. }) => self.set_aside().map(|()| {
+            Err(StateError {
+                fault: StateFault::Damaged,
+                ..
+            }) => self.set_aside().map(|()| {
                 tell();
                 None
             }),
@@ -89,7 +107,9 @@ impl StateFile {
         self.read_or_set_aside::<T>()?;
         let write = || {
             let mut object = Map::from_iter([("version".to_owned(), Value::from(VERSION))]);
-            object.extend(serde_json::from_value::<Map<String, Value>>(serde_json::to_value(content)?)?);
+            object.extend(serde_json::from_value::<Map<String, Value>>(serde_json::to_value(
+                content,
+            )?)?);
             write_atomically(&self.path(), serde_json::to_vec_pretty(&object)?)
         };
         write().map_err(|error| self.unwritable(&error))
@@ -101,7 +121,8 @@ impl StateFile {
         let mut names = (1_u32..).map(|number| folder.join(format!("{name}.{number}")));
         let free = names.find(|path| !path.exists()).expect("the numbers never end");
         let made = DirBuilder::new().recursive(true).mode(0o700).create(&folder);
-        made.and_then(|()| fs::rename(self.path(), free)).map_err(|error| self.unwritable(&error))
+        made.and_then(|()| fs::rename(self.path(), free))
+            .map_err(|error| self.unwritable(&error))
     }
 
     fn unwritable(&self, error: &io::Error) -> StateError {
@@ -109,7 +130,10 @@ impl StateFile {
     }
 
     fn error(&self, fault: StateFault) -> StateError {
-        StateError { name: self.name.clone(), fault }
+        StateError {
+            name: self.name.clone(),
+            fault,
+        }
     }
 }
 
@@ -133,7 +157,11 @@ impl fmt::Display for StateError {
             StateFault::Unwritable(StorageFull | QuotaExceeded | FileTooLarge) => ("save", "Free some disk space"),
             StateFault::Unwritable(_) => ("save", "Check the folder's permissions"),
         };
-        write!(out, "I can't {verb} {} in my data folder: {}. {cure}.", self.name, self.fault)
+        write!(
+            out,
+            "I can't {verb} {} in my data folder: {}. {cure}.",
+            self.name, self.fault
+        )
     }
 }
 

@@ -16,7 +16,9 @@ static JINJA: LazyLock<Environment<'static>> = LazyLock::new(|| {
     jinja.set_undefined_behavior(UndefinedBehavior::SemiStrict);
     // `%20` is a space in any part of an address, and `+` only in its query.
     jinja.add_filter("urlencode", |text: String| {
-        url::form_urlencoded::byte_serialize(text.as_bytes()).collect::<String>().replace('+', "%20")
+        url::form_urlencoded::byte_serialize(text.as_bytes())
+            .collect::<String>()
+            .replace('+', "%20")
     });
     jinja
 });
@@ -32,7 +34,9 @@ impl Template {
     }
 
     pub fn render(&self, values: &Value) -> Result<String, String> {
-        JINJA.render_str(&self.0, Serde(values)).map_err(|error| self.explain(&error))
+        JINJA
+            .render_str(&self.0, Serde(values))
+            .map_err(|error| self.explain(&error))
     }
 
     /// Like [`Self::render`], but a template that is one `{{ expression }}` keeps its type, and is null if undefined.
@@ -41,14 +45,22 @@ impl Template {
         let Some(expression) = inner.filter(|inner| !inner.contains("{{")) else {
             return self.render(values).map(Value::String);
         };
-        let value = JINJA.compile_expression(expression).and_then(|expression| expression.eval(Serde(values)));
+        let value = JINJA
+            .compile_expression(expression)
+            .and_then(|expression| expression.eval(Serde(values)));
         serde_json::to_value(value.map_err(|error| self.explain(&error))?).map_err(|error| error.to_string())
     }
 
     /// The names that it reads from outside.
     pub fn variables(&self) -> BTreeSet<String> {
-        let names = JINJA.template_from_str(&self.0).map(|template| template.undeclared_variables(false));
-        names.into_iter().flatten().filter(|name| JINJA.globals().all(|(global, _)| global != name)).collect()
+        let names = JINJA
+            .template_from_str(&self.0)
+            .map(|template| template.undeclared_variables(false));
+        names
+            .into_iter()
+            .flatten()
+            .filter(|name| JINJA.globals().all(|(global, _)| global != name))
+            .collect()
     }
 
     fn explain(&self, error: &minijinja::Error) -> String {
@@ -62,7 +74,9 @@ impl TryFrom<String> for Template {
 
     fn try_from(source: String) -> Result<Self, String> {
         let template = Self(source);
-        let compiled = JINJA.template_from_str(&template.0).map_err(|error| template.explain(&error))?;
+        let compiled = JINJA
+            .template_from_str(&template.0)
+            .map_err(|error| template.explain(&error))?;
         // A filter is looked up only when it is reached.
         match template.0.contains('|').then(|| compiled.render(())) {
             Some(Err(error)) if error.kind() == ErrorKind::UnknownFilter => Err(template.explain(&error)),

@@ -48,9 +48,13 @@ impl Node {
         match serde_saphyr::from_str_with_options::<Spanned<Raw>>(text, options) {
             Ok(raw) => Ok(Self::locate(raw, file, text)),
             Err(error) => {
-                let place = error.location().map_or_else(|| Place::whole(Arc::clone(file)), |at| place(file, at));
+                let place = error
+                    .location()
+                    .map_or_else(|| Place::whole(Arc::clone(file)), |at| place(file, at));
                 let message = error.render_with_formatter(&serde_saphyr::UserMessageFormatter);
-                let message = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
+                let message = message
+                    .rsplit_once(" at line ")
+                    .map_or(message.as_str(), |(cause, _)| cause);
                 let help = match text.trim_start().starts_with("```") {
                     true => "remove the lines of backticks, which came with the pasted text",
                     false => {
@@ -78,7 +82,10 @@ impl Node {
             Raw::List(items) => Content::List(items.into_iter().map(|item| Self::locate(item, file, text)).collect()),
             Raw::Map(entries) => Content::Map(entries.into_iter().map(entry).collect()),
         };
-        Self { place: place(file, raw.referenced), content }
+        Self {
+            place: place(file, raw.referenced),
+            content,
+        }
     }
 
     /// Checks the tree against the schema of `T`, reporting every unknown key and wrong type at once, and reads it.
@@ -90,7 +97,10 @@ impl Node {
                 Segment::Map { key } | Segment::Enum { variant: key } => node.get(key).cloned(),
                 Segment::Unknown => None,
             };
-            let node = error.path().iter().fold(self.clone(), |node, segment| step(&node, segment).unwrap_or(node));
+            let node = error
+                .path()
+                .iter()
+                .fold(self.clone(), |node, segment| step(&node, segment).unwrap_or(node));
             node.place.problem(error.inner().to_string()).into()
         })
     }
@@ -101,12 +111,17 @@ impl Node {
     }
 
     pub fn get(&self, key: &str) -> Option<&Self> {
-        self.entries().iter().find(|entry| entry.key == key).map(|entry| &entry.value)
+        self.entries()
+            .iter()
+            .find(|entry| entry.key == key)
+            .map(|entry| &entry.value)
     }
 
     /// The place of the deepest part that exists along `keys`, where a number picks from a list.
     pub fn place_of(&self, keys: &[&str]) -> &Place {
-        let Some((key, rest)) = keys.split_first() else { return &self.place };
+        let Some((key, rest)) = keys.split_first() else {
+            return &self.place;
+        };
         let child = self.get(key).or_else(|| self.items().get(key.parse::<usize>().ok()?));
         child.map_or(&self.place, |child| child.place_of(rest))
     }
@@ -138,7 +153,10 @@ impl Node {
         match &self.content {
             Content::Scalar(value) => value.clone(),
             Content::List(items) => items.iter().map(Self::to_json).collect(),
-            Content::Map(entries) => entries.iter().map(|entry| (entry.key.clone(), entry.value.to_json())).collect(),
+            Content::Map(entries) => entries
+                .iter()
+                .map(|entry| (entry.key.clone(), entry.value.to_json()))
+                .collect(),
         }
     }
 
@@ -154,7 +172,10 @@ impl Node {
             Value::Object(entries) => Content::Map(entries.iter().map(entry).collect()),
             scalar => Content::Scalar(scalar.clone()),
         };
-        Self { place: place.clone(), content }
+        Self {
+            place: place.clone(),
+            content,
+        }
     }
 
     /// Lays `other` over this: maps merge key by key, and anything else is replaced.
@@ -169,17 +190,29 @@ impl Node {
                 }
             }
             (Content::Map(_), Content::Scalar(Value::Null)) => {}
-            (_, content) => *self = Self { place: other.place, content },
+            (_, content) => {
+                *self = Self {
+                    place: other.place,
+                    content,
+                }
+            }
         }
     }
 }
 
 fn place(file: &Arc<str>, at: Location) -> Place {
-    Place { file: Arc::clone(file), line: at.line(), column: at.column() }
+    Place {
+        file: Arc::clone(file),
+        line: at.line(),
+        column: at.column(),
+    }
 }
 
 fn is_plain_json(written: &str) -> bool {
-    written.parse::<Value>().map(|value| value.to_string()).is_ok_and(|printed| printed == written)
+    written
+        .parse::<Value>()
+        .map(|value| value.to_string())
+        .is_ok_and(|printed| printed == written)
 }
 
 fn spelling(text: &str, at: Location) -> Option<&str> {
@@ -227,10 +260,14 @@ impl<'de> Visitor<'de> for RawVisitor {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Raw, A::Error> {
-        std::iter::from_fn(|| items.next_element().transpose()).collect::<Result<_, _>>().map(Raw::List)
+        std::iter::from_fn(|| items.next_element().transpose())
+            .collect::<Result<_, _>>()
+            .map(Raw::List)
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Raw, A::Error> {
-        std::iter::from_fn(|| entries.next_entry().transpose()).collect::<Result<_, _>>().map(Raw::Map)
+        std::iter::from_fn(|| entries.next_entry().transpose())
+            .collect::<Result<_, _>>()
+            .map(Raw::Map)
     }
 }

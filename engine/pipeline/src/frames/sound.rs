@@ -16,12 +16,20 @@ impl Audio {
 
     /// From headerless little-endian 16-bit PCM, as sockets carry it.
     pub fn from_pcm16(rate: u32, bytes: &[u8]) -> Self {
-        let samples = bytes.as_chunks().0.iter().map(|pair| f32::from(i16::from_le_bytes(*pair)) / 32768.0).collect();
+        let samples = bytes
+            .as_chunks()
+            .0
+            .iter()
+            .map(|pair| f32::from(i16::from_le_bytes(*pair)) / 32768.0)
+            .collect();
         Self { rate, samples }
     }
 
     pub fn to_pcm16(&self) -> Vec<u8> {
-        self.samples.iter().flat_map(|sample| ((sample * 32768.0) as i16).to_le_bytes()).collect()
+        self.samples
+            .iter()
+            .flat_map(|sample| ((sample * 32768.0) as i16).to_le_bytes())
+            .collect()
     }
 }
 

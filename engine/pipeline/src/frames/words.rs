@@ -58,8 +58,24 @@ pub struct Request {
 
 impl From<&Heard> for Request {
     fn from(heard: &Heard) -> Self {
-        let Heard { text, revision, is_final, typed, woke, acoustics, .. } = heard.clone();
-        Self { text, revision, is_final, typed, woke, announced: false, acoustics }
+        let Heard {
+            text,
+            revision,
+            is_final,
+            typed,
+            woke,
+            acoustics,
+            ..
+        } = heard.clone();
+        Self {
+            text,
+            revision,
+            is_final,
+            typed,
+            woke,
+            announced: false,
+            acoustics,
+        }
     }
 }
 

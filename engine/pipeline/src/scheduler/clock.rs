@@ -45,7 +45,11 @@ pub(crate) struct Clock {
 
 impl Clock {
     pub fn new(simulated: bool) -> Self {
-        Self { simulated, banked: Duration::ZERO, running_since: (!simulated).then(Instant::now) }
+        Self {
+            simulated,
+            banked: Duration::ZERO,
+            running_since: (!simulated).then(Instant::now),
+        }
     }
 
     pub fn now(&self) -> Duration {

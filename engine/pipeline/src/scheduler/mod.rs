@@ -88,11 +88,20 @@ impl Scheduler {
             finishing: false,
             fell_short: false,
         };
-        let mut scheduler =
-            Self { graph, services, lives, shared, envelopes, report: Box::new(report), announced: false };
+        let mut scheduler = Self {
+            graph,
+            services,
+            lives,
+            shared,
+            envelopes,
+            report: Box::new(report),
+            announced: false,
+        };
         (0..scheduler.lives.len()).for_each(|index| scheduler.step(index, StageCall::Start));
         scheduler.announce();
-        unbuilt.iter().for_each(|(index, error)| scheduler.start_later(*index, error));
+        unbuilt
+            .iter()
+            .for_each(|(index, error)| scheduler.start_later(*index, error));
         Ok(scheduler)
     }
 
@@ -111,7 +120,11 @@ impl Scheduler {
             self.drain();
             self.retire(index);
         }
-        if self.shared.fell_short { Ending::FellShort } else { Ending::AllWentWell }
+        if self.shared.fell_short {
+            Ending::FellShort
+        } else {
+            Ending::AllWentWell
+        }
     }
 
     /// Returns once the graph is idle, and either the run is finishing or `limit` has passed.
@@ -126,7 +139,11 @@ impl Scheduler {
             }
             let now = self.shared.clock.now();
             let slots = &mut self.shared.slots;
-            let next = slots.iter().enumerate().filter_map(|(index, slot)| Some((slot.deadline?, index))).min();
+            let next = slots
+                .iter()
+                .enumerate()
+                .filter_map(|(index, slot)| Some((slot.deadline?, index)))
+                .min();
             if let Some((_, index)) = next.filter(|(deadline, _)| *deadline <= now) {
                 slots[index].deadline = None;
                 self.tick(index);
@@ -142,8 +159,11 @@ impl Scheduler {
                     return;
                 }
             }
-            let deadline =
-                next.map(|(deadline, _)| deadline).into_iter().chain(limit.filter(|limit| *limit > now)).min();
+            let deadline = next
+                .map(|(deadline, _)| deadline)
+                .into_iter()
+                .chain(limit.filter(|limit| *limit > now))
+                .min();
             match self.shared.clock.wait_for(deadline, pace.unwrap_or(Pace::Skipping)) {
                 // Simulated time has skipped. Yielding now and then lets an interrupt through.
                 Some(Duration::ZERO) => tokio::task::coop::consume_budget().await,
@@ -193,7 +213,10 @@ impl Scheduler {
             Broadcast::Signal { from, signal } => {
                 if matches!(signal, Signal::Flowing(_)) && !std::mem::replace(&mut self.announced, true) {
                     let console = self.services.get::<ConsoleUrl>().ok().map(|url| url.0);
-                    let ready = Event::Ready { pipeline: self.graph.name.clone(), console };
+                    let ready = Event::Ready {
+                        pipeline: self.graph.name.clone(),
+                        console,
+                    };
                     self.shared.record(Turn::default(), self.shared.clock.now(), ready);
                 }
                 for index in (0..self.lives.len()).filter(|index| Some(*index) != from) {
@@ -225,7 +248,9 @@ impl Scheduler {
     }
 
     fn step(&mut self, index: usize, step: StageCall<'_>) {
-        let Some(stage) = &mut self.lives[index].stage else { return };
+        let Some(stage) = &mut self.lives[index].stage else {
+            return;
+        };
         let result = catch_unwind(AssertUnwindSafe(|| stage.step(step, &mut self.shared, index)));
         if let Err(error) = result.unwrap_or_else(|panic| Err(panic_error(panic))) {
             self.restart(index, &error);
@@ -234,13 +259,17 @@ impl Scheduler {
 
     fn announce(&mut self) {
         for text in self.services.take_announcements() {
-            self.shared.record(Turn::default(), self.shared.clock.now(), Event::Error { text });
+            self.shared
+                .record(Turn::default(), self.shared.clock.now(), Event::Error { text });
         }
     }
 
     fn report_failure(&mut self, index: usize, prompt: &str, cause: &str) {
-        let text =
-            self.services.prompts.render(prompt, json!({ "stage": self.graph.stages[index].name, "cause": cause }));
-        self.shared.record(Turn::default(), self.shared.clock.now(), Event::Error { text });
+        let text = self.services.prompts.render(
+            prompt,
+            json!({ "stage": self.graph.stages[index].name, "cause": cause }),
+        );
+        self.shared
+            .record(Turn::default(), self.shared.clock.now(), Event::Error { text });
     }
 }

@@ -37,15 +37,29 @@ impl Queues {
         let (mut inlets, mut routes) = (Vec::<Inlet>::new(), vec![Vec::new(); graph.stages.len()]);
         for link in &graph.links {
             let (stage, port) = (link.to.stage, graph.port(link.to));
-            let known = inlets.iter().position(|inlet| inlet.stage == stage && inlet.port == port.name);
+            let known = inlets
+                .iter()
+                .position(|inlet| inlet.stage == stage && inlet.port == port.name);
             let inlet = known.unwrap_or_else(|| {
                 let (capacity, overflow) = (port.capacity, port.overflow);
-                inlets.push(Inlet { stage, port: port.name, capacity, overflow, queued: 0, jammed: false });
+                inlets.push(Inlet {
+                    stage,
+                    port: port.name,
+                    capacity,
+                    overflow,
+                    queued: 0,
+                    jammed: false,
+                });
                 inlets.len() - 1
             });
             routes[link.from.stage].push((graph.port(link.from).name, inlet));
         }
-        Self { inlets, routes, frames: VecDeque::new(), jams: Vec::new() }
+        Self {
+            inlets,
+            routes,
+            frames: VecDeque::new(),
+            jams: Vec::new(),
+        }
     }
 
     pub fn is_connected(&self, stage: usize, port: &str) -> bool {
@@ -59,7 +73,11 @@ impl Queues {
                 inlet.queued += 1;
             } else {
                 if !std::mem::replace(&mut inlet.jammed, true) {
-                    self.jams.push(Jam { stage: inlet.stage, overflow: inlet.overflow, turn });
+                    self.jams.push(Jam {
+                        stage: inlet.stage,
+                        overflow: inlet.overflow,
+                        turn,
+                    });
                 }
                 let oldest = self.frames.iter().position(|(queued_at, _)| *queued_at == index);
                 match (inlet.overflow, oldest) {
@@ -67,13 +85,23 @@ impl Queues {
                     _ => continue,
                 }
             }
-            self.frames.push_back((index, Frame { turn, port: inlet.port, payload: Arc::clone(&payload) }));
+            self.frames.push_back((
+                index,
+                Frame {
+                    turn,
+                    port: inlet.port,
+                    payload: Arc::clone(&payload),
+                },
+            ));
         }
     }
 
     /// The oldest frame whose stage can take it. Frames for a stage that is being rebuilt wait.
     pub fn pop(&mut self, is_running: impl Fn(usize) -> bool) -> Option<(usize, Frame)> {
-        let position = self.frames.iter().position(|(index, _)| is_running(self.inlets[*index].stage))?;
+        let position = self
+            .frames
+            .iter()
+            .position(|(index, _)| is_running(self.inlets[*index].stage))?;
         let (index, frame) = self.frames.remove(position)?;
         let inlet = &mut self.inlets[index];
         inlet.queued -= 1;

@@ -31,7 +31,13 @@ pub(super) struct Life {
 
 impl Life {
     pub fn new(stage: Option<Box<dyn AnyStage>>) -> Self {
-        Self { stage, failures: 0, last_failure: Duration::ZERO, awaited: None, is_late: false }
+        Self {
+            stage,
+            failures: 0,
+            last_failure: Duration::ZERO,
+            awaited: None,
+            is_late: false,
+        }
     }
 
     pub fn is_running(&self) -> bool {
@@ -40,7 +46,10 @@ impl Life {
 }
 
 pub(super) fn panic_error(panic: Box<dyn Any + Send>) -> Error {
-    let text = panic.downcast_ref::<String>().map(String::as_str).or_else(|| panic.downcast_ref::<&str>().copied());
+    let text = panic
+        .downcast_ref::<String>()
+        .map(String::as_str)
+        .or_else(|| panic.downcast_ref::<&str>().copied());
     anyhow!("{}", text.unwrap_or("it panicked"))
 }
 
@@ -59,15 +68,24 @@ impl Scheduler {
         let was_running = self.lives[index].is_running();
         self.retire(index);
         let (now, life) = (self.shared.clock.now(), &mut self.lives[index]);
-        life.failures = if was_running && now - life.last_failure > HEALTHY_AFTER { 1 } else { life.failures + 1 };
+        life.failures = if was_running && now - life.last_failure > HEALTHY_AFTER {
+            1
+        } else {
+            life.failures + 1
+        };
         life.last_failure = now;
         let announced = life.failures <= ANNOUNCED_FAILURES;
         life.awaited = announced.then(|| Hold::new(&self.shared.holds, Pace::Skipping));
-        let back_off = FIRST_BACK_OFF.saturating_mul(2u32.saturating_pow(life.failures - 1)).min(LONGEST_BACK_OFF);
+        let back_off = FIRST_BACK_OFF
+            .saturating_mul(2u32.saturating_pow(life.failures - 1))
+            .min(LONGEST_BACK_OFF);
         self.shared.slots[index].deadline = Some(now + back_off);
         if was_running {
             // The stage has forgotten its part in whatever was going on, so the others must not wait for it.
-            self.shared.notices.push_back(Broadcast::Signal { from: None, signal: Signal::Stop(Turn::default()) });
+            self.shared.notices.push_back(Broadcast::Signal {
+                from: None,
+                signal: Signal::Stop(Turn::default()),
+            });
         }
         if announced {
             self.report_failure(index, "engine.restarting", &format!("{error:#}"));
@@ -85,18 +103,29 @@ impl Scheduler {
     }
 
     pub(super) fn rebuild(&mut self, index: usize) {
-        let (blueprint, services) = (Arc::clone(&self.graph.stages[index].blueprint), Arc::clone(&self.services));
+        let (blueprint, services) = (
+            Arc::clone(&self.graph.stages[index].blueprint),
+            Arc::clone(&self.services),
+        );
         let (post, generation) = (self.shared.post.clone(), self.shared.slots[index].generation);
         let hold = Hold::new(&self.shared.holds, Pace::Still);
         tokio::task::spawn_blocking(move || {
             let build = std::panic::AssertUnwindSafe(|| Box::new(blueprint.build(&services)) as _);
             let content = std::panic::catch_unwind(build);
-            let _ = post.blocking_send(Envelope { stage: index, generation, content, _hold: Some(hold) });
+            let _ = post.blocking_send(Envelope {
+                stage: index,
+                generation,
+                content,
+                _hold: Some(hold),
+            });
         });
     }
 
     pub(super) fn revive(&mut self, index: usize, rebuilt: Box<dyn Any + Send>) {
-        match *rebuilt.downcast::<Result<Box<dyn AnyStage>>>().expect("only `rebuild` writes to a stage that is down") {
+        match *rebuilt
+            .downcast::<Result<Box<dyn AnyStage>>>()
+            .expect("only `rebuild` writes to a stage that is down")
+        {
             Ok(stage) => {
                 self.lives[index].stage = Some(stage);
                 self.lives[index].awaited = None;

@@ -9,10 +9,20 @@ fn compiled(files: &[(&str, &str)], set: &[&str]) -> Result<Drawing, String> {
         std::fs::create_dir_all(home.path().join(name).parent().unwrap()).unwrap();
         std::fs::write(home.path().join(name), text).unwrap();
     }
-    let overrides: Vec<_> = set.iter().map(|option| Override::from_option(option).unwrap()).collect();
+    let overrides: Vec<_> = set
+        .iter()
+        .map(|option| Override::from_option(option).unwrap())
+        .collect();
     let path = home.path().join(files[0].0);
-    let graph = compile(path.to_str().unwrap(), &overrides, &registry(), &services(home.path()).unwrap());
-    graph.map(|graph| graph.drawing()).map_err(|it| it.to_string().replace(&format!("{}/", home.path().display()), ""))
+    let graph = compile(
+        path.to_str().unwrap(),
+        &overrides,
+        &registry(),
+        &services(home.path()).unwrap(),
+    );
+    graph
+        .map(|graph| graph.drawing())
+        .map_err(|it| it.to_string().replace(&format!("{}/", home.path().display()), ""))
 }
 
 fn faults(yaml: &str) -> String {
@@ -76,7 +86,11 @@ fn circles_are_refused() {
     let yaml = "include: [base]\nstages: { a: { sound: { passes: true } } }\nflow: [mic -> a, a -> a]";
     assert!(faults(yaml).contains("audio flows in a circle"));
     let files = [("a.yaml", "include: [b.yaml]"), ("b.yaml", "include: [./a.yaml]")];
-    assert!(compiled(&files, &[]).unwrap_err().starts_with("b.yaml:1:11: `./a.yaml` includes itself"));
+    assert!(
+        compiled(&files, &[])
+            .unwrap_err()
+            .starts_with("b.yaml:1:11: `./a.yaml` includes itself")
+    );
 }
 
 #[test]
@@ -84,17 +98,31 @@ fn later_settings_win_over_included_ones_and_the_users_file_over_the_shipped() {
     let own = "include: [base.yaml]\nstages: { ear: { sound: { takes: 8000 } } }";
     assert!(compiled(&[("p.yaml", own)], &[]).is_err());
     assert!(compiled(&[("p.yaml", own)], &["mic.gives=8000"]).is_ok());
-    assert!(compiled(&[("base.yaml", own)], &["mic.gives=8000"]).is_ok(), "a file may build on its shipped namesake");
-    let replaced =
-        compiled(&[("p.yaml", "include: [base.yaml]"), ("pipelines/base.yaml", "stages: { mine: sound }")], &[]);
+    assert!(
+        compiled(&[("base.yaml", own)], &["mic.gives=8000"]).is_ok(),
+        "a file may build on its shipped namesake"
+    );
+    let replaced = compiled(
+        &[
+            ("p.yaml", "include: [base.yaml]"),
+            ("pipelines/base.yaml", "stages: { mine: sound }"),
+        ],
+        &[],
+    );
     assert_eq!(replaced.unwrap().to_text(), "mine (sound)\n");
 }
 
 #[test]
 fn a_wrong_option_is_named() {
     let faults = compiled(&[("p.yaml", "include: [base.yaml]")], &["mik.gives=1", "ear.take=1"]).unwrap_err();
-    assert!(faults.contains("--set mik.gives=1: unknown stage `mik`\n  help: did you mean `mic`?"), "{faults}");
-    assert!(faults.contains("--set ear.take=1: unknown key `take`\n  help: did you mean `takes`?"), "{faults}");
+    assert!(
+        faults.contains("--set mik.gives=1: unknown stage `mik`\n  help: did you mean `mic`?"),
+        "{faults}"
+    );
+    assert!(
+        faults.contains("--set ear.take=1: unknown key `take`\n  help: did you mean `takes`?"),
+        "{faults}"
+    );
     for malformed in ["ear", "ear=1", "ear.takes", ".takes=1"] {
         assert!(Override::from_option(malformed).is_err(), "{malformed}");
     }
@@ -111,7 +139,11 @@ fn files_load_as_people_save_them() {
         clean.replace("16000", "\"16000\"").replace(" -> ", "→"),
     ];
     for variant in variants {
-        assert_eq!(compiled(&[("p.yaml", &variant)], &[]).unwrap().to_text(), expected, "{variant:?}");
+        assert_eq!(
+            compiled(&[("p.yaml", &variant)], &[]).unwrap().to_text(),
+            expected,
+            "{variant:?}"
+        );
     }
 }
 
@@ -125,10 +157,14 @@ fn a_broken_file_gets_one_fault_and_no_echoes() {
 
 #[test]
 fn no_flow_line_panics_the_compiler() {
-    let pieces = ["mic", "ear", "relay", "->", "-", ">", ".", " ", "audio", "text", "→", "é", "\\0", ""];
+    let pieces = [
+        "mic", "ear", "relay", "->", "-", ">", ".", " ", "audio", "text", "→", "é", "\\0", "",
+    ];
     let (mut random, mut accepted) = (fastrand::Rng::with_seed(1), 0);
     for _ in 0..1500 {
-        let line: String = (0..random.usize(0..7)).map(|_| random.choice(pieces).unwrap()).collect();
+        let line: String = (0..random.usize(0..7))
+            .map(|_| random.choice(pieces).unwrap())
+            .collect();
         let yaml = format!("include: [base.yaml]\nstages: {{ relay: relay }}\nflow: [\"relay->relay\", \"{line}\"]");
         match compiled(&[("p.yaml", &yaml)], &[]) {
             Ok(_) => accepted += 1,

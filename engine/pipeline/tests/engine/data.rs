@@ -24,16 +24,23 @@ fn a_byte_order_mark_is_no_part_of_a_file() {
 #[test]
 fn the_users_prompts_win_and_the_shipped_ones_fill_the_gaps() {
     let prompts = &with_own_prompts("hello: 'Hi {{ name }}!'").unwrap().prompts;
-    assert_eq!(prompts.render("greet.hello", json!({ "name": "{{ 1 + 1 }} <b>" })), "Hi {{ 1 + 1 }} <b>!");
+    assert_eq!(
+        prompts.render("greet.hello", json!({ "name": "{{ 1 + 1 }} <b>" })),
+        "Hi {{ 1 + 1 }} <b>!"
+    );
     assert_eq!(prompts.render("greet.bye", json!({})), "Bye.");
 }
 
 #[test]
 fn a_slip_in_a_prompt_is_found_before_it_is_needed() {
-    let faults = with_own_prompts("helo: Hi\nhello: '{{ nme }}'\nbye: '{{ oops'").err().unwrap();
-    for expected in
-        ["greet.yaml:1:1: unknown prompt `greet.helo`", "did you mean `name`?", "greet.yaml:3:6: syntax error"]
-    {
+    let faults = with_own_prompts("helo: Hi\nhello: '{{ nme }}'\nbye: '{{ oops'")
+        .err()
+        .unwrap();
+    for expected in [
+        "greet.yaml:1:1: unknown prompt `greet.helo`",
+        "did you mean `name`?",
+        "greet.yaml:3:6: syntax error",
+    ] {
         assert!(faults.contains(expected), "{faults}");
     }
 }
@@ -41,14 +48,28 @@ fn a_slip_in_a_prompt_is_found_before_it_is_needed() {
 #[test]
 fn text_is_encoded_for_an_address_and_an_unknown_filter_is_found_early() {
     let address = Template::try_from("?q={{ words | urlencode }}".to_owned()).unwrap();
-    assert_eq!(address.render(&json!({ "words": "a+b & é/#" })).unwrap(), "?q=a%2Bb%20%26%20%C3%A9%2F%23");
-    assert!(Template::try_from("?q={{ words | encode }}".to_owned()).unwrap_err().contains("encode is unknown"));
+    assert_eq!(
+        address.render(&json!({ "words": "a+b & é/#" })).unwrap(),
+        "?q=a%2Bb%20%26%20%C3%A9%2F%23"
+    );
+    assert!(
+        Template::try_from("?q={{ words | encode }}".to_owned())
+            .unwrap_err()
+            .contains("encode is unknown")
+    );
 }
 
 #[test]
 fn one_expression_keeps_its_type() {
-    let evaluate = |source: &str| Template::try_from(source.to_owned()).unwrap().evaluate(&json!({ "n": 3 }));
-    assert_eq!((evaluate("{{ n }}"), evaluate("{{ n }}{{ n }}")), (Ok(json!(3)), Ok(json!("33"))));
+    let evaluate = |source: &str| {
+        Template::try_from(source.to_owned())
+            .unwrap()
+            .evaluate(&json!({ "n": 3 }))
+    };
+    assert_eq!(
+        (evaluate("{{ n }}"), evaluate("{{ n }}{{ n }}")),
+        (Ok(json!(3)), Ok(json!("33")))
+    );
     assert_eq!(evaluate("{{ absent }}"), Ok(json!(null)));
     assert!(evaluate("an {{ absent }} one").is_err());
 }
@@ -62,13 +83,22 @@ enum Step {
 }
 
 fn read<T: serde::de::DeserializeOwned + JsonSchema>(yaml: &str) -> Result<T, String> {
-    Node::parse(yaml, &"f".into()).unwrap().read().map_err(|problems| problems.to_string())
+    Node::parse(yaml, &"f".into())
+        .unwrap()
+        .read()
+        .map_err(|problems| problems.to_string())
 }
 
 #[test]
 fn a_scalar_is_read_as_the_type_that_is_wanted() {
-    assert_eq!(read::<Vec<String>>("[yes, no, on, 7, true]").unwrap(), ["yes", "no", "on", "7", "true"]);
-    assert_eq!(read::<Step>("count: { to: '7', aloud: Yes }"), Ok(Step::Count { to: 7, aloud: true }));
+    assert_eq!(
+        read::<Vec<String>>("[yes, no, on, 7, true]").unwrap(),
+        ["yes", "no", "on", "7", "true"]
+    );
+    assert_eq!(
+        read::<Step>("count: { to: '7', aloud: Yes }"),
+        Ok(Step::Count { to: 7, aloud: true })
+    );
     assert_eq!(read::<BTreeMap<String, Vec<String>>>("7:\nno:").unwrap().len(), 2);
 }
 
@@ -100,7 +130,17 @@ f:3:21: unknown key `alowd`
 fn a_file_that_is_huge_or_not_utf8_is_refused_by_name() {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, b"\xff\xfea\0").unwrap();
-    assert!(DataFile::read(file.path()).unwrap_err().to_string().contains("not UTF-8"));
+    assert!(
+        DataFile::read(file.path())
+            .unwrap_err()
+            .to_string()
+            .contains("not UTF-8")
+    );
     file.as_file().set_len(DataFile::SIZE_LIMIT + 1).unwrap();
-    assert!(DataFile::read(file.path()).unwrap_err().to_string().contains("over the limit of 4 MiB"));
+    assert!(
+        DataFile::read(file.path())
+            .unwrap_err()
+            .to_string()
+            .contains("over the limit of 4 MiB")
+    );
 }

@@ -9,20 +9,36 @@ use crate::toys::{registry, services};
 async fn rig() -> Rig {
     let services = services("/nonexistent".as_ref()).unwrap();
     let yaml = "stages: { relay: relay, sound: { sound: { passes: true } } }";
-    Rig::start(compile_fragment(yaml, &registry(), &services).unwrap(), services).await.unwrap()
+    Rig::start(compile_fragment(yaml, &registry(), &services).unwrap(), services)
+        .await
+        .unwrap()
 }
 
 fn send(rig: &mut Rig, texts: &[&str]) {
-    texts.iter().for_each(|text| rig.send("relay.text", Turn::default(), Typed { text: text.to_string() }));
+    texts
+        .iter()
+        .for_each(|text| rig.send("relay.text", Turn::default(), Typed { text: text.to_string() }));
 }
 
 fn relayed(rig: &mut Rig) -> Vec<String> {
-    rig.take::<Typed>("relay.text").iter().map(|(_, typed)| typed.text.clone()).collect()
+    rig.take::<Typed>("relay.text")
+        .iter()
+        .map(|(_, typed)| typed.text.clone())
+        .collect()
 }
 
 fn errors(rig: &mut Rig) -> Vec<String> {
-    let text = |event| if let Event::Error { text } = event { Some(text) } else { None };
-    rig.take_records().into_iter().filter_map(|record| text(record.event)).collect()
+    let text = |event| {
+        if let Event::Error { text } = event {
+            Some(text)
+        } else {
+            None
+        }
+    };
+    rig.take_records()
+        .into_iter()
+        .filter_map(|record| text(record.event))
+        .collect()
 }
 
 #[tokio::test]
@@ -39,7 +55,10 @@ async fn simulated_time_skips_waits_and_stands_still_for_work() {
     let mut rig = rig().await;
     send(&mut rig, &["work", "wait an hour"]);
     rig.settle().await;
-    assert_eq!((relayed(&mut rig), rig.now()), (vec!["worked".to_owned()], Duration::ZERO));
+    assert_eq!(
+        (relayed(&mut rig), rig.now()),
+        (vec!["worked".to_owned()], Duration::ZERO)
+    );
     rig.advance(Duration::from_secs(7200)).await;
     assert_eq!(relayed(&mut rig), ["3600 s"]);
     assert_eq!(rig.stop().0, Ending::AllWentWell);
@@ -51,15 +70,33 @@ async fn a_full_queue_of_requests_refuses_the_newest_and_says_so_once() {
     send(&mut rig, &["1", "2", "3", "4", "5"]);
     rig.settle().await;
     assert_eq!(relayed(&mut rig), ["1", "2", "3"]);
-    assert_eq!(errors(&mut rig), ["The relay stage is too far behind, so I dropped a request. Please say it again."]);
+    assert_eq!(
+        errors(&mut rig),
+        ["The relay stage is too far behind, so I dropped a request. Please say it again."]
+    );
 }
 
 #[tokio::test]
 async fn a_full_queue_of_audio_keeps_the_newest_and_tells_the_receiver() {
     let mut rig = rig().await;
-    (1..=4).for_each(|rate| rig.send("sound.audio", Turn::default(), Audio { rate, samples: Vec::new() }));
+    (1..=4).for_each(|rate| {
+        rig.send(
+            "sound.audio",
+            Turn::default(),
+            Audio {
+                rate,
+                samples: Vec::new(),
+            },
+        )
+    });
     rig.settle().await;
-    assert_eq!(rig.take::<Audio>("sound.audio").iter().map(|(_, audio)| audio.rate).collect::<Vec<_>>(), [3, 4]);
+    assert_eq!(
+        rig.take::<Audio>("sound.audio")
+            .iter()
+            .map(|(_, audio)| audio.rate)
+            .collect::<Vec<_>>(),
+        [3, 4]
+    );
     assert_eq!(errors(&mut rig), ["lost"]);
 }
 
@@ -70,8 +107,16 @@ async fn a_stage_that_fails_in_any_way_is_reported_and_restarted() {
         let mut rig = rig().await;
         send(&mut rig, &[how]);
         rig.settle().await;
-        assert_eq!(errors(&mut rig), [format!("The relay stage failed, so I am restarting it. The cause: {cause}")]);
-        assert!(matches!(rig.take_signals()[..], [Signal::Stop(_)]), "the others must drop what was going on");
+        assert_eq!(
+            errors(&mut rig),
+            [format!(
+                "The relay stage failed, so I am restarting it. The cause: {cause}"
+            )]
+        );
+        assert!(
+            matches!(rig.take_signals()[..], [Signal::Stop(_)]),
+            "the others must drop what was going on"
+        );
         send(&mut rig, &["alive"]);
         rig.settle().await;
         assert_eq!(relayed(&mut rig), ["alive"]);

@@ -51,15 +51,23 @@ impl Blueprint for Sound {
 
     fn ports(&self) -> Vec<Port> {
         let takes = self.takes.map(Rate::Hz).or(self.passes.then_some(Rate::Any));
-        let gives = self.gives.map(Rate::Hz).or(self.passes.then_some(Rate::SameAs("audio")));
+        let gives = self
+            .gives
+            .map(Rate::Hz)
+            .or(self.passes.then_some(Rate::SameAs("audio")));
         let input = takes.map(|rate| AUDIO_IN.port().rate(rate).queue(2, Overflow::DropOldest));
         let input = input.map(|port| if self.uploads { port.leaves_machine() } else { port });
         let output = gives.map(|rate| AUDIO_OUT.port().rate(rate));
-        input.into_iter().chain(output.map(|port| if self.screens { port.addressed_only() } else { port })).collect()
+        input
+            .into_iter()
+            .chain(output.map(|port| if self.screens { port.addressed_only() } else { port }))
+            .collect()
     }
 
     fn check(&self, services: &Arc<Services>) -> Result<(), Problems> {
-        self.prompts.as_ref().map_or(Ok(()), |set| services.prompts.require(set, "greet"))
+        self.prompts
+            .as_ref()
+            .map_or(Ok(()), |set| services.prompts.require(set, "greet"))
     }
 
     fn build(&self, _: &Arc<Services>) -> Result<Self> {
@@ -72,7 +80,10 @@ impl Stage for Sound {
     const HEARS: &[SignalKind] = &[SignalKind::AudioLost];
 
     fn frame(&mut self, frame: &Frame, cx: &mut Context<Self>) -> Result<()> {
-        AUDIO_IN.share(frame).into_iter().for_each(|audio| cx.send(&AUDIO_OUT, frame.turn, audio));
+        AUDIO_IN
+            .share(frame)
+            .into_iter()
+            .for_each(|audio| cx.send(&AUDIO_OUT, frame.turn, audio));
         Ok(())
     }
 

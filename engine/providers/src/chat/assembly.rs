@@ -22,7 +22,11 @@ impl CallAssembly {
             object @ Value::Object(_) => object.to_string(),
             other => text(other),
         };
-        let piece = FunctionCall { id: text(&fragment["id"]), name: text(&function["name"]), arguments };
+        let piece = FunctionCall {
+            id: text(&fragment["id"]),
+            name: text(&function["name"]),
+            arguments,
+        };
         match self.continued_by(index, &piece) {
             None => self.calls.push((index, piece)),
             Some(call) => {
@@ -95,30 +99,68 @@ mod tests {
             ),
             (
                 "no index",
-                vec![piece(None, a, open, r#"{"n""#), piece(None, None, None, ":1}"), piece(None, b, open, second)],
+                vec![
+                    piece(None, a, open, r#"{"n""#),
+                    piece(None, None, None, ":1}"),
+                    piece(None, b, open, second),
+                ],
             ),
             (
                 "index always 0",
-                vec![piece(zero, a, open, first), piece(zero, b, open, ""), piece(zero, None, None, second)],
+                vec![
+                    piece(zero, a, open, first),
+                    piece(zero, b, open, ""),
+                    piece(zero, None, None, second),
+                ],
             ),
-            ("no id", vec![piece(zero, None, open, first), piece(zero, None, open, second)]),
-            ("one id for all", vec![piece(zero, a, open, first), piece(zero, a, open, second)]),
+            (
+                "no id",
+                vec![piece(zero, None, open, first), piece(zero, None, open, second)],
+            ),
+            (
+                "one id for all",
+                vec![piece(zero, a, open, first), piece(zero, a, open, second)],
+            ),
             (
                 "changing id",
-                vec![piece(zero, a, open, r#"{"n""#), piece(zero, Some("x"), open, ":1}"), piece(one, b, open, second)],
+                vec![
+                    piece(zero, a, open, r#"{"n""#),
+                    piece(zero, Some("x"), open, ":1}"),
+                    piece(one, b, open, second),
+                ],
             ),
-            ("objects", vec![piece(None, None, open, json!({ "n": 1 })), piece(None, None, open, json!({ "n": 2 }))]),
-            ("sent again", vec![piece(zero, a, open, first), piece(zero, a, open, first), piece(one, b, open, second)]),
+            (
+                "objects",
+                vec![
+                    piece(None, None, open, json!({ "n": 1 })),
+                    piece(None, None, open, json!({ "n": 2 })),
+                ],
+            ),
+            (
+                "sent again",
+                vec![
+                    piece(zero, a, open, first),
+                    piece(zero, a, open, first),
+                    piece(one, b, open, second),
+                ],
+            ),
             (
                 "empty opener",
-                vec![piece(zero, a, open, "{}"), piece(zero, None, None, first), piece(one, b, open, second)],
+                vec![
+                    piece(zero, a, open, "{}"),
+                    piece(zero, None, None, first),
+                    piece(one, b, open, second),
+                ],
             ),
         ];
         for (deviation, stream) in streams {
             let mut assembly = CallAssembly::default();
             stream.iter().for_each(|fragment| assembly.add(fragment));
             let calls = assembly.finish();
-            let found: Vec<_> = calls.iter().map(|call| (call.name.as_str(), call.arguments.as_str())).collect();
+            let found: Vec<_> = calls
+                .iter()
+                .map(|call| (call.name.as_str(), call.arguments.as_str()))
+                .collect();
             assert_eq!(found, [("open", first), ("open", second)], "{deviation}");
             assert!(!calls[0].id.is_empty() && calls[0].id != calls[1].id, "{deviation}");
         }

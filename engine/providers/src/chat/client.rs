@@ -24,7 +24,9 @@ pub struct Completion {
 }
 
 pub fn usage(usage: &Value, model: &str, prices: &Prices) -> Usage {
-    let cached = usage["prompt_tokens_details"]["cached_tokens"].as_f64().unwrap_or_default();
+    let cached = usage["prompt_tokens_details"]["cached_tokens"]
+        .as_f64()
+        .unwrap_or_default();
     let amounts = [
         ("input_tokens", usage["prompt_tokens"].as_f64().map(|all| all - cached)),
         ("cached_tokens", Some(cached)),
@@ -39,15 +41,27 @@ pub fn body<'a>(
     services: &Services,
     messages: impl Iterator<Item = &'a Value>,
 ) -> Value {
-    let rules = services.prompts.render("providers.rules", json!({ "system": std::env::consts::OS }));
-    let instructions =
-        services.prompts.render(&format!("{}.instructions", settings.prompts), json!({ "rules": rules }));
-    let messages: Vec<_> =
-        [json!({ "role": "system", "content": instructions })].into_iter().chain(messages.cloned()).collect();
-    let is_offered =
-        |it: &Value| settings.tools.as_ref().is_none_or(|names| names.iter().any(|name| it["name"] == *name));
-    let tools: Vec<_> =
-        toolbox.functions().filter(is_offered).map(|it| json!({ "type": "function", "function": it })).collect();
+    let rules = services
+        .prompts
+        .render("providers.rules", json!({ "system": std::env::consts::OS }));
+    let instructions = services
+        .prompts
+        .render(&format!("{}.instructions", settings.prompts), json!({ "rules": rules }));
+    let messages: Vec<_> = [json!({ "role": "system", "content": instructions })]
+        .into_iter()
+        .chain(messages.cloned())
+        .collect();
+    let is_offered = |it: &Value| {
+        settings
+            .tools
+            .as_ref()
+            .is_none_or(|names| names.iter().any(|name| it["name"] == *name))
+    };
+    let tools: Vec<_> = toolbox
+        .functions()
+        .filter(is_offered)
+        .map(|it| json!({ "type": "function", "function": it }))
+        .collect();
     let mut body = json!({
         "model": settings.model, "messages": messages, "stream": true, "stream_options": { "include_usage": true },
     });
@@ -58,7 +72,10 @@ pub fn body<'a>(
         ("temperature", json!(settings.temperature)),
         ("reasoning_effort", json!(settings.reasoning_effort)),
     ];
-    optional.into_iter().filter(|(_, value)| !value.is_null()).for_each(|(name, value)| body[name] = value);
+    optional
+        .into_iter()
+        .filter(|(_, value)| !value.is_null())
+        .for_each(|(name, value)| body[name] = value);
     body
 }
 
@@ -86,8 +103,15 @@ impl StreamReader {
             (self.is_finished, self.answer.is_cut_off) = (true, matches!(reason, "length" | "content_filter"));
         }
         let delta = choice.get("delta").unwrap_or(&choice["message"]);
-        delta["tool_calls"].as_array().into_iter().flatten().for_each(|fragment| self.calls.add(fragment));
-        let text = delta["content"].as_str().or(delta["refusal"].as_str()).unwrap_or_default();
+        delta["tool_calls"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .for_each(|fragment| self.calls.add(fragment));
+        let text = delta["content"]
+            .as_str()
+            .or(delta["refusal"].as_str())
+            .unwrap_or_default();
         self.answer.text.push_str(text);
         Ok(self.sentences.push(text))
     }
@@ -104,12 +128,24 @@ pub async fn complete<Spoken: Future>(
     let (mut reader, mut unread, mut total, mut is_stream) = (StreamReader::default(), Vec::new(), 0, false);
     let mut other_lines = Vec::new();
     'stream: loop {
-        let chunk = tokio::time::timeout(patience, response.chunk()).await.map_err(|_| Fault::Silent)?;
-        let chunk = chunk.or_else(|_| if reader.is_finished { Ok(None) } else { Err(Fault::Dropped) })?;
+        let chunk = tokio::time::timeout(patience, response.chunk())
+            .await
+            .map_err(|_| Fault::Silent)?;
+        let chunk = chunk.or_else(|_| {
+            if reader.is_finished {
+                Ok(None)
+            } else {
+                Err(Fault::Dropped)
+            }
+        })?;
         unread.extend_from_slice(chunk.as_deref().unwrap_or(b"\n"));
         while let Some(end) = unread.iter().position(|byte| *byte == b'\n') {
             let line: Vec<_> = unread.drain(..=end).collect();
-            let Some(data) = line.strip_prefix(b"data:").map(<[u8]>::trim_ascii).filter(|it| !it.is_empty()) else {
+            let Some(data) = line
+                .strip_prefix(b"data:")
+                .map(<[u8]>::trim_ascii)
+                .filter(|it| !it.is_empty())
+            else {
                 other_lines.extend(line);
                 continue;
             };
@@ -125,7 +161,9 @@ pub async fn complete<Spoken: Future>(
         let Some(chunk) = chunk else { break };
         total += chunk.len();
         if total > STREAM_LIMIT {
-            return Err(Fault::Garbled { cause: format!("it is over the limit of {} MiB", STREAM_LIMIT >> 20) });
+            return Err(Fault::Garbled {
+                cause: format!("it is over the limit of {} MiB", STREAM_LIMIT >> 20),
+            });
         }
     }
     let last = match (is_stream, reader.is_finished) {
@@ -137,23 +175,38 @@ pub async fn complete<Spoken: Future>(
     for sentence in last.into_iter().chain(reader.sentences.finish()) {
         speak(sentence).await;
     }
-    Ok(Completion { calls: reader.calls.finish(), ..reader.answer })
+    Ok(Completion {
+        calls: reader.calls.finish(),
+        ..reader.answer
+    })
 }
 
 fn parse(data: &[u8], endpoint: &Endpoint) -> Result<Value, Fault> {
-    serde_json::from_slice(data).map_err(|error| Fault::Garbled { cause: endpoint.quote(&error.to_string()) })
+    serde_json::from_slice(data).map_err(|error| Fault::Garbled {
+        cause: endpoint.quote(&error.to_string()),
+    })
 }
 
 /// Checks that the server takes Sayso's tools and streams an answer. No tool is run.
 /// Returns what was checked, or the sentence that says what failed.
 pub async fn probe(settings: &ChatSettings, services: &Services) -> Result<String, String> {
-    let endpoint = settings.endpoint().map_err(|fault| fault.sentence(Vendor::OpenAi.name(), &services.prompts))?;
+    let endpoint = settings
+        .endpoint()
+        .map_err(|fault| fault.sentence(Vendor::OpenAi.name(), &services.prompts))?;
     let toolbox = Toolbox::new(services).map_err(|problems| problems.to_string())?;
     let question = json!({ "role": "user", "content": services.prompts.render("providers.probe", json!({})) });
     let body = body(settings, &toolbox, services, [&question].into_iter());
-    let empty = Fault::Garbled { cause: "it was empty".to_owned() };
+    let empty = Fault::Garbled {
+        cause: "it was empty".to_owned(),
+    };
     let answer = complete(&endpoint, &body, settings.timeout(), |_| async {}).await;
-    let answer = answer.and_then(|it| if it.text.is_empty() && it.calls.is_empty() { Err(empty) } else { Ok(()) });
+    let answer = answer.and_then(|it| {
+        if it.text.is_empty() && it.calls.is_empty() {
+            Err(empty)
+        } else {
+            Ok(())
+        }
+    });
     answer.map_err(|fault| fault.sentence(endpoint.name(), &services.prompts))?;
     Ok(format!("{} took the tools and answered", settings.model))
 }

@@ -9,8 +9,10 @@ pub struct SentenceSplitter {
 fn is_abbreviation(before: &str) -> bool {
     let word = before.rsplit(char::is_whitespace).next().unwrap_or_default();
     let is_short = word.chars().count() <= 2 && word.starts_with(char::is_uppercase) && word != "OK" && word != "No";
-    let is_dotted =
-        word.contains('.') && word.split('.').all(|part| part.len() == 1 && part.starts_with(char::is_alphabetic));
+    let is_dotted = word.contains('.')
+        && word
+            .split('.')
+            .all(|part| part.len() == 1 && part.starts_with(char::is_alphabetic));
     is_short || is_dotted || before.trim().parse::<u32>().is_ok()
 }
 
@@ -52,7 +54,10 @@ mod tests {
     fn a_sentence_is_given_out_as_soon_as_it_is_whole() {
         let mut sentences = SentenceSplitter::default();
         assert!(sentences.push("Dr. Zoë paid 3.").is_empty());
-        assert_eq!(sentences.push("50, e.g. in cash. Is **that**"), ["Dr. Zoë paid 3.50, e.g. in cash."]);
+        assert_eq!(
+            sentences.push("50, e.g. in cash. Is **that**"),
+            ["Dr. Zoë paid 3.50, e.g. in cash."]
+        );
         assert_eq!(sentences.push(" all?\n\n1. Yes"), ["Is that all?"]);
         assert_eq!(sentences.finish().as_deref(), Some("1. Yes"));
     }

@@ -47,11 +47,19 @@ impl Transcript {
 
     /// `call` is set where the report is to be revised.
     pub fn result(&mut self, function: &FunctionCall, call: Option<CallId>, report: String) {
-        self.push(json!({ "role": "tool", "tool_call_id": function.id, "content": report }), call);
+        self.push(
+            json!({ "role": "tool", "tool_call_id": function.id, "content": report }),
+            call,
+        );
     }
 
     pub fn revise(&mut self, call: CallId, report: String) {
-        if let Some(entry) = self.requests.iter_mut().flatten().find(|entry| entry.result_of == Some(call)) {
+        if let Some(entry) = self
+            .requests
+            .iter_mut()
+            .flatten()
+            .find(|entry| entry.result_of == Some(call))
+        {
             entry.message["content"] = report.into();
         }
     }

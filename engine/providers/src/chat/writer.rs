@@ -35,10 +35,25 @@ pub struct WriterSettings {
 
 impl WriterSettings {
     fn chat(&self) -> Option<ChatSettings> {
-        let (Self { model, base_url, key_variable, timeout_ms, prices }, usual) =
-            (self.clone(), ChatSettings::default());
+        let (
+            Self {
+                model,
+                base_url,
+                key_variable,
+                timeout_ms,
+                prices,
+            },
+            usual,
+        ) = (self.clone(), ChatSettings::default());
         let timeout_ms = timeout_ms.unwrap_or(usual.timeout_ms);
-        Some(ChatSettings { model: model?, base_url, key_variable, timeout_ms, prices, ..usual })
+        Some(ChatSettings {
+            model: model?,
+            base_url,
+            key_variable,
+            timeout_ms,
+            prices,
+            ..usual
+        })
     }
 }
 
@@ -52,7 +67,9 @@ impl Blueprint for WriterSettings {
 
     fn uploads(&self) -> Vec<Upload> {
         let uploads = |settings: ChatSettings| {
-            settings.address().uploads(["your dictated words, subjects, habits, earlier replies and latest actions"])
+            settings
+                .address()
+                .uploads(["your dictated words, subjects, habits, earlier replies and latest actions"])
         };
         self.chat().map(uploads).unwrap_or_default()
     }
@@ -91,8 +108,15 @@ struct ChatWriter {
 
 impl Writer for ChatWriter {
     fn write(&self, instructions: &str, material: &Value, schema: &Value) -> Result<Value, String> {
-        let Self { settings, prompts, costs, runtime } = self;
-        let endpoint = settings.endpoint().map_err(|fault| fault.sentence(Vendor::OpenAi.name(), prompts))?;
+        let Self {
+            settings,
+            prompts,
+            costs,
+            runtime,
+        } = self;
+        let endpoint = settings
+            .endpoint()
+            .map_err(|fault| fault.sentence(Vendor::OpenAi.name(), prompts))?;
         let body = json!({
             "model": settings.model,
             "messages": [
@@ -105,9 +129,14 @@ impl Writer for ChatWriter {
         });
         let answer = runtime.block_on(client::complete(&endpoint, &body, settings.timeout(), |_| async {}));
         let parsed = answer.and_then(|answer| {
-            costs.add(endpoint.name(), client::usage(&answer.usage, &settings.model, &settings.prices));
+            costs.add(
+                endpoint.name(),
+                client::usage(&answer.usage, &settings.model, &settings.prices),
+            );
             costs.flush();
-            serde_json::from_str(&answer.text).map_err(|_| Fault::Garbled { cause: "it was not JSON".to_owned() })
+            serde_json::from_str(&answer.text).map_err(|_| Fault::Garbled {
+                cause: "it was not JSON".to_owned(),
+            })
         });
         parsed.map_err(|fault| fault.sentence(endpoint.name(), prompts))
     }

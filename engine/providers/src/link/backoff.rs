@@ -24,10 +24,14 @@ impl Backoff {
         if !fault.is_passing() || self.used >= self.retries {
             return None;
         }
-        let doubled = FIRST_WAIT.saturating_mul(2_u32.saturating_pow(self.used)).min(LONGEST_WAIT);
+        let doubled = FIRST_WAIT
+            .saturating_mul(2_u32.saturating_pow(self.used))
+            .min(LONGEST_WAIT);
         self.used += 1;
         match fault {
-            Fault::RateLimited { retry_after: Some(asked) } => Some(*asked).filter(|asked| *asked <= LONGEST_WAIT),
+            Fault::RateLimited {
+                retry_after: Some(asked),
+            } => Some(*asked).filter(|asked| *asked <= LONGEST_WAIT),
             _ => Some(doubled.mul_f64(1.0 - fastrand::f64() / 4.0)),
         }
     }
@@ -59,7 +63,9 @@ mod tests {
     fn a_bad_key_is_never_retried_and_a_servers_own_wait_is_obeyed() {
         let mut backoff = Backoff::new(4);
         assert_eq!(backoff.after(&Fault::BadKey { variable: "KEY".into() }), None);
-        let limited = |seconds| Fault::RateLimited { retry_after: Some(Duration::from_secs(seconds)) };
+        let limited = |seconds| Fault::RateLimited {
+            retry_after: Some(Duration::from_secs(seconds)),
+        };
         assert_eq!(backoff.after(&limited(2)), Some(Duration::from_secs(2)));
         assert_eq!(backoff.after(&limited(600)), None);
     }

@@ -23,23 +23,36 @@ pub struct Address {
 impl Address {
     /// The vendor's service, or wherever its `*_BASE_URL` points, with its `*_API_KEY`.
     pub fn of(vendor: Vendor) -> Self {
-        Self { vendor, base_url: None, key_variable: None }
+        Self {
+            vendor,
+            base_url: None,
+            key_variable: None,
+        }
     }
 
     /// With a stage's own settings on top. A server named here never gets the vendor's key, only `key_variable`.
     pub fn with(self, base_url: Option<&str>, key_variable: Option<&str>) -> Self {
-        Self { base_url: base_url.map(str::to_owned), key_variable: key_variable.map(str::to_owned), ..self }
+        Self {
+            base_url: base_url.map(str::to_owned),
+            key_variable: key_variable.map(str::to_owned),
+            ..self
+        }
     }
 
     /// For [`sayso_pipeline::Blueprint::check`].
     pub fn check(&self) -> Result<(), Problems> {
-        let is_name = |name: &str| name.chars().all(|it| it.is_ascii_uppercase() || it.is_ascii_digit() || it == '_');
+        let is_name = |name: &str| {
+            name.chars()
+                .all(|it| it.is_ascii_uppercase() || it.is_ascii_digit() || it == '_')
+        };
         if self.base_url.as_deref().is_some_and(|url| parse(url).is_none()) {
             let problem = Problem::new("`base_url` is not a web address");
             Err(problem.help("write it like `http://localhost:11434/v1`").into())
         } else if self.key_variable.as_deref().is_some_and(|name| !is_name(name)) {
             let problem = Problem::new("`key_variable` takes the name of an environment variable, not the key itself");
-            Err(problem.help("write it like `MY_SERVER_API_KEY`, and set that in `.env`").into())
+            Err(problem
+                .help("write it like `MY_SERVER_API_KEY`, and set that in `.env`")
+                .into())
         } else {
             Ok(())
         }
@@ -48,8 +61,17 @@ impl Address {
     /// For [`sayso_pipeline::Blueprint::uploads`]. Only the host is shown, since the rest of an address may hold a key.
     pub fn uploads(&self, kinds: impl IntoIterator<Item = &'static str>) -> Vec<Upload> {
         let base = self.base();
-        let host = base.as_ref().and_then(Url::host_str).unwrap_or(self.vendor.url_variable());
-        kinds.into_iter().map(|what| Upload { what, to: host.to_owned() }).collect()
+        let host = base
+            .as_ref()
+            .and_then(Url::host_str)
+            .unwrap_or(self.vendor.url_variable());
+        kinds
+            .into_iter()
+            .map(|what| Upload {
+                what,
+                to: host.to_owned(),
+            })
+            .collect()
     }
 
     fn base(&self) -> Option<Url> {
@@ -69,7 +91,9 @@ impl Address {
 
     fn resolve(&self, always_needs_key: bool) -> Result<Endpoint, Fault> {
         let vendor = self.vendor;
-        let base = self.base().ok_or_else(|| Fault::BadUrl { variable: vendor.url_variable().to_owned() })?;
+        let base = self.base().ok_or_else(|| Fault::BadUrl {
+            variable: vendor.url_variable().to_owned(),
+        })?;
         let is_vendors_own = parse(vendor.own_url()).is_some_and(|own| own.origin() == base.origin());
         let key_variable = self.key_variable.as_deref().unwrap_or(vendor.key_variable()).to_owned();
         let is_named_elsewhere = self.base_url.is_some() && !is_vendors_own;
@@ -80,21 +104,40 @@ impl Address {
         }
         let mut headers = HeaderMap::new();
         if let Some(ApiKey(key)) = &key {
-            let mut value = HeaderValue::try_from(format!("{} {key}", vendor.authorization_scheme()))
-                .map_err(|_| Fault::BadKey { variable: key_variable.clone() })?;
+            let mut value =
+                HeaderValue::try_from(format!("{} {key}", vendor.authorization_scheme())).map_err(|_| {
+                    Fault::BadKey {
+                        variable: key_variable.clone(),
+                    }
+                })?;
             value.set_sensitive(true);
             headers.insert(AUTHORIZATION, value);
         }
-        let name = if is_named_elsewhere { base.host_str().unwrap_or_default() } else { vendor.name() }.to_owned();
-        Ok(Endpoint { client: client(&base, headers)?, name, base, key, key_variable })
+        let name = if is_named_elsewhere {
+            base.host_str().unwrap_or_default()
+        } else {
+            vendor.name()
+        }
+        .to_owned();
+        Ok(Endpoint {
+            client: client(&base, headers)?,
+            name,
+            base,
+            key,
+            key_variable,
+        })
     }
 }
 
 /// A socket address means the same server as its `http` twin.
 fn parse(text: &str) -> Option<Url> {
     let text = text.trim();
-    let url =
-        Url::parse(&text.strip_prefix("ws").map_or_else(|| text.to_owned(), |rest| format!("http{rest}"))).ok()?;
+    let url = Url::parse(
+        &text
+            .strip_prefix("ws")
+            .map_or_else(|| text.to_owned(), |rest| format!("http{rest}")),
+    )
+    .ok()?;
     matches!(url.scheme(), "http" | "https").then_some(url)
 }
 
@@ -112,7 +155,9 @@ fn client(base: &Url, headers: HeaderMap) -> Result<reqwest::Client, Fault> {
     #[allow(deprecated, reason = "the other back end needs CMake and minutes of C to build")]
     let _ = rustls::crypto::ring::default_provider().install_default();
     // A redirect would take the person's words to a server that they did not name.
-    let mut builder = reqwest::Client::builder().default_headers(headers).redirect(reqwest::redirect::Policy::none());
+    let mut builder = reqwest::Client::builder()
+        .default_headers(headers)
+        .redirect(reqwest::redirect::Policy::none());
     // A WebSocket starts as an HTTP/1.1 request.
     builder = builder.http1_only();
     if is_loopback(base) {
@@ -121,7 +166,9 @@ fn client(base: &Url, headers: HeaderMap) -> Result<reqwest::Client, Fault> {
             builder = builder.tls_certs_only([]);
         }
     }
-    builder.build().map_err(|error| Fault::Unreachable { cause: error.to_string() })
+    builder.build().map_err(|error| Fault::Unreachable {
+        cause: error.to_string(),
+    })
 }
 
 /// A server, ready to be called. Clones share their connections.
@@ -149,7 +196,12 @@ impl Endpoint {
 
     /// Makes a server's own words fit to show and speak: servers quote the key that they were sent.
     pub fn quote(&self, words: &str) -> String {
-        let words = self.key.as_ref().map_or_else(|| words.to_owned(), |ApiKey(key)| words.replace(key, MASK));
-        crate::screen::one_line(&mask(&words), CAUSE_LIMIT).trim_end_matches('.').to_owned()
+        let words = self
+            .key
+            .as_ref()
+            .map_or_else(|| words.to_owned(), |ApiKey(key)| words.replace(key, MASK));
+        crate::screen::one_line(&mask(&words), CAUSE_LIMIT)
+            .trim_end_matches('.')
+            .to_owned()
     }
 }

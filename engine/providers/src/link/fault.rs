@@ -70,7 +70,10 @@ impl Fault {
     fn render(&self, provider: &str, retrying: bool, prompts: &Prompts) -> String {
         let mut values = json!(self);
         (values["provider"], values["retrying"]) = (provider.into(), retrying.into());
-        prompts.render(&format!("providers.{}", values["kind"].as_str().unwrap_or_default()), values)
+        prompts.render(
+            &format!("providers.{}", values["kind"].as_str().unwrap_or_default()),
+            values,
+        )
     }
 }
 
@@ -78,7 +81,9 @@ impl Endpoint {
     /// The fault that an OpenAI error's `code` or `type` stands for, whatever HTTP status or socket carried it.
     pub fn fault_for_code(&self, code: &str) -> Option<Fault> {
         match code {
-            "invalid_api_key" | "account_deactivated" => Some(Fault::BadKey { variable: self.key_variable.clone() }),
+            "invalid_api_key" | "account_deactivated" => Some(Fault::BadKey {
+                variable: self.key_variable.clone(),
+            }),
             "insufficient_quota" | "credit_balance_exhausted" | "billing_hard_limit_reached" => Some(Fault::NoCredit),
             "rate_limit_exceeded" => Some(Fault::RateLimited { retry_after: None }),
             _ => None,

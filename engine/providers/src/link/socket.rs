@@ -27,13 +27,23 @@ impl Endpoint {
     /// One try at opening a socket. `url` comes from [`Self::url`].
     pub async fn connect(&self, url: Url) -> Result<WebSocket, Fault> {
         let nonce = generate_key();
-        let request = (self.client.get(url).header("Connection", "Upgrade").header("Upgrade", "websocket"))
-            .header("Sec-WebSocket-Version", "13")
-            .header("Sec-WebSocket-Key", &nonce);
+        let request = (self
+            .client
+            .get(url)
+            .header("Connection", "Upgrade")
+            .header("Upgrade", "websocket"))
+        .header("Sec-WebSocket-Version", "13")
+        .header("Sec-WebSocket-Key", &nonce);
         let response = self.send(request, OPENS_WITHIN).await?;
         let accepted = derive_accept_key(nonce.as_bytes());
-        if response.headers().get("Sec-WebSocket-Accept").is_none_or(|given| given != accepted.as_str()) {
-            return Err(Fault::Garbled { cause: "it did not open a WebSocket".to_owned() });
+        if response
+            .headers()
+            .get("Sec-WebSocket-Accept")
+            .is_none_or(|given| given != accepted.as_str())
+        {
+            return Err(Fault::Garbled {
+                cause: "it did not open a WebSocket".to_owned(),
+            });
         }
         let stream = response.upgrade().await.map_err(|_| Fault::Dropped)?;
         Ok(WebSocketStream::from_raw_socket(stream, Role::Client, None).await)
@@ -103,7 +113,9 @@ async fn pump<M: Send + 'static>(
                 frame = queue.recv() => frame,
                 _ = pings.tick() => Some(Message::Ping(Vec::new().into())),
             };
-            let Some(frame) = frame else { return drop(sink.close().await) };
+            let Some(frame) = frame else {
+                return drop(sink.close().await);
+            };
             if sink.send(frame).await.is_err() {
                 // The reader reports the break, after any last words from the server that explain it.
                 return std::future::pending().await;

@@ -90,5 +90,8 @@ impl fmt::Debug for ApiKey {
 
 /// An empty variable counts as unset, and space that was pasted along with a value is not part of it.
 pub(super) fn variable(name: &str) -> Option<String> {
-    std::env::var(name).ok().map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
+    std::env::var(name)
+        .ok()
+        .map(|value| value.trim().to_owned())
+        .filter(|value| !value.is_empty())
 }

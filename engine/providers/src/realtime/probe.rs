@@ -18,12 +18,29 @@ pub async fn probe(settings: &RealtimeSettings, services: &Services) -> Result<S
     let explain = |fault: Fault| fault.sentence(Vendor::OpenAi.name(), &services.prompts);
     let endpoint = Address::of(Vendor::OpenAi).endpoint().map_err(explain)?;
     let mut socket = endpoint.connect(settings.url(&endpoint)).await.map_err(explain)?;
-    let once = RealtimeSettings { retries: 0, ..settings.clone() };
+    let once = RealtimeSettings {
+        retries: 0,
+        ..settings.clone()
+    };
     let mut dialogue = Dialogue::new(once, endpoint, services).map_err(|error| error.to_string())?;
-    let (started, turn) = (Instant::now(), Turn { number: 1, source: Source::Keyboard });
+    let (started, turn) = (
+        Instant::now(),
+        Turn {
+            number: 1,
+            source: Source::Keyboard,
+        },
+    );
     let text = services.prompts.render("providers.probe", json!({}));
     let mut orders = dialogue.step(started.elapsed(), |dialogue| {
-        dialogue.request(turn, &Request { text, is_final: true, typed: true, ..Request::default() });
+        dialogue.request(
+            turn,
+            &Request {
+                text,
+                is_final: true,
+                typed: true,
+                ..Request::default()
+            },
+        );
         dialogue.screen_read(turn, None);
         dialogue.close_turn(turn);
     });
@@ -31,7 +48,10 @@ pub async fn probe(settings: &RealtimeSettings, services: &Services) -> Result<S
         for order in orders {
             match order {
                 RealtimeEffect::Send(frame) => {
-                    socket.send(Message::text(frame.to_string())).await.map_err(|_| explain(Fault::Dropped))?;
+                    socket
+                        .send(Message::text(frame.to_string()))
+                        .await
+                        .map_err(|_| explain(Fault::Dropped))?;
                 }
                 RealtimeEffect::Play { last: true, .. } => {
                     return Ok(format!("{} took the tools and spoke", settings.model));
@@ -39,7 +59,9 @@ pub async fn probe(settings: &RealtimeSettings, services: &Services) -> Result<S
                 RealtimeEffect::Call(..) => return Ok(format!("{} took the tools and called one", settings.model)),
                 RealtimeEffect::Emit(_, Event::Error { text }) => return Err(text),
                 RealtimeEffect::Say(..) => {
-                    return Err(explain(Fault::Garbled { cause: "it held no speech".to_owned() }));
+                    return Err(explain(Fault::Garbled {
+                        cause: "it held no speech".to_owned(),
+                    }));
                 }
                 _ => {}
             }
@@ -49,6 +71,8 @@ pub async fn probe(settings: &RealtimeSettings, services: &Services) -> Result<S
             Ok(_) => return Err(explain(Fault::Dropped)),
             Err(_) => return Err(explain(Fault::Silent)),
         };
-        orders = dialogue.step(started.elapsed(), |it| it.receive(&frame, jiff::Timestamp::now().as_second()));
+        orders = dialogue.step(started.elapsed(), |it| {
+            it.receive(&frame, jiff::Timestamp::now().as_second())
+        });
     }
 }

@@ -39,7 +39,11 @@ impl Blueprint for RealtimeSettings {
 
     fn ports(&self) -> Vec<Port> {
         vec![
-            AUDIO.port().rate(Rate::Hz(RATE)).queue(AUDIO_QUEUE, Overflow::DropOldest).leaves_machine(),
+            AUDIO
+                .port()
+                .rate(Rate::Hz(RATE))
+                .queue(AUDIO_QUEUE, Overflow::DropOldest)
+                .leaves_machine(),
             REQUEST.port().leaves_machine(),
             OUTCOME.port(),
             CALL.port().must_be_read(),
@@ -69,7 +73,12 @@ impl Blueprint for RealtimeSettings {
         let endpoint = address
             .endpoint()
             .map_err(|fault| Problem::new(fault.sentence(Vendor::OpenAi.name(), &services.prompts)))?;
-        Vision::provide(self.vision_model.as_deref(), &Ok(endpoint.clone()), &self.prices, services);
+        Vision::provide(
+            self.vision_model.as_deref(),
+            &Ok(endpoint.clone()),
+            &self.prices,
+            services,
+        );
         // Finding a misspelt wake phrase in a transcript needs it, and must not wait for it.
         std::thread::spawn(sayso_language::sounds::load);
         let mut settings = self.clone();
@@ -129,9 +138,24 @@ impl Realtime {
                     cx.spawn_blocking(move || RealtimeMessage::Screen(turn, world.screen().ok()));
                 }
                 RealtimeEffect::Call(turn, call) => cx.send(&CALL, turn, call),
-                RealtimeEffect::Play { turn, item, audio, text, last } => {
+                RealtimeEffect::Play {
+                    turn,
+                    item,
+                    audio,
+                    text,
+                    last,
+                } => {
                     let reply = *self.replies.entry(item).or_insert_with(|| cx.new_reply());
-                    cx.send(&SPEECH, turn, Speech { reply, text, audio, last });
+                    cx.send(
+                        &SPEECH,
+                        turn,
+                        Speech {
+                            reply,
+                            text,
+                            audio,
+                            last,
+                        },
+                    );
                 }
                 RealtimeEffect::Say(turn, text) => _ = cx.say(&SAY, turn, text),
                 RealtimeEffect::Emit(turn, event) => cx.emit(turn, event),
@@ -146,8 +170,13 @@ impl Realtime {
 
 impl Stage for Realtime {
     type Message = RealtimeMessage;
-    const SENDS: &[SignalKind] =
-        &[SignalKind::Expecting, SignalKind::Hush, SignalKind::Resume, SignalKind::Settled, SignalKind::Withdraw];
+    const SENDS: &[SignalKind] = &[
+        SignalKind::Expecting,
+        SignalKind::Hush,
+        SignalKind::Resume,
+        SignalKind::Settled,
+        SignalKind::Withdraw,
+    ];
     const HEARS: &[SignalKind] = &[
         SignalKind::Addressed,
         SignalKind::Delivered,
@@ -181,8 +210,15 @@ impl Stage for Realtime {
 
     fn signal(&mut self, signal: &Signal, cx: &mut Context<Self>) -> Result<()> {
         match signal {
-            Signal::Delivered { reply, played, whole, .. } => {
-                if let Some(item) = self.replies.iter().find(|(_, it)| *it == reply).map(|(item, _)| item.clone()) {
+            Signal::Delivered {
+                reply, played, whole, ..
+            } => {
+                if let Some(item) = self
+                    .replies
+                    .iter()
+                    .find(|(_, it)| *it == reply)
+                    .map(|(item, _)| item.clone())
+                {
                     self.step(cx, |dialogue| dialogue.delivered(&item, *played, *whole));
                     self.replies.remove(&item);
                 }
@@ -198,7 +234,9 @@ impl Stage for Realtime {
             RealtimeMessage::Screen(turn, screen) => self.step(cx, |dialogue| dialogue.screen_read(turn, screen)),
             RealtimeMessage::Socket(number, _) if number != self.connections || self.socket.is_none() => {}
             RealtimeMessage::Socket(_, SocketEvent::Json(frame)) => {
-                self.step(cx, |dialogue| dialogue.receive(&frame, jiff::Timestamp::now().as_second()));
+                self.step(cx, |dialogue| {
+                    dialogue.receive(&frame, jiff::Timestamp::now().as_second())
+                });
             }
             RealtimeMessage::Socket(_, SocketEvent::Closed(fault)) => self.step(cx, |dialogue| dialogue.lost(fault)),
             RealtimeMessage::Socket(_, SocketEvent::Opened | SocketEvent::Binary(_)) => {}

@@ -124,11 +124,25 @@ pub enum ServerEvent {
     #[serde(rename = "response.created")]
     ResponseStarted { response: Response },
     #[serde(rename = "response.output_audio.delta")]
-    Audio { response_id: String, item_id: String, delta: String },
-    #[serde(rename = "response.output_audio_transcript.delta", alias = "response.output_text.delta")]
-    Words { response_id: String, item_id: String, delta: String },
+    Audio {
+        response_id: String,
+        item_id: String,
+        delta: String,
+    },
+    #[serde(
+        rename = "response.output_audio_transcript.delta",
+        alias = "response.output_text.delta"
+    )]
+    Words {
+        response_id: String,
+        item_id: String,
+        delta: String,
+    },
     #[serde(rename = "response.output_item.done")]
-    ItemDone { response_id: String, item: ConversationItem },
+    ItemDone {
+        response_id: String,
+        item: ConversationItem,
+    },
     #[serde(rename = "response.done")]
     ResponseDone { response: Response },
     #[serde(rename = "error")]
@@ -139,7 +153,12 @@ pub enum ServerEvent {
 
 impl ServerEvent {
     pub fn read(frame: &Value) -> Self {
-        let unreadable = |_| log::warn!("a Realtime event of the type {} was not in its usual form", frame["type"]);
+        let unreadable = |_| {
+            log::warn!(
+                "a Realtime event of the type {} was not in its usual form",
+                frame["type"]
+            )
+        };
         Self::deserialize(frame).map_err(unreadable).unwrap_or(Self::Other)
     }
 }
@@ -187,7 +206,10 @@ struct ContentPart {
 
 impl ConversationItem {
     pub fn words(&self) -> String {
-        self.content.iter().filter_map(|part| part.text.as_deref().or(part.transcript.as_deref())).collect()
+        self.content
+            .iter()
+            .filter_map(|part| part.text.as_deref().or(part.transcript.as_deref()))
+            .collect()
     }
 }
 

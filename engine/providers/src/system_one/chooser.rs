@@ -57,7 +57,10 @@ impl Pick {
 
     /// The options that are at least this likely, best first.
     pub fn contenders(&self, least: f64) -> impl Iterator<Item = usize> {
-        self.0.iter().filter(move |(_, probability)| *probability >= least).filter_map(|(option, _)| *option)
+        self.0
+            .iter()
+            .filter(move |(_, probability)| *probability >= least)
+            .filter_map(|(option, _)| *option)
     }
 }
 
@@ -84,11 +87,17 @@ impl Chooser<'_> {
                 Err(fault) if is_too_large(&fault) => fault,
                 ending => return ending,
             };
-            let questions = ballots.iter().map(|it| it.options.len().div_ceil(budget.options - 1)).sum::<usize>();
+            let questions = ballots
+                .iter()
+                .map(|it| it.options.len().div_ceil(budget.options - 1))
+                .sum::<usize>();
             if budget.questions.min(questions) > 1 {
                 budget.questions = budget.questions.min(questions) / 2;
             } else if budget.options > SHORTEST_RETRIED_LIST {
-                budget = OptionBudget { options: budget.options / 2, questions: 1 };
+                budget = OptionBudget {
+                    options: budget.options / 2,
+                    questions: 1,
+                };
             } else {
                 return Err(fault);
             }
@@ -107,9 +116,10 @@ impl Chooser<'_> {
         while running.iter().any(|options| !options.is_empty()) {
             let mut parts = Vec::new();
             for (ballot, options) in running.iter().enumerate() {
-                parts.extend(
-                    options.chunks(part_size).map(|options| QuestionPart { ballot, options: options.to_vec() }),
-                );
+                parts.extend(options.chunks(part_size).map(|options| QuestionPart {
+                    ballot,
+                    options: options.to_vec(),
+                }));
             }
             let results = self.round(state, ballots, &parts, budget).await?;
             for (ballot, options) in running.iter_mut().enumerate() {
@@ -120,7 +130,10 @@ impl Chooser<'_> {
                     picks[ballot] = only.clone();
                 } else if own.iter().any(|pick| pick.chosen().is_some()) {
                     // A part that abstained still sends its best, in case they only split the vote.
-                    options.extend(own.iter().flat_map(|it| it.contenders(f64::MIN_POSITIVE).take(winners_per_part)));
+                    options.extend(
+                        own.iter()
+                            .flat_map(|it| it.contenders(f64::MIN_POSITIVE).take(winners_per_part)),
+                    );
                     options.sort_unstable();
                 }
             }
@@ -141,21 +154,41 @@ impl Chooser<'_> {
             let ballot = &ballots[part.ballot];
             let offered = part.options.iter().map(|option| ballot.options[*option].clone());
             let criteria = offered.chain([(NONE.to_owned(), self.none.as_str().into())]).collect();
-            let question = ChoiceQuestion::Choice { instructions: ballot.instructions.as_str().into(), criteria };
+            let question = ChoiceQuestion::Choice {
+                instructions: ballot.instructions.as_str().into(),
+                criteria,
+            };
             let size = json!(question).to_string().len();
-            match requests.last_mut().filter(|last| last.len() < budget.questions && bytes + size <= REQUEST_BYTES) {
+            match requests
+                .last_mut()
+                .filter(|last| last.len() < budget.questions && bytes + size <= REQUEST_BYTES)
+            {
                 Some(last) => (_, bytes) = (last.insert(key(number), question), bytes + size),
                 None => ((), bytes) = (requests.push([(key(number), question)].into()), size),
             }
         }
-        let asked: Vec<_> = requests.into_iter().map(|it| self.client.ask(state.clone(), it, &self.notice)).collect();
+        let asked: Vec<_> = requests
+            .into_iter()
+            .map(|it| self.client.ask(state.clone(), it, &self.notice))
+            .collect();
         let replies: Vec<_> = stream::iter(asked).buffered(REQUESTS_AT_ONCE).try_collect().await?;
         let pick = |(part, answer): (&QuestionPart, ChoiceAnswer)| {
-            let ChoiceAnswer::Choice(ranked) = answer else { return Pick::nothing() };
+            let ChoiceAnswer::Choice(ranked) = answer else {
+                return Pick::nothing();
+            };
             let offered = &ballots[part.ballot].options;
             let position = |id: &str| part.options.iter().copied().find(|option| offered[*option].0 == id);
-            Pick(ranked.iter().map(|(id, probability)| (position(id), *probability)).collect())
+            Pick(
+                ranked
+                    .iter()
+                    .map(|(id, probability)| (position(id), *probability))
+                    .collect(),
+            )
         };
-        Ok(parts.iter().zip(replies.into_iter().flat_map(IndexMap::into_values)).map(pick).collect())
+        Ok(parts
+            .iter()
+            .zip(replies.into_iter().flat_map(IndexMap::into_values))
+            .map(pick)
+            .collect())
     }
 }

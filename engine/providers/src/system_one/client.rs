@@ -29,7 +29,10 @@ pub struct RetryNotice {
 
 impl RetryNotice {
     pub fn new(tell: impl Fn(&Fault) + Send + Sync + 'static) -> Self {
-        Self { told: AtomicBool::new(false), tell: Box::new(tell) }
+        Self {
+            told: AtomicBool::new(false),
+            tell: Box::new(tell),
+        }
     }
 
     fn give(&self, fault: &Fault) {
@@ -47,7 +50,11 @@ impl Client {
         questions: IndexMap<String, ChoiceQuestion>,
         notice: &RetryNotice,
     ) -> Result<IndexMap<String, ChoiceAnswer>, Fault> {
-        let request = ModelCall { model: self.model.clone(), state, questions };
+        let request = ModelCall {
+            model: self.model.clone(),
+            state,
+            questions,
+        };
         match self.exchange(&request, notice).await {
             Err(Fault::Garbled { .. }) if self.retries > 0 => self.exchange(&request, notice).await,
             ending => ending,
@@ -60,14 +67,21 @@ impl Client {
         notice: &RetryNotice,
     ) -> Result<IndexMap<String, ChoiceAnswer>, Fault> {
         let (body, backoff) = (json!(request), Backoff::new(self.retries));
-        let posted = self.endpoint.post_json_with_retries(PATH, &body, self.patience, backoff, |it| notice.give(it));
-        let garbled = |cause: String| Fault::Garbled { cause: self.endpoint.quote(&cause) };
+        let posted = self
+            .endpoint
+            .post_json_with_retries(PATH, &body, self.patience, backoff, |it| notice.give(it));
+        let garbled = |cause: String| Fault::Garbled {
+            cause: self.endpoint.quote(&cause),
+        };
         let reply: ModelReply = serde_json::from_value(posted.await?).map_err(|error| garbled(error.to_string()))?;
         if let Some((costs, price)) = &self.costs {
             let counted = |tokens| Usage::request().with("input_tokens", tokens as f64, *price);
             costs.add(
                 self.endpoint.name(),
-                reply.usage.and_then(|it| it.input_tokens).map_or_else(Usage::missing, counted),
+                reply
+                    .usage
+                    .and_then(|it| it.input_tokens)
+                    .map_or_else(Usage::missing, counted),
             );
         }
         reply.check(request).map_err(garbled)

@@ -41,7 +41,11 @@ pub struct ModelContext<'a> {
 impl ModelContext<'_> {
     /// A ballot worded by the prompt of its own name.
     pub fn ballot(&self, name: &str, options: Vec<(String, Value)>) -> Ballot {
-        Ballot { name: name.to_owned(), instructions: self.wording.text(name), options }
+        Ballot {
+            name: name.to_owned(),
+            instructions: self.wording.text(name),
+            options,
+        }
     }
 
     /// A ballot whose options are described by the prompts `NAME_OPTION`.

@@ -31,7 +31,11 @@ impl ModelContext<'_> {
         for pause in LOOKS.into_iter().filter(|_| pending.verdict != Some(Verdict::Failed)) {
             tokio::time::sleep(Duration::from_millis(pause)).await;
             screen = self.look(|world| world.fresh_screen().ok()).await;
-            let evidence = changes(pending.before.as_deref(), screen.as_deref(), self.settings.screen_controls);
+            let evidence = changes(
+                pending.before.as_deref(),
+                screen.as_deref(),
+                self.settings.screen_controls,
+            );
             if evidence.is_none() && is_verified {
                 break;
             }
@@ -47,7 +51,10 @@ impl ModelContext<'_> {
                 state["action"]["report"] = json!(pending.report);
             }
             state["evidence"] = evidence.clone();
-            let ballots = [self.fixed_ballot("outcome", &OUTCOMES), self.fixed_ballot("object", &OBJECTS)];
+            let ballots = [
+                self.fixed_ballot("outcome", &OUTCOMES),
+                self.fixed_ballot("object", &OBJECTS),
+            ];
             let picks = self.chooser.choose(&state, &ballots).await?;
             let sure = |index: usize| picks[index].sure(self.settings.min_confidence);
             let (outcome, object) = (sure(0).map(|it| OUTCOMES[it]), sure(1).map(|it| OBJECTS[it]));
@@ -61,7 +68,14 @@ impl ModelContext<'_> {
             };
             return Ok((judgement, screen));
         }
-        Ok((if is_verified { StepJudgement::Complete } else { StepJudgement::Unsure }, screen))
+        Ok((
+            if is_verified {
+                StepJudgement::Complete
+            } else {
+                StepJudgement::Unsure
+            },
+            screen,
+        ))
     }
 }
 
@@ -73,7 +87,10 @@ fn changes(before: Option<&Screen>, after: Option<&Screen>, limit: usize) -> Opt
     };
     let only_in = |screen: Option<&Screen>, other: Option<&Screen>| -> Vec<String> {
         let others: HashMap<_, _> = other.iter().flat_map(|it| &it.controls).map(|it| (it.id, it)).collect();
-        let listed = screen.iter().flat_map(|it| &it.controls).filter(|it| is_worth_listing(it));
+        let listed = screen
+            .iter()
+            .flat_map(|it| &it.controls)
+            .filter(|it| is_worth_listing(it));
         let differing = listed.filter(|it| others.get(&it.id).is_none_or(|old| old != it && line(old) != line(it)));
         differing.map(line).collect()
     };

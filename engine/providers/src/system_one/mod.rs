@@ -106,7 +106,13 @@ impl SystemOneSettings {
         let listed = self.base_url.is_none().then_some(Self::JEV_USD_PER_MILLION_TOKENS);
         let costs = costs.map(|costs| (costs, self.usd_per_million_tokens.or(listed).map(|usd| usd / 1e6)));
         let (model, patience) = (self.model.clone(), Duration::from_millis(self.timeout_ms));
-        Client { endpoint, model, patience, retries: self.retries, costs }
+        Client {
+            endpoint,
+            model,
+            patience,
+            retries: self.retries,
+            costs,
+        }
     }
 }
 
@@ -145,9 +151,15 @@ impl Blueprint for SystemOneSettings {
         let endpoint = self.address().endpoint_with_optional_key();
         let planner = SystemOne::new(SharedContext {
             settings: self.clone(),
-            provider: endpoint.as_ref().map_or(Vendor::TypeSafe.name(), Endpoint::name).to_owned(),
+            provider: endpoint
+                .as_ref()
+                .map_or(Vendor::TypeSafe.name(), Endpoint::name)
+                .to_owned(),
             client: endpoint.map(|endpoint| self.client(endpoint, Some(Costs::of(services)))),
-            wording: ModelPrompts { prompts: Arc::clone(&services.prompts), set: self.prompts.clone() },
+            wording: ModelPrompts {
+                prompts: Arc::clone(&services.prompts),
+                set: self.prompts.clone(),
+            },
             catalog: Catalog::shared(services)?,
             toolbox: Toolbox::new(services)?,
             resolver: Resolver::shared(services)?,
@@ -159,15 +171,35 @@ impl Blueprint for SystemOneSettings {
 
 /// Asks the live service one question, for `sayso selftest --live`.
 pub async fn probe(prompts: &Prompts) -> Result<String, Fault> {
-    let settings = SystemOneSettings { retries: 0, ..SystemOneSettings::default() };
+    let settings = SystemOneSettings {
+        retries: 0,
+        ..SystemOneSettings::default()
+    };
     let client = settings.client(settings.address().endpoint_with_optional_key()?, None);
     let text = |name: &str| prompts.render(&format!("{SHIPPED_PROMPTS}.{name}"), json!({}));
-    let criteria = ["calculator", "calendar"].map(|app| (app.to_owned(), json!(null))).into();
-    let questions =
-        [("probe".to_owned(), ChoiceQuestion::Choice { instructions: text("probe").into(), criteria })].into();
-    let answers = client.ask(json!({ "request": text("probe_request") }), questions, &RetryNotice::new(|_| {})).await?;
+    let criteria = ["calculator", "calendar"]
+        .map(|app| (app.to_owned(), json!(null)))
+        .into();
+    let questions = [(
+        "probe".to_owned(),
+        ChoiceQuestion::Choice {
+            instructions: text("probe").into(),
+            criteria,
+        },
+    )]
+    .into();
+    let answers = client
+        .ask(
+            json!({ "request": text("probe_request") }),
+            questions,
+            &RetryNotice::new(|_| {}),
+        )
+        .await?;
     let Some(ChoiceAnswer::Choice(ranked)) = answers.get("probe") else {
         unreachable!("a checked answer fits its question")
     };
-    Ok(prompts.render("jev.probe_passed", json!({ "model": client.model, "choice": ranked[0].0 })))
+    Ok(prompts.render(
+        "jev.probe_passed",
+        json!({ "model": client.model, "choice": ranked[0].0 }),
+    ))
 }

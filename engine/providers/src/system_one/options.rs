@@ -30,7 +30,14 @@ pub struct OfferedOption {
 impl OfferedOption {
     pub fn new(id: impl Into<String>, description: Value, value: impl Into<Value>) -> Self {
         let id = id.into();
-        Self { candidate: CandidateCall { label: id.clone(), value: value.into() }, id, description }
+        Self {
+            candidate: CandidateCall {
+                label: id.clone(),
+                value: value.into(),
+            },
+            id,
+            description,
+        }
     }
 }
 
@@ -51,18 +58,28 @@ pub fn offers(name: &str, parameter: &Parameter, scene: &OptionSource) -> Option
         ParameterKind::Control => controls(scene.screen, |it| it.pressable || it.editable),
         ParameterKind::Field => controls(scene.screen, holds_a_value),
         // Where a name begins is for the model to say: "visit example dot com" reads as two addresses.
-        ParameterKind::Url => {
-            spoken(scene, ADDRESS_WORDS, Runs::All, |text| scene.resolver.address(text).map(Value::from))
-        }
-        ParameterKind::Number => {
-            spoken(scene, NUMBER_WORDS, Runs::Longest, |text| numbers::parse(&words::plain(text)).map(number))
-        }
+        ParameterKind::Url => spoken(scene, ADDRESS_WORDS, Runs::All, |text| {
+            scene.resolver.address(text).map(Value::from)
+        }),
+        ParameterKind::Number => spoken(scene, NUMBER_WORDS, Runs::Longest, |text| {
+            numbers::parse(&words::plain(text)).map(number)
+        }),
         ParameterKind::Keys => {
-            let mut said = spoken(scene, CHORD_WORDS, Runs::All, |text| scene.resolver.keys(text).map(Value::from));
-            said.extend(scene.screen.iter().flat_map(|screen| &screen.controls).filter_map(shortcut));
+            let mut said = spoken(scene, CHORD_WORDS, Runs::All, |text| {
+                scene.resolver.keys(text).map(Value::from)
+            });
+            said.extend(
+                scene
+                    .screen
+                    .iter()
+                    .flat_map(|screen| &screen.controls)
+                    .filter_map(shortcut),
+            );
             said
         }
-        ParameterKind::Boolean => [true, false].map(|it| OfferedOption::new(it.to_string(), Value::Null, it)).into(),
+        ParameterKind::Boolean => [true, false]
+            .map(|it| OfferedOption::new(it.to_string(), Value::Null, it))
+            .into(),
         ParameterKind::Choice => parameter
             .choices
             .iter()
@@ -72,7 +89,9 @@ pub fn offers(name: &str, parameter: &Parameter, scene: &OptionSource) -> Option
     offers.extend(presets(scene.tool, name));
     // An id names one option, and a repeat would only split its probability.
     let mut unique = IndexMap::new();
-    offers.into_iter().for_each(|offer: OfferedOption| _ = unique.entry(offer.id.clone()).or_insert(offer));
+    offers
+        .into_iter()
+        .for_each(|offer: OfferedOption| _ = unique.entry(offer.id.clone()).or_insert(offer));
     Some(unique.into_values().collect())
 }
 
@@ -81,7 +100,12 @@ pub struct WordOptions<'a>(pub Vec<(&'a IndexedTranscript, usize)>);
 
 impl<'a> WordOptions<'a> {
     pub fn of(passages: impl IntoIterator<Item = &'a IndexedTranscript>) -> Self {
-        Self(passages.into_iter().flat_map(|passage| (0..passage.len()).map(move |index| (passage, index))).collect())
+        Self(
+            passages
+                .into_iter()
+                .flat_map(|passage| (0..passage.len()).map(move |index| (passage, index)))
+                .collect(),
+        )
     }
 
     pub fn options(&self) -> Vec<(String, Value)> {
@@ -96,15 +120,22 @@ impl<'a> WordOptions<'a> {
     pub fn span(&self, first: usize, last: usize, signs: Option<&Resolver>) -> Option<CandidateCall> {
         let (&(passage, start), &(other, end)) = (self.0.get(first)?, self.0.get(last)?);
         let text = passage.copy(start..end + 1).filter(|_| std::ptr::eq(passage, other))?;
-        let text = signs.filter(|_| !passage.is_typed()).map_or(Some(text.to_owned()), |it| it.command(text))?;
-        Some(CandidateCall { label: passage.show(start..end + 1), value: text.into() })
+        let text = signs
+            .filter(|_| !passage.is_typed())
+            .map_or(Some(text.to_owned()), |it| it.command(text))?;
+        Some(CandidateCall {
+            label: passage.show(start..end + 1),
+            value: text.into(),
+        })
     }
 }
 
 /// The values that the tool's own phrases imply, such as the keys behind "select all".
 fn presets<'a>(tool: &'a Tool, name: &'a str) -> impl Iterator<Item = OfferedOption> {
     tool.phrases.iter().filter_map(move |phrase| {
-        let Phrase::Preset { say, with } = phrase else { return None };
+        let Phrase::Preset { say, with } = phrase else {
+            return None;
+        };
         let value = for_platform(with.get(name)?);
         let id = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
         (!value.is_null() && !id.contains('{')).then(|| OfferedOption::new(id, say.as_str().into(), value))
@@ -112,7 +143,11 @@ fn presets<'a>(tool: &'a Tool, name: &'a str) -> impl Iterator<Item = OfferedOpt
 }
 
 fn also(names: &[String]) -> Value {
-    if names.is_empty() { Value::Null } else { names.join(", ").into() }
+    if names.is_empty() {
+        Value::Null
+    } else {
+        names.join(", ").into()
+    }
 }
 
 fn app(app: &App) -> OfferedOption {
@@ -120,7 +155,11 @@ fn app(app: &App) -> OfferedOption {
 }
 
 fn number(value: f64) -> Value {
-    if value.fract() == 0.0 && value.abs() < 1e15 { json!(value as i64) } else { json!(value) }
+    if value.fract() == 0.0 && value.abs() < 1e15 {
+        json!(value as i64)
+    } else {
+        json!(value)
+    }
 }
 
 fn note(text: &str) -> String {
@@ -150,13 +189,27 @@ fn spoken(
     for passage in scene.instruction.passages() {
         let readings = passage.readings(longest, &read);
         let is_inside = |run: &Range<usize>| {
-            readings.iter().any(|(other, _)| other != run && other.start <= run.start && run.end <= other.end)
+            readings
+                .iter()
+                .any(|(other, _)| other != run && other.start <= run.start && run.end <= other.end)
         };
-        offers.extend(readings.iter().filter(|(run, _)| runs == Runs::All || !is_inside(run)).map(|(run, value)| {
-            let (said, read) = (passage.show(run.clone()), value.as_str().map_or_else(|| value.to_string(), mask));
-            let id = if said.contains(MASK) { format!("{MASK} from word {}", run.start + 1) } else { read };
-            OfferedOption::new(id, said.into(), value.clone())
-        }));
+        offers.extend(
+            readings
+                .iter()
+                .filter(|(run, _)| runs == Runs::All || !is_inside(run))
+                .map(|(run, value)| {
+                    let (said, read) = (
+                        passage.show(run.clone()),
+                        value.as_str().map_or_else(|| value.to_string(), mask),
+                    );
+                    let id = if said.contains(MASK) {
+                        format!("{MASK} from word {}", run.start + 1)
+                    } else {
+                        read
+                    };
+                    OfferedOption::new(id, said.into(), value.clone())
+                }),
+        );
     }
     offers
 }
@@ -172,14 +225,22 @@ fn controls(screen: Option<&Screen>, fits: impl Fn(&Control) -> bool) -> Vec<Off
     let mut text_before: Option<&Control> = None;
     for control in all {
         let region = control.parent.and_then(|parent| regions.get(&parent)).copied();
-        regions.extend(Some(control).filter(|it| is_region(it)).or(region).map(|region| (control.id, region)));
+        regions.extend(
+            Some(control)
+                .filter(|it| is_region(it))
+                .or(region)
+                .map(|region| (control.id, region)),
+        );
         if matches!(control.role, Role::Label | Role::Heading) && !control.name.is_empty() {
             text_before = Some(control);
         }
         let is_described = is_worth_listing(control) || !control.description.is_empty();
         if fits(control) && !control.disabled && is_described {
             let after = text_before.filter(|text| text.parent == control.parent && text.name != control.name);
-            groups.entry(region.map(|it| it.id)).or_default().push(offer(control, region, after));
+            groups
+                .entry(region.map(|it| it.id))
+                .or_default()
+                .push(offer(control, region, after));
         }
     }
     groups.into_values().flatten().collect()
@@ -187,26 +248,42 @@ fn controls(screen: Option<&Screen>, fits: impl Fn(&Control) -> bool) -> Vec<Off
 
 fn is_region(control: &Control) -> bool {
     use Role::{Dialog, Document, Form, Group, List, Menu, MenuBar, Row, StatusBar, Table, Toolbar};
-    matches!(control.role, Dialog | Document | Form | Toolbar | MenuBar | Menu | List | Table | StatusBar)
-        || (matches!(control.role, Group | Row) && !control.name.is_empty())
+    matches!(
+        control.role,
+        Dialog | Document | Form | Toolbar | MenuBar | Menu | List | Table | StatusBar
+    ) || (matches!(control.role, Group | Row) && !control.name.is_empty())
 }
 
 fn offer(control: &Control, region: Option<&Control>, after: Option<&Control>) -> OfferedOption {
     let id = label(control);
     let mut description = json!({ "is": line(control).strip_prefix(&id).unwrap_or_default().trim() });
-    let place =
-        |region: &Control| format!("{} {}", note(&region.name), json!(region.role).as_str().unwrap_or_default());
+    let place = |region: &Control| {
+        format!(
+            "{} {}",
+            note(&region.name),
+            json!(region.role).as_str().unwrap_or_default()
+        )
+    };
     let notes = [
         ("in", region.map(place)),
         ("after", after.map(|it| note(&it.name))),
         ("help", Some(note(&control.description))),
     ];
     for (key, text) in notes {
-        text.filter(|text| !text.is_empty()).into_iter().for_each(|text| description[key] = text.trim().into());
+        text.filter(|text| !text.is_empty())
+            .into_iter()
+            .for_each(|text| description[key] = text.trim().into());
     }
     // Two controls of one name are told apart aloud by where they are.
-    let said = [Some(control), after.or(region)].into_iter().flatten().map(|it| note(&it.name));
+    let said = [Some(control), after.or(region)]
+        .into_iter()
+        .flatten()
+        .map(|it| note(&it.name));
     let label = said.filter(|name| !name.is_empty()).collect::<Vec<_>>().join(", ");
     let value = format!("{} #{}", control.name, control.id.0).trim_start().into();
-    OfferedOption { id, description, candidate: CandidateCall { label, value } }
+    OfferedOption {
+        id,
+        description,
+        candidate: CandidateCall { label, value },
+    }
 }

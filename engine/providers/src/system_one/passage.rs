@@ -43,7 +43,12 @@ impl IndexedTranscript {
                 hidden: secrets.iter().any(|secret| secret.start < end && start < secret.end),
             }
         });
-        Self { turn, source: text.into(), typed, words: words.collect() }
+        Self {
+            turn,
+            source: text.into(),
+            typed,
+            words: words.collect(),
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -59,7 +64,10 @@ impl IndexedTranscript {
     }
 
     pub fn id(&self, index: usize) -> WordId {
-        WordId { turn: self.turn, offset: self.words[index].bytes.start }
+        WordId {
+            turn: self.turn,
+            offset: self.words[index].bytes.start,
+        }
     }
 
     pub fn holds(&self, word: WordId) -> bool {
@@ -78,7 +86,12 @@ impl IndexedTranscript {
     /// Keeps the words before `index`, and returns the others.
     pub fn split_off(&mut self, index: usize) -> Self {
         let words = self.words.split_off(index.min(self.len()));
-        Self { turn: self.turn, source: Arc::clone(&self.source), typed: self.typed, words }
+        Self {
+            turn: self.turn,
+            source: Arc::clone(&self.source),
+            typed: self.typed,
+            words,
+        }
     }
 
     /// As a model or a listener may have it.
@@ -87,7 +100,13 @@ impl IndexedTranscript {
     }
 
     pub fn show(&self, range: Range<usize>) -> String {
-        let shown = |word: &IndexedWord| if word.hidden { MASK } else { &self.source[word.bytes.clone()] };
+        let shown = |word: &IndexedWord| {
+            if word.hidden {
+                MASK
+            } else {
+                &self.source[word.bytes.clone()]
+            }
+        };
         self.words[range].iter().map(shown).collect::<Vec<_>>().join(" ")
     }
 
@@ -95,7 +114,9 @@ impl IndexedTranscript {
     pub fn in_context(&self, index: usize) -> String {
         let before = self.show(index.saturating_sub(CONTEXT)..index);
         let after = self.show(index + 1..self.len().min(index + 1 + CONTEXT));
-        format!("{before} «{}» {after}", self.show(index..index + 1)).trim().to_owned()
+        format!("{before} «{}» {after}", self.show(index..index + 1))
+            .trim()
+            .to_owned()
     }
 
     /// These words exactly as they were given, less the quotes and punctuation that set them off in the sentence.
@@ -105,10 +126,14 @@ impl IndexedTranscript {
         // A recogniser ends every sentence with a stop of its own; one that was typed is meant.
         let keeps_its_end = self.typed && self.source[bytes.end..].trim().is_empty();
         let text = &self.source[bytes];
-        let bare = text.strip_suffix(['.', ',', ';']).filter(|rest| !rest.is_empty() && !rest.ends_with(['.', ' ']));
+        let bare = text
+            .strip_suffix(['.', ',', ';'])
+            .filter(|rest| !rest.is_empty() && !rest.ends_with(['.', ' ']));
         let bare = bare.unwrap_or(text);
         let unquoted = QUOTES.iter().find_map(|(open, close)| {
-            bare.strip_prefix(*open)?.strip_suffix(*close).filter(|inner| !inner.contains([*open, *close]))
+            bare.strip_prefix(*open)?
+                .strip_suffix(*close)
+                .filter(|inner| !inner.contains([*open, *close]))
         });
         Some(unquoted.unwrap_or(if keeps_its_end { text } else { bare }))
     }
@@ -117,7 +142,8 @@ impl IndexedTranscript {
     pub fn readings<T>(&self, longest: usize, read: impl Fn(&str) -> Option<T>) -> Vec<(Range<usize>, T)> {
         let runs =
             (0..self.len()).flat_map(|start| (start + 1..=self.len().min(start + longest)).map(move |end| start..end));
-        runs.filter_map(|run| Some((run.clone(), read(self.copy(run)?)?))).collect()
+        runs.filter_map(|run| Some((run.clone(), read(self.copy(run)?)?)))
+            .collect()
     }
 }
 
@@ -131,10 +157,16 @@ mod tests {
 
     #[test]
     fn a_copy_keeps_inner_spacing_and_punctuation_and_loses_the_sentences_own() {
-        assert_eq!(spoken("Type Grüße,  world, then save.").copy(1..3), Some("Grüße,  world"));
+        assert_eq!(
+            spoken("Type Grüße,  world, then save.").copy(1..3),
+            Some("Grüße,  world")
+        );
         assert_eq!(spoken("Type “see you at 7.”").copy(1..5), Some("see you at 7."));
         assert_eq!(spoken("run cd ..").copy(1..3), Some("cd .."));
-        assert_eq!(IndexedTranscript::new(1, "type Bye.", &[], true).copy(1..2), Some("Bye."));
+        assert_eq!(
+            IndexedTranscript::new(1, "type Bye.", &[], true).copy(1..2),
+            Some("Bye.")
+        );
     }
 
     #[test]

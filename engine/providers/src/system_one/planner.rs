@@ -23,7 +23,11 @@ const WORTH_ASKING: f64 = 0.1;
 const CANDIDATES_ASKED: usize = 3;
 /// A window that has just opened, or a page that is loading, gets this long to show the rest of its controls.
 const RECOVERY_WAIT: Duration = Duration::from_millis(400);
-const RECOVERY_READ: ReadLimits = ReadLimits { nodes: 30_000, time: Duration::from_secs(5), out_of_sight: usize::MAX };
+const RECOVERY_READ: ReadLimits = ReadLimits {
+    nodes: 30_000,
+    time: Duration::from_secs(5),
+    out_of_sight: usize::MAX,
+};
 const NO_TARGET: &str = "no_target";
 const NO_TOOL: &str = "no_tool";
 const EARLIER_STEPS_SHOWN: usize = 4;
@@ -37,7 +41,11 @@ enum Filling {
 
 impl ModelContext<'_> {
     pub async fn plan(&self, task: &Task) -> Result<TaskStep, Fault> {
-        let mut instruction = task.todo.front().expect("a task is planned only while it has work").clone();
+        let mut instruction = task
+            .todo
+            .front()
+            .expect("a task is planned only while it has work")
+            .clone();
         let screen = self.look(|world| world.screen().ok()).await;
         let mut step = self.plan_on(task, &mut instruction, screen).await?;
         if let NextMove::Unclear(why) = step.next
@@ -69,7 +77,11 @@ impl ModelContext<'_> {
             Ok(tool) => self.fill_in(task, it, &tool, screen.as_deref()).await?,
             Err(next) => next,
         };
-        Ok(TaskStep { length: it.is_single.then(|| it.words.len()), screen, next })
+        Ok(TaskStep {
+            length: it.is_single.then(|| it.words.len()),
+            screen,
+            next,
+        })
     }
 
     fn state(&self, task: &Task, instruction: &TaskInstruction, screen: Option<&Screen>) -> Value {
@@ -93,8 +105,9 @@ impl ModelContext<'_> {
     ) -> Result<Result<Arc<Tool>, NextMove>, Fault> {
         let tools = self.catalog.tools().map(|tool| self.tool_offer(tool));
         let others = [(NO_ACTION, "tool_no_action"), (ALREADY_SO, "tool_already_so")];
-        let offered: Vec<_> =
-            tools.chain(others.map(|(id, it)| OfferedOption::new(id, self.wording.text(it).into(), id))).collect();
+        let offered: Vec<_> = tools
+            .chain(others.map(|(id, it)| OfferedOption::new(id, self.wording.text(it).into(), id)))
+            .collect();
         let mut early_pick = None;
         if !instruction.is_single {
             let mut ballots =
@@ -105,8 +118,12 @@ impl ModelContext<'_> {
             }
             let state = self.state(task, &TaskInstruction::new(instruction.words.clone()), screen);
             let mut picks = self.chooser.choose(&state, &ballots).await?.into_iter();
-            let boundary = picks.next().filter(|pick| pick.probability() >= self.settings.min_confidence);
-            let Some(boundary) = boundary else { return Ok(Err(NextMove::Unclear("no_boundary"))) };
+            let boundary = picks
+                .next()
+                .filter(|pick| pick.probability() >= self.settings.min_confidence);
+            let Some(boundary) = boundary else {
+                return Ok(Err(NextMove::Unclear("no_boundary")));
+            };
             instruction.end_at(boundary.chosen().map_or(instruction.words.len(), |option| option + 1));
             early_pick = picks.next();
         }
@@ -114,7 +131,10 @@ impl ModelContext<'_> {
             (Some(tool), _) => Filling::Sure(tool.as_str().into()),
             (None, Some(pick)) => self.weigh(&pick, &offered),
             (None, None) => {
-                let (state, ballot) = (self.state(task, instruction, screen), self.ballot("tool", listed(&offered)));
+                let (state, ballot) = (
+                    self.state(task, instruction, screen),
+                    self.ballot("tool", listed(&offered)),
+                );
                 self.weigh(&self.chooser.choose_one(&state, ballot).await?, &offered)
             }
         };
@@ -142,11 +162,16 @@ impl ModelContext<'_> {
 
     /// Doing nothing is a claim about the screen too, so it gets a fresh read and a judgement of its own.
     async fn check_already_so(&self, instruction: &TaskInstruction) -> Result<NextMove, Fault> {
-        let Ok(screen) = self.look(|world| world.fresh_screen()).await else { return Ok(NextMove::Unclear(NO_TOOL)) };
+        let Ok(screen) = self.look(|world| world.fresh_screen()).await else {
+            return Ok(NextMove::Unclear(NO_TOOL));
+        };
         let mut state = instruction.describe();
         let (request, limit) = (instruction.words.shown(), self.settings.screen_controls);
         state["screen"] = describe(&screen, &request, limit, &self.wording.prompts).into();
-        let pick = self.chooser.choose_one(&state, self.fixed_ballot("already", &["yes", "no"])).await?;
+        let pick = self
+            .chooser
+            .choose_one(&state, self.fixed_ballot("already", &["yes", "no"]))
+            .await?;
         Ok(if pick.sure(self.settings.min_confidence) == Some(0) {
             NextMove::AlreadySo
         } else {
@@ -161,14 +186,31 @@ impl ModelContext<'_> {
         tool: &Tool,
         screen: Option<&Screen>,
     ) -> Result<NextMove, Fault> {
-        let open: Vec<_> = tool.parameters.iter().filter(|(name, _)| !it.args.contains_key(*name)).collect();
+        let open: Vec<_> = tool
+            .parameters
+            .iter()
+            .filter(|(name, _)| !it.args.contains_key(*name))
+            .collect();
         let needs_apps = open.iter().any(|(_, parameter)| parameter.kind == ParameterKind::App);
-        let apps = if needs_apps { self.look(|world| world.apps().unwrap_or_default()).await } else { Arc::default() };
+        let apps = if needs_apps {
+            self.look(|world| world.apps().unwrap_or_default()).await
+        } else {
+            Arc::default()
+        };
         let (scene, words) = (
-            OptionSource { resolver: self.resolver, tool, instruction: it, apps: &apps, screen },
+            OptionSource {
+                resolver: self.resolver,
+                tool,
+                instruction: it,
+                apps: &apps,
+                screen,
+            },
             WordOptions::of(it.passages()),
         );
-        let lists: Vec<_> = open.iter().map(|(name, parameter)| offers(name, parameter, &scene)).collect();
+        let lists: Vec<_> = open
+            .iter()
+            .map(|(name, parameter)| offers(name, parameter, &scene))
+            .collect();
         let mut ballots = Vec::new();
         for ((name, parameter), list) in open.iter().zip(&lists) {
             let about = json!({
@@ -184,7 +226,11 @@ impl ModelContext<'_> {
                 None => ballots.extend(["first_word", "last_word"].map(|end| ballot(end, words.options()))),
             }
         }
-        let mut picks = self.chooser.choose(&self.state(task, it, screen), &ballots).await?.into_iter();
+        let mut picks = self
+            .chooser
+            .choose(&self.state(task, it, screen), &ballots)
+            .await?
+            .into_iter();
         let mut next_pick = || picks.next().expect("the chooser gives a pick for each ballot");
         let mut args = it.args.clone();
         for ((name, parameter), list) in open.into_iter().zip(lists) {
@@ -213,7 +259,11 @@ impl ModelContext<'_> {
         if let Some(option) = pick.sure(self.settings.min_confidence) {
             return Filling::Sure(offered[option].candidate.value.clone());
         }
-        self.unsure(pick, pick.contenders(WORTH_ASKING).map(|option| offered[option].candidate.clone()))
+        self.unsure(
+            pick,
+            pick.contenders(WORTH_ASKING)
+                .map(|option| offered[option].candidate.clone()),
+        )
     }
 
     /// `None` for a span that cannot be: it has one end only, runs backwards, or crosses from one turn to another.
@@ -226,7 +276,10 @@ impl ModelContext<'_> {
         if first.probability().min(last.probability()) >= self.settings.min_confidence {
             return Some(Filling::Sure(span.value));
         }
-        let ends = |start| last.contenders(WORTH_ASKING).filter_map(move |end| words.span(start, end, signs));
+        let ends = |start| {
+            last.contenders(WORTH_ASKING)
+                .filter_map(move |end| words.span(start, end, signs))
+        };
         match self.unsure(first, first.contenders(WORTH_ASKING).flat_map(ends)) {
             Filling::Nothing => None,
             between => Some(between),
@@ -236,13 +289,22 @@ impl ModelContext<'_> {
     fn unsure(&self, pick: &Pick, contenders: impl Iterator<Item = CandidateCall>) -> Filling {
         let candidates: Vec<_> = contenders.take(CANDIDATES_ASKED).collect();
         let is_surely_none = pick.chosen().is_none() && pick.probability() >= self.settings.min_confidence;
-        if is_surely_none || candidates.is_empty() { Filling::Nothing } else { Filling::Between(candidates) }
+        if is_surely_none || candidates.is_empty() {
+            Filling::Nothing
+        } else {
+            Filling::Between(candidates)
+        }
     }
 
     fn ask_which(&self, tool: &str, slot: OpenParameter, candidates: Vec<CandidateCall>) -> NextMove {
         let labels: Vec<_> = candidates.iter().map(|candidate| &candidate.label).collect();
         let text = self.wording.fill("ask_which", json!({ "choices": labels }));
-        NextMove::Ask(ModelQuery { text, tool: tool.to_owned(), slot, candidates })
+        NextMove::Ask(ModelQuery {
+            text,
+            tool: tool.to_owned(),
+            slot,
+            candidates,
+        })
     }
 
     fn ask_for(&self, tool: &Tool, name: &str) -> NextMove {
@@ -257,9 +319,15 @@ impl ModelContext<'_> {
 }
 
 fn listed(offered: &[OfferedOption]) -> Vec<(String, Value)> {
-    offered.iter().map(|offer| (offer.id.clone(), offer.description.clone())).collect()
+    offered
+        .iter()
+        .map(|offer| (offer.id.clone(), offer.description.clone()))
+        .collect()
 }
 
 fn is_on_the_desktop(parameter: &Parameter) -> bool {
-    matches!(parameter.kind, ParameterKind::App | ParameterKind::Control | ParameterKind::Field)
+    matches!(
+        parameter.kind,
+        ParameterKind::App | ParameterKind::Control | ParameterKind::Field
+    )
 }

@@ -24,9 +24,14 @@ impl ModelContext<'_> {
             "unfinished": task.todo.iter().map(|instruction| instruction.words.shown()).collect::<Vec<_>>(),
             "finished": task.done,
         });
-        query.iter().for_each(|query| state["question_asked"] = query.text.as_str().into());
+        query
+            .iter()
+            .for_each(|query| state["question_asked"] = query.text.as_str().into());
         let candidates = query.map_or(&[][..], |query| &query.candidates);
-        let numbered = candidates.iter().zip(1..).map(|(it, number)| (format!("choice {number}"), json!(it.label)));
+        let numbered = candidates
+            .iter()
+            .zip(1..)
+            .map(|(it, number)| (format!("choice {number}"), json!(it.label)));
         let ballots = [
             self.fixed_ballot("relation", &RELATIONS),
             self.ballot("corrected_word", unfinished.options()),
@@ -36,7 +41,10 @@ impl ModelContext<'_> {
         let picks = self.chooser.choose(&state, &ballots).await?;
         let least = self.settings.min_confidence;
         if let Some((query, choice)) = query.zip(picks[3].sure(least)) {
-            return Ok(Relation::Answer(Box::new(query.clone()), candidates[choice].value.clone()));
+            return Ok(Relation::Answer(
+                Box::new(query.clone()),
+                candidates[choice].value.clone(),
+            ));
         }
         Ok(match picks[0].sure(least).map(|option| RELATIONS[option]) {
             Some("replace") | None if task.pending.as_ref().is_some_and(|it| it.is_at_gate) => {
@@ -45,7 +53,10 @@ impl ModelContext<'_> {
             Some("replace") => Relation::Replace,
             Some("revise") => {
                 // Any word of the corrected part will do, so its probability is spread over them all.
-                let word = picks[1].chosen().or(query.map(|_| 0)).and_then(|word| unfinished.0.get(word));
+                let word = picks[1]
+                    .chosen()
+                    .or(query.map(|_| 0))
+                    .and_then(|word| unfinished.0.get(word));
                 Relation::Revise(word.map(|(passage, index)| passage.id(*index)))
             }
             Some("resume") => Relation::Resume,

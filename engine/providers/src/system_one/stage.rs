@@ -45,11 +45,26 @@ pub struct SharedContext {
 
 impl SharedContext {
     async fn think(&self, job: ModelJob, notice: RetryNotice) -> Result<ModelMessage, Fault> {
-        let Self { settings, wording, catalog, resolver, world, .. } = self;
+        let Self {
+            settings,
+            wording,
+            catalog,
+            resolver,
+            world,
+            ..
+        } = self;
         let (client, none) = (self.client.as_ref().map_err(Fault::clone)?, wording.text("none"));
-        let budget = OptionBudget { options: settings.max_options, questions: settings.max_questions };
+        let budget = OptionBudget {
+            options: settings.max_options,
+            questions: settings.max_questions,
+        };
         let thinker = ModelContext {
-            chooser: Chooser { client, budget, none, notice },
+            chooser: Chooser {
+                client,
+                budget,
+                none,
+                notice,
+            },
             settings,
             wording,
             catalog,
@@ -62,9 +77,10 @@ impl SharedContext {
                 .judge(&instruction, &pending)
                 .await
                 .map(|(judgement, screen)| ModelMessage::Judged(judgement, screen)),
-            ModelJob::Relate(task, query, words) => {
-                thinker.relate(&task, query.as_ref(), &words).await.map(ModelMessage::Related)
-            }
+            ModelJob::Relate(task, query, words) => thinker
+                .relate(&task, query.as_ref(), &words)
+                .await
+                .map(ModelMessage::Related),
         }
     }
 }
@@ -80,26 +96,45 @@ pub struct SystemOne {
 }
 
 pub enum SystemOneMessage {
-    Masked { stops: u64, words: IndexedTranscript, shown: String },
+    Masked {
+        stops: u64,
+        words: IndexedTranscript,
+        shown: String,
+    },
     Thought(JobId, Box<Result<ModelMessage, Fault>>),
     Retrying(JobId, Turn, Fault),
 }
 
 impl SystemOne {
     pub fn new(mind: SharedContext) -> Self {
-        let limits = TaskLimits { instructions: mind.settings.max_steps, attempts: mind.settings.max_actions_per_step };
+        let limits = TaskLimits {
+            instructions: mind.settings.max_steps,
+            attempts: mind.settings.max_actions_per_step,
+        };
         let conductor = TaskMachine::new(limits);
-        Self { mind: Arc::new(mind), conductor, jobs: HashMap::new(), unmasked: VecDeque::new(), stops: 0 }
+        Self {
+            mind: Arc::new(mind),
+            conductor,
+            jobs: HashMap::new(),
+            unmasked: VecDeque::new(),
+            stops: 0,
+        }
     }
 
     fn mask_next(&mut self, host: &mut Host<Self>) {
         if let Some((turn, request)) = self.unmasked.front().cloned() {
             let (mind, stops) = (Arc::clone(&self.mind), self.stops);
             host.graph().spawn_blocking(move || {
-                let secrets =
-                    mind.toolbox.words(turn, &request.text, mind.world.screen().ok().as_deref()).secret_ranges;
+                let secrets = mind
+                    .toolbox
+                    .words(turn, &request.text, mind.world.screen().ok().as_deref())
+                    .secret_ranges;
                 let words = IndexedTranscript::new(turn.number, &request.text, &secrets, request.typed);
-                SystemOneMessage::Masked { stops, words, shown: shown(&request, &mind.world) }
+                SystemOneMessage::Masked {
+                    stops,
+                    words,
+                    shown: shown(&request, &mind.world),
+                }
             });
         }
     }
@@ -123,7 +158,8 @@ impl Planner for SystemOne {
     }
 
     fn outcome(&mut self, _: Turn, outcome: &Outcome, host: &mut Host<Self>) {
-        self.conductor.outcome(outcome, self.mind.toolbox.only_reads(&outcome.call.tool), host.now());
+        self.conductor
+            .outcome(outcome, self.mind.toolbox.only_reads(&outcome.call.tool), host.now());
     }
 
     fn notice(&mut self, notice: &TurnNotice, host: &mut Host<Self>) {
@@ -146,7 +182,9 @@ impl Planner for SystemOne {
     fn message(&mut self, message: SystemOneMessage, host: &mut Host<Self>) {
         match message {
             SystemOneMessage::Masked { stops, words, shown } if stops == self.stops => {
-                let Some((turn, request)) = self.unmasked.pop_front() else { return };
+                let Some((turn, request)) = self.unmasked.pop_front() else {
+                    return;
+                };
                 if request.is_final {
                     host.turns.announce(turn, request.announced, shown);
                 }
@@ -158,7 +196,10 @@ impl Planner for SystemOne {
                 self.conductor.thought(id, *thought);
             }
             SystemOneMessage::Retrying(id, turn, fault) if self.jobs.contains_key(&id) => {
-                host.graph().fail(turn, fault.sentence_before_retry(&self.mind.provider, &self.mind.wording.prompts));
+                host.graph().fail(
+                    turn,
+                    fault.sentence_before_retry(&self.mind.provider, &self.mind.wording.prompts),
+                );
             }
             SystemOneMessage::Masked { .. } | SystemOneMessage::Retrying(..) => {}
         }
@@ -184,16 +225,27 @@ impl Planner for SystemOne {
                 TaskEffect::StopListening => host.turns.close_question(),
                 TaskEffect::Say(turn, prompt, values) => _ = host.say(turn, mind.wording.fill(prompt, values)),
                 TaskEffect::GiveUp(turn, prompt, values) => {
-                    host.graph().emit(turn, Event::Unclear { why: prompt.replace('_', " ") });
+                    host.graph().emit(
+                        turn,
+                        Event::Unclear {
+                            why: prompt.replace('_', " "),
+                        },
+                    );
                     host.say(turn, mind.wording.fill(prompt, values));
                 }
                 TaskEffect::Ask(turn, query) => {
-                    host.graph().emit(turn, Event::Asked { tool: query.tool, text: query.text.clone() });
+                    host.graph().emit(
+                        turn,
+                        Event::Asked {
+                            tool: query.tool,
+                            text: query.text.clone(),
+                        },
+                    );
                     host.say(turn, query.text);
                 }
-                TaskEffect::Fail(turn, fault) => {
-                    host.graph().fail(turn, fault.sentence(&mind.provider, &mind.wording.prompts))
-                }
+                TaskEffect::Fail(turn, fault) => host
+                    .graph()
+                    .fail(turn, fault.sentence(&mind.provider, &mind.wording.prompts)),
             }
         }
     }
@@ -203,6 +255,10 @@ impl Planner for SystemOne {
     }
 
     fn finish(&mut self) {
-        self.mind.client.iter().flat_map(|client| &client.costs).for_each(|(costs, _)| costs.flush());
+        self.mind
+            .client
+            .iter()
+            .flat_map(|client| &client.costs)
+            .for_each(|(costs, _)| costs.flush());
     }
 }

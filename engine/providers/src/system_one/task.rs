@@ -50,14 +50,24 @@ pub struct TaskInstruction {
 
 impl TaskInstruction {
     pub fn new(words: IndexedTranscript) -> Self {
-        Self { words, is_single: false, corrections: Vec::new(), tool: None, args: Map::new(), sent: Vec::new() }
+        Self {
+            words,
+            is_single: false,
+            corrections: Vec::new(),
+            tool: None,
+            args: Map::new(),
+            sent: Vec::new(),
+        }
     }
 
     /// Ends it before the word `index`, and returns what follows.
     pub fn end_at(&mut self, index: usize) -> Option<Self> {
         self.is_single = true;
         let mut rest = Self::new(self.words.split_off(index));
-        rest.corrections = self.corrections.extract_if(.., |(about, _)| rest.words.holds(*about)).collect();
+        rest.corrections = self
+            .corrections
+            .extract_if(.., |(about, _)| rest.words.holds(*about))
+            .collect();
         (!rest.words.is_empty()).then_some(rest)
     }
 
@@ -67,7 +77,9 @@ impl TaskInstruction {
     }
 
     pub fn has_sent(&self, call: &Call) -> bool {
-        self.sent.iter().any(|(sent, _)| sent.tool == call.tool && sent.args == call.args)
+        self.sent
+            .iter()
+            .any(|(sent, _)| sent.tool == call.tool && sent.args == call.args)
     }
 
     /// As part of a model's state.
@@ -139,7 +151,15 @@ pub struct Task {
 impl Task {
     pub fn new(turn: Turn, words: IndexedTranscript) -> Self {
         let todo = [TaskInstruction::new(words)].into();
-        Self { turn, todo, interjections: Vec::new(), done: Vec::new(), pending: None, window: None, was_paused: false }
+        Self {
+            turn,
+            todo,
+            interjections: Vec::new(),
+            done: Vec::new(),
+            pending: None,
+            window: None,
+            was_paused: false,
+        }
     }
 
     /// The pending action, while its call has no outcome yet.
@@ -155,7 +175,8 @@ impl Task {
 
     pub fn finish_first(&mut self) {
         self.pending = None;
-        self.done.extend(self.todo.pop_front().map(|instruction| instruction.words.shown()));
+        self.done
+            .extend(self.todo.pop_front().map(|instruction| instruction.words.shown()));
     }
 
     /// Closes the pending action and leaves its instruction open.
@@ -167,7 +188,10 @@ impl Task {
 
     /// Ties `words` to the unfinished instruction that holds `about`, and returns its position.
     pub fn correct(&mut self, about: WordId, words: &IndexedTranscript) -> Option<usize> {
-        let position = self.todo.iter().position(|instruction| instruction.words.holds(about))?;
+        let position = self
+            .todo
+            .iter()
+            .position(|instruction| instruction.words.holds(about))?;
         self.todo[position].corrections.push((about, words.clone()));
         Some(position)
     }

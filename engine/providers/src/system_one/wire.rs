@@ -19,9 +19,17 @@ pub struct ModelCall {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum ChoiceQuestion {
-    Choice { instructions: Value, criteria: IndexMap<String, Value> },
-    Noul { instructions: Value },
-    Score { instructions: Value, criteria: Vec<Value> },
+    Choice {
+        instructions: Value,
+        criteria: IndexMap<String, Value>,
+    },
+    Noul {
+        instructions: Value,
+    },
+    Score {
+        instructions: Value,
+        criteria: Vec<Value>,
+    },
 }
 
 #[derive(Debug, Deserialize)]
@@ -39,9 +47,18 @@ pub struct TokenUsage {
 #[derive(Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 enum Unchecked {
-    Choice { choice: String, confidence: Option<f64>, probabilities: IndexMap<String, f64> },
-    Noul { noul: f64 },
-    Score { score: f64, probabilities: IndexMap<String, f64> },
+    Choice {
+        choice: String,
+        confidence: Option<f64>,
+        probabilities: IndexMap<String, f64>,
+    },
+    Noul {
+        noul: f64,
+    },
+    Score {
+        score: f64,
+        probabilities: IndexMap<String, f64>,
+    },
 }
 
 /// An answer that fits its question.
@@ -60,7 +77,9 @@ impl ModelReply {
             let given = self.answers.get(key).ok_or("is missing");
             let read = given.and_then(|given| Unchecked::deserialize(given).map_err(|_| "is malformed"));
             let checked = read.and_then(|answer| check(question, answer));
-            checked.map(|answer| (key.clone(), answer)).map_err(|fault| format!("the answer to `{key}` {fault}"))
+            checked
+                .map(|answer| (key.clone(), answer))
+                .map_err(|fault| format!("the answer to `{key}` {fault}"))
         };
         request.questions.iter().map(answer).collect()
     }
@@ -68,14 +87,24 @@ impl ModelReply {
 
 fn check(question: &ChoiceQuestion, answer: Unchecked) -> Result<ChoiceAnswer, &'static str> {
     match (question, answer) {
-        (ChoiceQuestion::Choice { criteria, .. }, Unchecked::Choice { choice, confidence, probabilities }) => {
+        (
+            ChoiceQuestion::Choice { criteria, .. },
+            Unchecked::Choice {
+                choice,
+                confidence,
+                probabilities,
+            },
+        ) => {
             if !criteria.contains_key(&choice) || probabilities.keys().any(|id| !criteria.contains_key(id)) {
                 return Err("names an option that was not offered");
             }
             confidence.map(probability).transpose()?;
             check_spread(&probabilities, criteria.len())?;
             let chosen = probabilities.get(&choice).copied().unwrap_or_default();
-            if probabilities.values().any(|other| *other > chosen + 2.0 * ROUNDING + EPSILON) {
+            if probabilities
+                .values()
+                .any(|other| *other > chosen + 2.0 * ROUNDING + EPSILON)
+            {
                 return Err("is not its likeliest option");
             }
             let mut ranked: Vec<_> = probabilities.into_iter().collect();
@@ -86,20 +115,31 @@ fn check(question: &ChoiceQuestion, answer: Unchecked) -> Result<ChoiceAnswer, &
         (ChoiceQuestion::Score { criteria, .. }, Unchecked::Score { score, probabilities }) => {
             check_spread(&probabilities, criteria.len())?;
             let is_on_scale = (0.0..=criteria.len() as f64 - 1.0).contains(&score);
-            is_on_scale.then_some(ChoiceAnswer::Score(score)).ok_or("is off its scale")
+            is_on_scale
+                .then_some(ChoiceAnswer::Score(score))
+                .ok_or("is off its scale")
         }
         _ => Err("is of another type"),
     }
 }
 
 fn probability(value: f64) -> Result<f64, &'static str> {
-    (0.0..=1.0).contains(&value).then_some(value).ok_or("holds a probability outside 0 to 1")
+    (0.0..=1.0)
+        .contains(&value)
+        .then_some(value)
+        .ok_or("holds a probability outside 0 to 1")
 }
 
 fn check_spread(probabilities: &IndexMap<String, f64>, options: usize) -> Result<(), &'static str> {
-    let total = probabilities.values().copied().map(probability).sum::<Result<f64, _>>()?;
+    let total = probabilities
+        .values()
+        .copied()
+        .map(probability)
+        .sum::<Result<f64, _>>()?;
     let allowed = (ROUNDING * options as f64).min(LARGEST_DRIFT) + EPSILON;
-    ((total - 1.0).abs() <= allowed).then_some(()).ok_or("has probabilities that do not add up to 1")
+    ((total - 1.0).abs() <= allowed)
+        .then_some(())
+        .ok_or("has probabilities that do not add up to 1")
 }
 
 #[cfg(test)]
@@ -110,9 +150,21 @@ mod tests {
 
     fn checked(options: usize, answers: Value) -> Result<ChoiceAnswer, String> {
         let criteria = (0..options).map(|index| (format!("o{index}"), Value::Null)).collect();
-        let questions = [("q".to_owned(), ChoiceQuestion::Choice { instructions: "Which?".into(), criteria })].into();
+        let questions = [(
+            "q".to_owned(),
+            ChoiceQuestion::Choice {
+                instructions: "Which?".into(),
+                criteria,
+            },
+        )]
+        .into();
         let reply: ModelReply = serde_json::from_value(json!({ "answers": answers, "new_field": 1 })).unwrap();
-        Ok(reply.check(&ModelCall { model: "m".into(), state: json!({}), questions })?["q"].clone())
+        Ok(reply.check(&ModelCall {
+            model: "m".into(),
+            state: json!({}),
+            questions,
+        })?["q"]
+            .clone())
     }
 
     fn choice(choice: &str, probabilities: Value) -> Value {
@@ -130,7 +182,10 @@ mod tests {
     #[test]
     fn the_choice_leads_even_where_rounding_puts_another_just_ahead() {
         let ranked = vec![("o1".to_owned(), 0.49), ("o0".to_owned(), 0.5)];
-        assert_eq!(checked(2, choice("o1", json!({ "o0": 0.5, "o1": 0.49 }))), Ok(ChoiceAnswer::Choice(ranked)));
+        assert_eq!(
+            checked(2, choice("o1", json!({ "o0": 0.5, "o1": 0.49 }))),
+            Ok(ChoiceAnswer::Choice(ranked))
+        );
     }
 
     #[test]

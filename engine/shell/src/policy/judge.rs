@@ -18,7 +18,12 @@ struct LineJudge<'a> {
 }
 
 pub(super) fn line(policy: &Policy, line: &str) -> Ruling {
-    let mut judge = LineJudge { policy, findings: Vec::new(), deletes: Vec::new(), commands: 0 };
+    let mut judge = LineJudge {
+        policy,
+        findings: Vec::new(),
+        deletes: Vec::new(),
+        commands: 0,
+    };
     if line.len() > Policy::LINE_LIMIT {
         judge.note(Decision::Forbid, "length", Policy::LINE_LIMIT);
     } else {
@@ -27,29 +32,56 @@ pub(super) fn line(policy: &Policy, line: &str) -> Ruling {
     if judge.findings.is_empty() {
         judge.note(Decision::Confirm, "unparsed", line);
     }
-    let LineJudge { mut findings, mut deletes, commands, .. } = judge;
-    let decision = findings.iter().map(|finding| finding.decision).max().unwrap_or(Decision::Confirm);
+    let LineJudge {
+        mut findings,
+        mut deletes,
+        commands,
+        ..
+    } = judge;
+    let decision = findings
+        .iter()
+        .map(|finding| finding.decision)
+        .max()
+        .unwrap_or(Decision::Confirm);
     findings.retain(|finding| finding.decision == decision);
     if commands > 1 || findings.len() > 1 {
         deletes.clear();
     }
-    Ruling { decision, findings, deletes }
+    Ruling {
+        decision,
+        findings,
+        deletes,
+    }
 }
 
 fn written(words: &[ShellWord]) -> String {
-    words.iter().map(|word| word.source.as_str()).collect::<Vec<_>>().join(" ").trim_end().to_owned()
+    words
+        .iter()
+        .map(|word| word.source.as_str())
+        .collect::<Vec<_>>()
+        .join(" ")
+        .trim_end()
+        .to_owned()
 }
 
 /// The words as a command gets them from a program that fills in `placeholders` and adds arguments.
 fn fed(words: &[ShellWord], placeholders: &[&str]) -> Vec<ShellWord> {
     let is_filled = |word: &ShellWord| placeholders.iter().chain(&["{}"]).any(|it| word.text.contains(it));
-    let words = words.iter().map(|word| ShellWord { is_open: word.is_open || is_filled(word), ..word.clone() });
+    let words = words.iter().map(|word| ShellWord {
+        is_open: word.is_open || is_filled(word),
+        ..word.clone()
+    });
     words.chain([ShellWord::open()]).collect()
 }
 
 impl LineJudge<'_> {
     fn note(&mut self, decision: Decision, rule: &str, part: impl ToString) {
-        self.add(PolicyFinding { decision, rule: rule.to_owned(), would: None, part: part.to_string() });
+        self.add(PolicyFinding {
+            decision,
+            rule: rule.to_owned(),
+            would: None,
+            part: part.to_string(),
+        });
     }
 
     fn add(&mut self, finding: PolicyFinding) {
@@ -71,7 +103,11 @@ impl LineJudge<'_> {
                 WordPart::Write(word) => {
                     let is_forbidden = file.forbidden_outputs.is_match(&word.text);
                     self.note(
-                        if is_forbidden { Decision::Forbid } else { Decision::Confirm },
+                        if is_forbidden {
+                            Decision::Forbid
+                        } else {
+                            Decision::Confirm
+                        },
                         "redirection",
                         word.source,
                     );
@@ -121,21 +157,37 @@ impl LineJudge<'_> {
             return self.note(Decision::Confirm, "unparsed", written(words));
         }
         let (file, plain) = (&self.policy.file, ArgumentGrammar::default());
-        let (folder, name) =
-            program.text.rsplit_once('/').map_or((None, &*program.text), |(it, name)| (Some(it), name));
-        let grammar = file.grammars.iter().find(|grammar| grammar.programs.has(name)).unwrap_or(&plain);
+        let (folder, name) = program
+            .text
+            .rsplit_once('/')
+            .map_or((None, &*program.text), |(it, name)| (Some(it), name));
+        let grammar = file
+            .grammars
+            .iter()
+            .find(|grammar| grammar.programs.has(name))
+            .unwrap_or(&plain);
         let own = self.inner_commands(rest, grammar, depth);
         let arguments = Arguments::read(&own, grammar);
         let mut is_trusted = folder.is_none_or(|folder| file.program_folders.has(folder));
-        let wrapped = grammar.wraps.as_ref().map(|wrapping| (wrapping, &own[own.len() - arguments.operands.len()..]));
+        let wrapped = grammar
+            .wraps
+            .as_ref()
+            .map(|wrapping| (wrapping, &own[own.len() - arguments.operands.len()..]));
         if let Some((_, command)) = wrapped {
             let options = &own[..own.len() - command.len()];
             is_trusted &= arguments.flags.iter().all(|flag| flag.is_known) && options.iter().all(|word| !word.is_open);
         }
-        let fitting = file.rules.iter().filter(|rule| rule.programs.has(name) && arguments.fit(rule));
+        let fitting = file
+            .rules
+            .iter()
+            .filter(|rule| rule.programs.has(name) && arguments.fit(rule));
         let part = written(words);
         // Of equally strict rules the first speaks, so the more exact ones come first in the file.
-        match fitting.filter(|it| is_trusted || it.decision != Decision::Allow).rev().max_by_key(|it| it.decision) {
+        match fitting
+            .filter(|it| is_trusted || it.decision != Decision::Allow)
+            .rev()
+            .max_by_key(|it| it.decision)
+        {
             Some(rule) => {
                 if rule.deletes && rest.iter().all(|word| !word.is_open && !word.source.contains('(')) {
                     self.deletes = arguments.operands.iter().map(|word| word.source.clone()).collect();
@@ -162,7 +214,11 @@ impl LineJudge<'_> {
             let ends = |at: &usize| inner[*at].text == ";" || (inner[*at].text == "+" && inner[at - 1].text == "{}");
             let end = (1..inner.len()).find(ends).unwrap_or(inner.len());
             // A word that is not known yet could end the inner command early.
-            if end == 0 || inner[..end].iter().any(|word| word.is_open || word.text.starts_with("-exec")) {
+            if end == 0
+                || inner[..end]
+                    .iter()
+                    .any(|word| word.is_open || word.text.starts_with("-exec"))
+            {
                 self.note(Decision::Confirm, "unparsed", written(words));
             }
             self.command(&fed(&inner[..end], &["{.", "{/"]), depth + 1);

@@ -67,10 +67,19 @@ impl Policy {
     /// The run's one policy, which also counts Sayso's own keys and records as credentials.
     pub fn shared(services: &Services) -> Result<Arc<Self>, Problems> {
         let session = &services.session;
-        let records =
-            ["audit.jsonl", "memory", "phones.json", "simulated-phone.json", "console-history.json", "damaged"];
+        let records = [
+            "audit.jsonl",
+            "memory",
+            "phones.json",
+            "simulated-phone.json",
+            "console-history.json",
+            "damaged",
+        ];
         let keys = [session.config_folder.join(".env"), ".env".into()];
-        let own = records.map(|name| session.data_folder.join(name)).into_iter().chain(keys);
+        let own = records
+            .map(|name| session.data_folder.join(name))
+            .into_iter()
+            .chain(keys);
         services.shared(|| Ok(Arc::new(Self::load(&services.library)?.hiding(own))))
     }
 
@@ -78,7 +87,14 @@ impl Policy {
         let root = library.yaml(Self::FILE)?;
         let file: PolicyFile = root.read()?;
         let paths: Vec<PathBuf> = file.credentials.paths.iter().map(|path| expand_home(path)).collect();
-        let (policy, mut problems) = (Self { file, hidden: Vec::new() }.hiding(paths), Problems::default());
+        let (policy, mut problems) = (
+            Self {
+                file,
+                hidden: Vec::new(),
+            }
+            .hiding(paths),
+            Problems::default(),
+        );
         for (index, rule) in policy.file.rules.iter().enumerate() {
             for (key, lines) in [("examples", &rule.examples), ("counterexamples", &rule.counterexamples)] {
                 for (at, line) in lines.iter().enumerate() {
@@ -95,7 +111,8 @@ impl Policy {
     }
 
     pub fn hiding(mut self, paths: impl IntoIterator<Item = PathBuf>) -> Self {
-        self.hidden.extend(paths.into_iter().filter_map(|path| std::path::absolute(path).ok()));
+        self.hidden
+            .extend(paths.into_iter().filter_map(|path| std::path::absolute(path).ok()));
         self
     }
 
@@ -106,5 +123,7 @@ impl Policy {
 }
 
 fn expand_home(path: &str) -> PathBuf {
-    path.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest))).unwrap_or_else(|| path.into())
+    path.strip_prefix("~/")
+        .and_then(|rest| Some(std::env::home_dir()?.join(rest)))
+        .unwrap_or_else(|| path.into())
 }

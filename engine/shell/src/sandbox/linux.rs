@@ -51,8 +51,14 @@ const FORBIDDEN_CALLS: &[c_long] = &[
     469,
 ];
 #[cfg(target_arch = "x86_64")]
-const FORBIDDEN_OLD_CALLS: &[c_long] =
-    &[libc::SYS_chmod, libc::SYS_chown, libc::SYS_lchown, libc::SYS_utime, libc::SYS_utimes, libc::SYS_futimesat];
+const FORBIDDEN_OLD_CALLS: &[c_long] = &[
+    libc::SYS_chmod,
+    libc::SYS_chown,
+    libc::SYS_lchown,
+    libc::SYS_utime,
+    libc::SYS_utimes,
+    libc::SYS_futimesat,
+];
 #[cfg(not(target_arch = "x86_64"))]
 const FORBIDDEN_OLD_CALLS: &[c_long] = &[];
 
@@ -67,18 +73,29 @@ pub fn is_available() -> bool {
 /// `program`, able to write only under `scratch` and to read anything but `hidden`. All paths are canonical.
 /// It does not start unless the kernel has accepted every limit.
 pub fn confined(program: &str, scratch: &Path, hidden: &[PathBuf], _: &CredentialPaths) -> io::Result<Command> {
-    let ruleset = ruleset(scratch, hidden).map_err(io::Error::other)?.ok_or(io::ErrorKind::Unsupported)?;
-    let guards_udp = strict().handle_access(AccessNet::BindUdp | AccessNet::ConnectSendUdp).is_ok();
+    let ruleset = ruleset(scratch, hidden)
+        .map_err(io::Error::other)?
+        .ok_or(io::ErrorKind::Unsupported)?;
+    let guards_udp = strict()
+        .handle_access(AccessNet::BindUdp | AccessNet::ConnectSendUdp)
+        .is_ok();
     let mut filter = filter(ARCHITECTURE.ok_or(io::ErrorKind::Unsupported)?, guards_udp);
     let restrict = move || {
-        let program = libc::sock_fprog { len: filter.len() as u16, filter: filter.as_mut_ptr() };
+        let program = libc::sock_fprog {
+            len: filter.len() as u16,
+            filter: filter.as_mut_ptr(),
+        };
         // SAFETY: the descriptor is open, and `program` points to a live filter of the stated length.
         let has_failed = unsafe {
             libc::prctl(libc::PR_SET_NO_NEW_PRIVS, 1_usize, 0_usize, 0_usize, 0_usize) != 0
                 || libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0) != 0
                 || libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, 0, &raw const program) != 0
         };
-        if has_failed { Err(io::Error::last_os_error()) } else { Ok(()) }
+        if has_failed {
+            Err(io::Error::last_os_error())
+        } else {
+            Ok(())
+        }
     };
     let mut command = Command::new(program);
     // SAFETY: between fork and exec the closure only makes system calls; it neither allocates nor locks.
@@ -93,13 +110,17 @@ fn ruleset(scratch: &Path, hidden: &[PathBuf]) -> Result<Option<OwnedFd>, Rulese
         .handle_access(AccessFs::from_all(NEWEST))?
         .handle_access(AccessNet::from_all(NEWEST))?
         .scope(Scope::from_all(NEWEST))?;
-    let readable = all_but(Path::new("/"), hidden).into_iter().map(|it| (it, AccessFs::ReadFile | AccessFs::Execute));
+    let readable = all_but(Path::new("/"), hidden)
+        .into_iter()
+        .map(|it| (it, AccessFs::ReadFile | AccessFs::Execute));
     let special = [
         ("/".into(), AccessFs::ReadDir.into()),
         ("/dev/null".into(), AccessFs::WriteFile | AccessFs::Truncate),
         (scratch.to_owned(), AccessFs::from_all(OLDEST)),
     ];
-    let rules = readable.chain(special).filter_map(|(path, it)| Some(PathBeneath::new(PathFd::new(path).ok()?, it)));
+    let rules = readable
+        .chain(special)
+        .filter_map(|(path, it)| Some(PathBeneath::new(PathFd::new(path).ok()?, it)));
     Ok(ruleset.create()?.add_rules(rules.map(Ok::<_, RulesetError>))?.into())
 }
 
@@ -117,7 +138,12 @@ fn all_but(path: &Path, hidden: &[PathBuf]) -> Vec<PathBuf> {
 }
 
 pub(super) fn step(code: u32, k: u32, jt: u8, jf: u8) -> sock_filter {
-    sock_filter { code: code as u16, jt, jf, k }
+    sock_filter {
+        code: code as u16,
+        jt,
+        jf,
+        k,
+    }
 }
 
 /// Sockets are refused, except netlink, by which `ip` asks the kernel, and UDP, by which `ifconfig` does, where
@@ -133,13 +159,29 @@ fn filter(architecture: u32, guards_udp: bool) -> Vec<sock_filter> {
 
     let mut steps = vec![load(arch), skip_if(architecture, 1), refuse];
     steps.extend([load(number), step(libc::BPF_JMP | libc::BPF_JGE, x32, 0, 1), refuse]);
-    steps.extend(FORBIDDEN_CALLS.iter().chain(FORBIDDEN_OLD_CALLS).flat_map(|it| [skip_unless(*it as u32, 1), refuse]));
+    steps.extend(
+        FORBIDDEN_CALLS
+            .iter()
+            .chain(FORBIDDEN_OLD_CALLS)
+            .flat_map(|it| [skip_unless(*it as u32, 1), refuse]),
+    );
     steps.extend([skip_if(libc::SYS_socket as u32, 1), allow]);
     steps.extend([load(family), skip_unless(libc::AF_NETLINK as u32, 1), allow]);
     if guards_udp {
-        steps.extend([skip_if(libc::AF_INET as u32, 1), refuse, load(protocol), skip_if(0, 1), refuse]);
+        steps.extend([
+            skip_if(libc::AF_INET as u32, 1),
+            refuse,
+            load(protocol),
+            skip_if(0, 1),
+            refuse,
+        ]);
         let without_flags = step(libc::BPF_ALU | libc::BPF_AND, 0xF, 0, 0);
-        steps.extend([load(kind), without_flags, skip_unless(libc::SOCK_DGRAM as u32, 1), allow]);
+        steps.extend([
+            load(kind),
+            without_flags,
+            skip_unless(libc::SOCK_DGRAM as u32, 1),
+            allow,
+        ]);
     }
     steps.push(refuse);
     steps

@@ -38,7 +38,9 @@ pub fn spawn(command: &mut Command, credentials: &CredentialPaths) -> io::Result
     let ((hand_over, listener), credentials) = (mpsc::sync_channel(1), credentials.clone());
     std::thread::spawn(move || listener.recv().map(|listener| answer(&listener, &credentials)));
     let start = move || {
-        hand_over.send(listen_to(&[CALLS_AT, OLD_CALLS].concat())?).map_err(io::Error::other)?;
+        hand_over
+            .send(listen_to(&[CALLS_AT, OLD_CALLS].concat())?)
+            .map_err(io::Error::other)?;
         command.spawn()
     };
     std::thread::scope(|scope| scope.spawn(start).join()).unwrap_or_else(|panic| std::panic::resume_unwind(panic))
@@ -47,9 +49,16 @@ pub fn spawn(command: &mut Command, credentials: &CredentialPaths) -> io::Result
 fn listen_to(calls: &[c_long]) -> io::Result<OwnedFd> {
     let ask = step(libc::BPF_RET, libc::SECCOMP_RET_USER_NOTIF, 0, 0);
     let mut steps = vec![step(libc::BPF_LD | libc::BPF_W | libc::BPF_ABS, 0, 0, 0)];
-    steps.extend(calls.iter().flat_map(|call| [step(libc::BPF_JMP | libc::BPF_JEQ, *call as u32, 0, 1), ask]));
+    steps.extend(
+        calls
+            .iter()
+            .flat_map(|call| [step(libc::BPF_JMP | libc::BPF_JEQ, *call as u32, 0, 1), ask]),
+    );
     steps.push(step(libc::BPF_RET, libc::SECCOMP_RET_ALLOW, 0, 0));
-    let program = libc::sock_fprog { len: steps.len() as u16, filter: steps.as_mut_ptr() };
+    let program = libc::sock_fprog {
+        len: steps.len() as u16,
+        filter: steps.as_mut_ptr(),
+    };
     let (mode, flags) = (libc::SECCOMP_SET_MODE_FILTER, libc::SECCOMP_FILTER_FLAG_NEW_LISTENER);
     // SAFETY: `program` points to a live filter of the stated length, and the descriptor that comes back is new.
     unsafe {
@@ -75,7 +84,12 @@ fn answer(listener: &OwnedFd, credentials: &CredentialPaths) {
             Some(path) if !holds_credentials(&path, credentials) => (0, libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32),
             _ => (-libc::EACCES, 0),
         };
-        let mut response = seccomp_notif_resp { id: request.id, val: 0, error, flags };
+        let mut response = seccomp_notif_resp {
+            id: request.id,
+            val: 0,
+            error,
+            flags,
+        };
         // SAFETY: the pointer is to the structure that this request reads.
         unsafe { libc::ioctl(listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SEND, &raw mut response) };
     }
@@ -85,10 +99,16 @@ fn answer(listener: &OwnedFd, credentials: &CredentialPaths) {
 fn path_in(request: &seccomp_notif) -> Option<PathBuf> {
     let (process, [first, second, ..]) = (PathBuf::from(format!("/proc/{}", request.pid)), request.data.args);
     let is_at = CALLS_AT.contains(&request.data.nr.into());
-    let (folder, address) = if is_at { (first as i32, second) } else { (libc::AT_FDCWD, first) };
+    let (folder, address) = if is_at {
+        (first as i32, second)
+    } else {
+        (libc::AT_FDCWD, first)
+    };
     let mut text = [0; libc::PATH_MAX as usize];
     let length = File::open(process.join("mem")).ok()?.read_at(&mut text, address).ok()?;
-    let path = Path::new(OsStr::from_bytes(CStr::from_bytes_until_nul(&text[..length]).ok()?.to_bytes()));
+    let path = Path::new(OsStr::from_bytes(
+        CStr::from_bytes_until_nul(&text[..length]).ok()?.to_bytes(),
+    ));
     Some(match path.strip_prefix("/proc/self") {
         Ok(rest) => process.join(rest),
         Err(_) if folder == libc::AT_FDCWD => process.join("cwd").join(path),

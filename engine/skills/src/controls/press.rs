@@ -33,7 +33,10 @@ impl Primitive for PressControl {
                 return find(planning.world.whole_screen()?);
             }
             let again = || find(planning.world.fresh_screen().ok()?).ok();
-            (refusal.detail == Detail::Disabled).then(|| watch(ENABLED_WITHIN, again)).flatten().ok_or(refusal)
+            (refusal.detail == Detail::Disabled)
+                .then(|| watch(ENABLED_WITHIN, again))
+                .flatten()
+                .ok_or(refusal)
         })?;
         Ok(Box::new(Press::new(&screen, control, planning.world)))
     }

@@ -41,7 +41,10 @@ impl Primitive for SetValue {
             let value = number_in(&args.value, range).ok_or_else(|| refuse("actions.out_of_range", Some(range)))?;
             Ok(Box::new(Slide { screen, control, value }))
         } else if takes_text(&control) {
-            if args.value.contains(|it: char| it.is_control() && !(control.multiline && it == '\n')) {
+            if args
+                .value
+                .contains(|it: char| it.is_control() && !(control.multiline && it == '\n'))
+            {
                 return Err(refuse("actions.one_line", None));
             }
             if control.role == Role::Terminal {
@@ -68,13 +71,24 @@ impl Primitive for SetValue {
         } else if matches!(control.role, Role::ComboBox | Role::List) {
             let is_option =
                 |it: &&Control| screen.ancestors(it).any(|parent| parent.id == control.id) && !it.name.is_empty();
-            let options = screen.controls.iter().filter(is_option).map(|it| Control { pressable: true, ..it.clone() });
-            let options = Screen { controls: options.collect(), window: screen.window.clone(), ..Screen::default() };
+            let options = screen.controls.iter().filter(is_option).map(|it| Control {
+                pressable: true,
+                ..it.clone()
+            });
+            let options = Screen {
+                controls: options.collect(),
+                window: screen.window.clone(),
+                ..Screen::default()
+            };
             let choice = match options.controls.is_empty() {
                 true => args.value,
                 false => resolve::control(&args.value, Want::Press, &options, planning)?.name,
             };
-            Ok(Box::new(Choose { screen, list: control, choice }))
+            Ok(Box::new(Choose {
+                screen,
+                list: control,
+                choice,
+            }))
         } else {
             Err(refuse("actions.not_a_field", None))
         }
@@ -84,7 +98,9 @@ impl Primitive for SetValue {
 /// A figure, or a percentage of the range.
 fn number_in(value: &str, range: ValueRange) -> Option<f64> {
     let value = value.trim().trim_end_matches('.').to_lowercase();
-    let share = ["%", "percent", "per cent"].iter().find_map(|unit| value.strip_suffix(unit));
+    let share = ["%", "percent", "per cent"]
+        .iter()
+        .find_map(|unit| value.strip_suffix(unit));
     let figure = share.unwrap_or(&value).trim();
     let figure: f64 = figure.parse().ok().or_else(|| numbers::parse(&words::plain(figure)))?;
     let number = share.map_or(figure, |_| range.min + (range.max - range.min) * figure / 100.0);
@@ -101,14 +117,21 @@ impl Slide {
     /// A slider lands on its nearest step. One that has not moved is there only if it was there already.
     fn has_arrived(&self, now: &Control) -> bool {
         let step = self.control.range.map_or(0.0, |was| (was.max - was.min) / 200.0);
-        let leeway = if now.range == self.control.range { step.min(0.5) } else { step };
+        let leeway = if now.range == self.control.range {
+            step.min(0.5)
+        } else {
+            step
+        };
         now.range.is_some_and(|it| (it.current - self.value).abs() <= leeway)
     }
 }
 
 impl Action for Slide {
     fn effects(&self) -> Vec<Effect> {
-        vec![Effect::SetValue { screen: Arc::clone(&self.screen), control: self.control.clone() }]
+        vec![Effect::SetValue {
+            screen: Arc::clone(&self.screen),
+            control: self.control.clone(),
+        }]
     }
 
     fn facts(&self) -> Value {
@@ -117,13 +140,22 @@ impl Action for Slide {
 
     fn recheck(&self, world: &World) -> Result<(), Refusal> {
         let now = still_there(&self.control, &self.screen, world)?;
-        if now.range == self.control.range { Ok(()) } else { Err(Error::Changed.into()) }
+        if now.range == self.control.range {
+            Ok(())
+        } else {
+            Err(Error::Changed.into())
+        }
     }
 
     fn perform(&self, hands: &InputHandle) -> Result<(), Refusal> {
         let (desktop, control) = (hands.desktop, &self.control);
         desktop.set_number(control, self.value, hands)?;
-        let reacts = || desktop.control(control.id).ok().filter(|it| it.range != control.range || self.has_arrived(it));
+        let reacts = || {
+            desktop
+                .control(control.id)
+                .ok()
+                .filter(|it| it.range != control.range || self.has_arrived(it))
+        };
         if takes_text(control) || self.value.fract() != 0.0 || watch(MOVES_WITHIN, reacts).is_some() {
             return Ok(());
         }
@@ -133,13 +165,27 @@ impl Action for Slide {
     }
 
     fn verify(&self, world: &World) -> Finding {
-        let (was, read) = (self.control.range.unwrap_or_default(), || world.sight().control(self.control.id).ok());
+        let (was, read) = (self.control.range.unwrap_or_default(), || {
+            world.sight().control(self.control.id).ok()
+        });
         let arrived = watch(SHOWS_WITHIN, || read().filter(|now| self.has_arrived(now)));
         let moved = read().filter(|now| now.range != self.control.range);
-        let verdict = if arrived.is_some() { Verdict::Done } else { Verdict::Failed };
-        let undo =
-            moved.map(|control| Box::new(Self { screen: Arc::clone(&self.screen), control, value: was.current }) as _);
-        Finding { undo, ..Finding::new(verdict, json!({})) }
+        let verdict = if arrived.is_some() {
+            Verdict::Done
+        } else {
+            Verdict::Failed
+        };
+        let undo = moved.map(|control| {
+            Box::new(Self {
+                screen: Arc::clone(&self.screen),
+                control,
+                value: was.current,
+            }) as _
+        });
+        Finding {
+            undo,
+            ..Finding::new(verdict, json!({}))
+        }
     }
 }
 
@@ -174,8 +220,14 @@ impl Action for Choose {
             ..Control::default()
         };
         vec![
-            Effect::SetValue { screen: screen(), control: self.list.clone() },
-            Effect::Press { screen: screen(), control: Some(option) },
+            Effect::SetValue {
+                screen: screen(),
+                control: self.list.clone(),
+            },
+            Effect::Press {
+                screen: screen(),
+                control: Some(option),
+            },
         ]
     }
 
@@ -186,7 +238,11 @@ impl Action for Choose {
     fn recheck(&self, world: &World) -> Result<(), Refusal> {
         let now = world.sight().control(self.list.id)?;
         sayso_tools::actions::evidence::still_in_front(&self.screen.window, world)?;
-        if now.value == self.list.value { Ok(()) } else { Err(Error::Changed.into()) }
+        if now.value == self.list.value {
+            Ok(())
+        } else {
+            Err(Error::Changed.into())
+        }
     }
 
     fn perform(&self, hands: &InputHandle) -> Result<(), Refusal> {
@@ -196,26 +252,37 @@ impl Action for Choose {
         let find = || self.option(hands.world.fresh_screen().ok()?.as_ref()).cloned();
         match watch(SHOWS_WITHIN, || find().filter(|option| option.showing)).or_else(find) {
             Some(option) => Ok(hands.desktop.press(&option, hands)?),
-            None => {
-                Err(Refusal::new("actions.no_such_choice", json!({ "control": self.list.name, "value": self.choice })))
-            }
+            None => Err(Refusal::new(
+                "actions.no_such_choice",
+                json!({ "control": self.list.name, "value": self.choice }),
+            )),
         }
     }
 
     fn verify(&self, world: &World) -> Finding {
         let chosen = watch(SHOWS_WITHIN, || {
             let now = world.sight().control(self.list.id).ok()?;
-            let is_selected =
-                || world.fresh_screen().is_ok_and(|screen| self.option(&screen).is_some_and(|it| it.selected));
+            let is_selected = || {
+                world
+                    .fresh_screen()
+                    .is_ok_and(|screen| self.option(&screen).is_some_and(|it| it.selected))
+            };
             let shown = now.value.as_deref().unwrap_or(&now.name);
             (self.is_choice(shown) || (now.role == Role::List && is_selected())).then_some(now)
         });
-        let Some(list) = chosen else { return Finding::new(Verdict::Failed, json!({})) };
-        let undo = self
-            .list
-            .value
-            .clone()
-            .map(|choice| Box::new(Self { screen: Arc::clone(&self.screen), list, choice }) as _);
-        Finding { undo, ..Finding::new(Verdict::Done, json!({})) }
+        let Some(list) = chosen else {
+            return Finding::new(Verdict::Failed, json!({}));
+        };
+        let undo = self.list.value.clone().map(|choice| {
+            Box::new(Self {
+                screen: Arc::clone(&self.screen),
+                list,
+                choice,
+            }) as _
+        });
+        Finding {
+            undo,
+            ..Finding::new(Verdict::Done, json!({}))
+        }
     }
 }

@@ -61,27 +61,46 @@ fn is_name(kind: ParameterKind) -> bool {
 impl Commands {
     pub fn new(services: &Services) -> anyhow::Result<Self> {
         let grammar = Grammar::shared(services)?;
-        let is_shipped = |tool: &Tool| services.library.shipped_names().any(|name| tool.place.file.ends_with(name));
+        let is_shipped = |tool: &Tool| {
+            services
+                .library
+                .shipped_names()
+                .any(|name| tool.place.file.ends_with(name))
+        };
         Ok(Self {
             scribe: DictationState::shared(services)?,
             world: World::shared(services)?,
             wake_words: words::plain(&services.session.wake_phrase),
-            own_tools: grammar.catalog.tools().filter(|it| !is_shipped(it)).map(|it| it.name.clone()).collect(),
+            own_tools: grammar
+                .catalog
+                .tools()
+                .filter(|it| !is_shipped(it))
+                .map(|it| it.name.clone())
+                .collect(),
             grammar,
         })
     }
 
     /// Whether the words have the form of a command, whatever is on the screen. It reads nothing.
     pub fn may_be_command(&self, text: &str) -> bool {
-        let form = DictationCommands { view: None, allows_politeness: false };
-        self.candidate(text).is_some_and(|text| self.steps(text, form).is_some())
+        let form = DictationCommands {
+            view: None,
+            allows_politeness: false,
+        };
+        self.candidate(text)
+            .is_some_and(|text| self.steps(text, form).is_some())
     }
 
     /// `follows_text` is set while an earlier phrase is on its way, which will have taken the place of any selection.
     pub fn read(&self, request: &Request, follows_text: bool) -> DictationIntent {
-        let Some(text) = self.candidate(&request.text) else { return DictationIntent::Text };
+        let Some(text) = self.candidate(&request.text) else {
+            return DictationIntent::Text;
+        };
         let misheard = || self.scribe.rules.misheard_command(request);
-        if let Some(calls) = self.order(text, request, false).or_else(|| self.order(&misheard()?, request, false)) {
+        if let Some(calls) = self
+            .order(text, request, false)
+            .or_else(|| self.order(&misheard()?, request, false))
+        {
             return DictationIntent::Order(calls);
         }
         let (sentence, english) = (Sentence::new(text, &self.grammar.lexicon), &self.scribe.english);
@@ -111,9 +130,15 @@ impl Commands {
     /// The words after any wake phrase, unless they are surely text.
     fn candidate<'t>(&self, text: &'t str) -> Option<&'t str> {
         let all = words::split(text);
-        let start = if words::starts_with(&all, &self.wake_words) { self.wake_words.len() } else { 0 };
+        let start = if words::starts_with(&all, &self.wake_words) {
+            self.wake_words.len()
+        } else {
+            0
+        };
         let is_text = all.len() > LONGEST || self.scribe.rules.style.literally.at_start(&all).is_some();
-        all.get(start).filter(|_| !is_text).map(|first| &text[first.span.start..])
+        all.get(start)
+            .filter(|_| !is_text)
+            .map(|first| &text[first.span.start..])
     }
 
     /// "New line" and "open quote" are written, though a tool has the same words.
@@ -131,22 +156,57 @@ impl Commands {
 
     fn order(&self, text: &str, request: &Request, allows_politeness: bool) -> Option<Vec<Call>> {
         // Most phrases end here, with no look at the screen.
-        self.steps(text, DictationCommands { view: None, allows_politeness })?;
+        self.steps(
+            text,
+            DictationCommands {
+                view: None,
+                allows_politeness,
+            },
+        )?;
         let screen = self.world.screen();
-        let view = SlotView::new(&self.grammar, &self.world, screen.as_deref().map_err(Clone::clone), request.typed);
-        let steps = self.steps(text, DictationCommands { view: Some(&view), allows_politeness })?;
+        let view = SlotView::new(
+            &self.grammar,
+            &self.world,
+            screen.as_deref().map_err(Clone::clone),
+            request.typed,
+        );
+        let steps = self.steps(
+            text,
+            DictationCommands {
+                view: Some(&view),
+                allows_politeness,
+            },
+        )?;
         (steps.len() <= MOST_STEPS).then(|| steps.into_iter().map(|step| step.call()).collect())
     }
 
     /// Whether it is a command that names something which is not there, or the bare name of a button or a menu item.
     fn resembles_order(&self, text: &str, request: &Request) -> bool {
         let (sentence, screen) = (Sentence::new(text, &self.grammar.lexicon), self.world.screen());
-        let view = SlotView::new(&self.grammar, &self.world, screen.as_deref().map_err(Clone::clone), request.typed);
+        let view = SlotView::new(
+            &self.grammar,
+            &self.world,
+            screen.as_deref().map_err(Clone::clone),
+            request.typed,
+        );
         let starts_with_verb = sentence.words.get(sentence.core().start).is_some_and(|first| {
             self.grammar.lexicon.starts_a_phrase(&first.text) && self.scribe.english.may_be_verb(&first.text)
         });
-        let is_button = || view.read(&sentence, When::Now).best.is_some_and(|it| it.kinds == [ParameterKind::Control]);
-        (starts_with_verb && self.steps(text, DictationCommands { view: None, allows_politeness: true }).is_some())
+        let is_button = || {
+            view.read(&sentence, When::Now)
+                .best
+                .is_some_and(|it| it.kinds == [ParameterKind::Control])
+        };
+        (starts_with_verb
+            && self
+                .steps(
+                    text,
+                    DictationCommands {
+                        view: None,
+                        allows_politeness: true,
+                    },
+                )
+                .is_some())
             || (sentence.words.len() <= LONGEST_NAME && is_button())
     }
 
@@ -154,12 +214,21 @@ impl Commands {
     fn steps(&self, text: &str, reader: DictationCommands) -> Option<Vec<Step>> {
         let (sentence, speech) = (self.sentence(text, reader), &self.grammar.resolver.wording.speech);
         let joint = |at: usize| {
-            let length = speech.then.at_start(&sentence.words[at..]).or(speech.and.at_start(&sentence.words[at..]))?;
+            let length = speech
+                .then
+                .at_start(&sentence.words[at..])
+                .or(speech.and.at_start(&sentence.words[at..]))?;
             Some((sentence.before(at), sentence.from(at + length)))
         };
         let chained = || {
             let (first, rest) = (1..sentence.words.len()).find_map(joint)?;
-            Some([self.command(&self.sentence(first, reader), reader)?, self.steps(rest, reader)?].concat())
+            Some(
+                [
+                    self.command(&self.sentence(first, reader), reader)?,
+                    self.steps(rest, reader)?,
+                ]
+                .concat(),
+            )
         };
         self.command(&sentence, reader).or_else(chained)
     }
@@ -170,8 +239,13 @@ impl Commands {
             let (count, at) = sentence.final_count().filter(|(count, _)| *count <= MOST_STEPS)?;
             Some(repeat(&plainly(sentence.before(at))?, count))
         };
-        let reworded =
-            || self.grammar.rewordings.iter().flat_map(|it| it.apply(sentence).0).find_map(|way| plainly(&way.text));
+        let reworded = || {
+            self.grammar
+                .rewordings
+                .iter()
+                .flat_map(|it| it.apply(sentence).0)
+                .find_map(|way| plainly(&way.text))
+        };
         self.phrase(sentence, reader).or_else(counted).or_else(reworded)
     }
 
@@ -185,7 +259,12 @@ impl Commands {
             let is_repeat = at > 0 && all[at - 1].text == all[at].text;
             // No order starts with "the".
             let padding = || rules.padding.at_start(&all[at..]).filter(|_| at > 0);
-            rules.style.hesitations.at_start(&all[at..]).or_else(padding).unwrap_or(usize::from(is_repeat))
+            rules
+                .style
+                .hesitations
+                .at_start(&all[at..])
+                .or_else(padding)
+                .unwrap_or(usize::from(is_repeat))
         };
         sentence.skips = (0..all.len()).map(skip).collect();
         (sentence.starts, sentence.ends) = (vec![0], vec![sentence.words.len()]);
@@ -196,22 +275,36 @@ impl Commands {
     fn phrase(&self, sentence: &Sentence, reader: DictationCommands) -> Option<Vec<Step>> {
         let texts = sentence.texts();
         let words = sentence.to_match(&texts);
-        let firsts = sentence.starts.iter().flat_map(|at| words.reach(*at)).filter_map(|at| texts.get(at).copied());
+        let firsts = sentence
+            .starts
+            .iter()
+            .flat_map(|at| words.reach(*at))
+            .filter_map(|at| texts.get(at).copied());
         let rules = self.grammar.rules_from(firsts);
         let fits = rules.flat_map(|rule| words.fits(&rule.pattern).into_iter().map(move |fit| (rule, fit)));
         let mut fits = fits.filter(|(rule, fit)| fit.is_whole && self.has_form(rule, fit, sentence));
-        let Some(view) = reader.view else { return fits.next().map(|_| Vec::new()) };
+        let Some(view) = reader.view else {
+            return fits.next().map(|_| Vec::new());
+        };
         let read = |(rule, fit): (&Rule, Fit)| {
             let mut names = fit.slots.iter().filter(|(slot, _)| is_name(rule.kind(slot)));
             let is_exact = names.all(|(slot, span)| {
-                view.fill(rule, slot, sentence, span.clone(), When::Now).is_some_and(|it| it.cost < cost::SOUND)
+                view.fill(rule, slot, sentence, span.clone(), When::Now)
+                    .is_some_and(|it| it.cost < cost::SOUND)
             });
-            view.reading(rule, &fit, sentence, When::Now).filter(|reading| is_exact && reading.miss.is_none())
+            view.reading(rule, &fit, sentence, When::Now)
+                .filter(|reading| is_exact && reading.miss.is_none())
         };
         // "Select help" means the word in the text before the menu of that name. Of equals, the person's own tool is last.
-        let ranked = fits.filter_map(read).map(|it| (it.kinds.iter().copied().any(is_name), it)).collect::<Vec<_>>();
+        let ranked = fits
+            .filter_map(read)
+            .map(|it| (it.kinds.iter().copied().any(is_name), it))
+            .collect::<Vec<_>>();
         let best = ranked.into_iter().rev().min_by(|(a_names, a), (b_names, b)| {
-            a_names.cmp(b_names).then(a.cost.total_cmp(&b.cost)).then(b.literals.cmp(&a.literals))
+            a_names
+                .cmp(b_names)
+                .then(a.cost.total_cmp(&b.cost))
+                .then(b.literals.cmp(&a.literals))
         });
         best.map(|(_, reading)| reading.steps)
     }
@@ -219,9 +312,15 @@ impl Commands {
     /// Whether prose would seldom fit the phrase in this way.
     fn has_form(&self, rule: &Rule, fit: &Fit, sentence: &Sentence) -> bool {
         let (tool, english) = (&rule.tool, &self.scribe.english);
-        let Some(first) = sentence.words.get(sentence.core().start) else { return false };
+        let Some(first) = sentence.words.get(sentence.core().start) else {
+            return false;
+        };
         let is_for_text = self.scribe.rules.commands.contains(&tool.name);
-        let fewest = if self.own_tools.contains(&tool.name) { FEWEST_CHOSEN_WORDS } else { FEWEST_OWN_WORDS };
+        let fewest = if self.own_tools.contains(&tool.name) {
+            FEWEST_CHOSEN_WORDS
+        } else {
+            FEWEST_OWN_WORDS
+        };
         let blind = SlotView::new(&self.grammar, &self.world, Err(Error::NoWindow), false);
         let fills = |(slot, span): &(&str, std::ops::Range<usize>)| match rule.kind(slot) {
             ParameterKind::Keys if fit.literals == 0 => {
@@ -231,7 +330,9 @@ impl Commands {
             _ if fit.literals == 0 => false,
             kind if kind.is_free() => is_for_text || tool.parameters[*slot].must_be.is_some() || fit.literals >= fewest,
             kind if is_name(kind) => span.len() <= LONGEST_NAME && english.may_be_verb(&first.text),
-            _ => blind.fill(rule, slot, sentence, span.clone(), When::Now).is_some_and(|it| it.cost < cost::SOUND),
+            _ => blind
+                .fill(rule, slot, sentence, span.clone(), When::Now)
+                .is_some_and(|it| it.cost < cost::SOUND),
         };
         let is_statement = english.subjects.has(&first.text) && !self.own_tools.contains(&tool.name);
         !is_statement && (is_for_text || !self.is_dictated_mark(sentence.text)) && fit.slots.iter().all(fills)

@@ -57,14 +57,23 @@ impl EditArgs {
             _ if self.action == Operation::Unselect => field.selection.clone(),
             (Some(words), _) => field.find(words, scribe)?,
             (None, Some(unit)) => {
-                let stretch =
-                    units::stretch(&field.content, &field.selection, unit, self.which, self.count.unwrap_or(1));
+                let stretch = units::stretch(
+                    &field.content,
+                    &field.selection,
+                    unit,
+                    self.which,
+                    self.count.unwrap_or(1),
+                );
                 stretch.ok_or_else(|| refusal("no_text"))?
             }
             (None, None) => field.that(scribe, planning)?,
         };
         let Some(words) = &self.through else { return Ok(span) };
-        let last = TextField { selection: span.end..span.end, ..field.clone() }.find(words, scribe)?;
+        let last = TextField {
+            selection: span.end..span.end,
+            ..field.clone()
+        }
+        .find(words, scribe)?;
         Ok(span.start.min(last.start)..span.end.max(last.end))
     }
 }
@@ -80,7 +89,13 @@ impl Primitive for EditText {
         // "The document" may as well mean the file, or the window.
         let is_all = args.words.is_none() && args.unit == Some(Unit::Document);
         let removes = matches!(args.action, Operation::Delete | Operation::Replace);
-        let removal = || if is_all && removes { Removal::Unnamed } else { Removal::Named };
+        let removal = || {
+            if is_all && removes {
+                Removal::Unnamed
+            } else {
+                Removal::Named
+            }
+        };
         let rewrite = |span: Range<usize>, new: String| -> Result<Box<dyn Action>, Refusal> {
             if new == field.content[span.clone()] {
                 return Err(refusal("no_change"));
@@ -98,7 +113,10 @@ impl Primitive for EditText {
             Operation::Delete if args.unit == Some(Unit::Character) => return rewrite(target, String::new()),
             Operation::Delete => return rewrite(units::with_spare_space(&field.content, target), String::new()),
             Operation::Capitalise => {
-                return rewrite(target, old.split_inclusive(char::is_whitespace).map(capitalised).collect());
+                return rewrite(
+                    target,
+                    old.split_inclusive(char::is_whitespace).map(capitalised).collect(),
+                );
             }
             Operation::Uppercase => return rewrite(target, old.to_uppercase()),
             Operation::Lowercase => return rewrite(target, old.to_lowercase()),
@@ -106,13 +124,24 @@ impl Primitive for EditText {
             Operation::Before => target.start..target.start,
             Operation::After | Operation::Unselect => target.end..target.end,
         };
-        let Some(said) = &args.text else { return Ok(Box::new(Select { field, span })) };
-        let manner = ComposeOptions { is_heard: is_heard(planning.turn), is_excerpt: true, says_marks: true };
-        let fitted = scribe.rules.style.compose(said, &scribe.vocabulary(), field.around(&span), manner);
+        let Some(said) = &args.text else {
+            return Ok(Box::new(Select { field, span }));
+        };
+        let manner = ComposeOptions {
+            is_heard: is_heard(planning.turn),
+            is_excerpt: true,
+            says_marks: true,
+        };
+        let fitted = scribe
+            .rules
+            .style
+            .compose(said, &scribe.vocabulary(), field.around(&span), manner);
         if fitted.text == field.content[span.clone()] {
             return Err(Refusal::new("dictation.same_words", json!({ "words": fitted.text })));
         }
-        Ok(Box::new(write(&field, span, fitted, Purpose::Correction, &scribe, planning)?.removing(removal())))
+        Ok(Box::new(
+            write(&field, span, fitted, Purpose::Correction, &scribe, planning)?.removing(removal()),
+        ))
     }
 }
 
@@ -130,9 +159,16 @@ impl Primitive for Scratch {
                 scribe.keep().drop_last_phrase();
                 Ok(())
             };
-            return Ok(Box::new(Note { setting: "dictation".into(), facts: json!({}), make }));
+            return Ok(Box::new(Note {
+                setting: "dictation".into(),
+                facts: json!({}),
+                make,
+            }));
         }
-        if let Some(field) = TextField::readable(planning.world).ok().filter(|field| !field.selection.is_empty()) {
+        if let Some(field) = TextField::readable(planning.world)
+            .ok()
+            .filter(|field| !field.selection.is_empty())
+        {
             let span = units::with_spare_space(&field.content, field.selection.clone());
             return Ok(Box::new(FieldRewrite::new(
                 &field,
@@ -144,7 +180,9 @@ impl Primitive for Scratch {
             )));
         }
         let deed = Journal::shared(planning.services).latest(1).pop();
-        let effects = deed.and_then(|deed| Some(deed.undo.as_ref()?.effects())).unwrap_or_default();
+        let effects = deed
+            .and_then(|deed| Some(deed.undo.as_ref()?.effects()))
+            .unwrap_or_default();
         match effects[..] {
             [Effect::Type { .. } | Effect::Keys { .. }] => Undo.plan(args, planning),
             _ => Err(refusal("nothing_to_scratch")),

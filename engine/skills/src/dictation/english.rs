@@ -33,15 +33,25 @@ pub struct English {
 
 impl English {
     pub fn may_be_verb(&self, word: &str) -> bool {
-        ![&self.objects, &self.subjects, &self.statements, &self.prepositions, &self.not_verbs]
-            .iter()
-            .any(|set| set.has(word))
+        ![
+            &self.objects,
+            &self.subjects,
+            &self.statements,
+            &self.prepositions,
+            &self.not_verbs,
+        ]
+        .iter()
+        .any(|set| set.has(word))
     }
 
     /// Whether the words could be a verb with "that" somewhere after it.
     pub fn may_be_order(&self, words: &[Word]) -> bool {
-        let Some((Word { text: verb, .. }, rest)) = words.split_first() else { return false };
-        let is_inflected = INFLECTIONS.iter().any(|(ending, stem)| verb.ends_with(ending) && verb.len() > *stem);
+        let Some((Word { text: verb, .. }, rest)) = words.split_first() else {
+            return false;
+        };
+        let is_inflected = INFLECTIONS
+            .iter()
+            .any(|(ending, stem)| verb.ends_with(ending) && verb.len() > *stem);
         words.len() <= LONGEST
             && self.may_be_verb(verb)
             && verb.chars().all(char::is_alphabetic)
@@ -55,7 +65,9 @@ impl English {
     /// runs it" has the same shape.
     pub fn is_order(&self, words: &[Word], is_known_verb: impl Fn(&str) -> bool) -> bool {
         let object = words.iter().position(|word| self.objects.has(&word.text));
-        let Some(at) = object.filter(|_| self.may_be_order(words)) else { return false };
+        let Some(at) = object.filter(|_| self.may_be_order(words)) else {
+            return false;
+        };
         let (verb, between, after) = (words[0].text.as_str(), &words[1..at], &words[at + 1..]);
         let is_particle = |word: &Word| word.text == "the" || self.complements.has(&word.text);
         (between.iter().all(is_particle) || is_known_verb(verb))

@@ -58,7 +58,13 @@ impl TextField {
             (false, true) => end..end,
             (false, false) => content.len()..content.len(),
         };
-        Ok(Self { screen, control, content, selection, is_editable })
+        Ok(Self {
+            screen,
+            control,
+            content,
+            selection,
+            is_editable,
+        })
     }
 
     /// Opens it once any keys that an app took in late have arrived.
@@ -75,7 +81,9 @@ impl TextField {
     }
 
     pub fn readable(world: &World) -> Result<Self, Refusal> {
-        Some(Self::open(world)?).filter(|field| field.is_editable).ok_or_else(|| refusal("unreadable"))
+        Some(Self::open(world)?)
+            .filter(|field| field.is_editable)
+            .ok_or_else(|| refusal("unreadable"))
     }
 
     pub fn around(&self, span: &Range<usize>) -> Surroundings<'_> {
@@ -85,8 +93,18 @@ impl TextField {
             _ => TextSurface::Line,
         };
         let (before, replaced) = (&self.content[..span.start], &self.content[span.clone()]);
-        let after = if self.is_editable { &self.content[span.end..] } else { "" };
-        Surroundings { before, replaced, after, surface, follows_guess: false }
+        let after = if self.is_editable {
+            &self.content[span.end..]
+        } else {
+            ""
+        };
+        Surroundings {
+            before,
+            replaced,
+            after,
+            surface,
+            follows_guess: false,
+        }
     }
 
     pub fn find(&self, words: &str, scribe: &DictationState) -> Result<Range<usize>, Refusal> {
@@ -103,7 +121,10 @@ impl TextField {
             let head = self.content[..self.selection.end].strip_suffix(deed.call.args.get("text")?.as_str()?)?;
             Some(head.len()..self.selection.end)
         };
-        let written = scribe.notebook().latest(self.control.id, &self.content).map(Written::span);
+        let written = scribe
+            .notebook()
+            .latest(self.control.id, &self.content)
+            .map(Written::span);
         let is_at_caret = |span: &Range<usize>| span.end == self.selection.end;
         let span = (Some(self.selection.clone()).filter(|it| !it.is_empty()))
             .or_else(|| written.clone().filter(is_at_caret).or_else(typed).or(written))
@@ -119,7 +140,10 @@ impl TextField {
     }
 
     fn text(&self) -> Text {
-        Text { content: self.content.clone(), selection: self.in_characters(&self.selection) }
+        Text {
+            content: self.content.clone(),
+            selection: self.in_characters(&self.selection),
+        }
     }
 }
 
@@ -131,7 +155,9 @@ pub struct Select {
 
 impl Action for Select {
     fn effects(&self) -> Vec<Effect> {
-        vec![Effect::Navigate { window: self.field.screen.window.clone() }]
+        vec![Effect::Navigate {
+            window: self.field.screen.window.clone(),
+        }]
     }
 
     fn facts(&self) -> Value {
@@ -139,24 +165,44 @@ impl Action for Select {
     }
 
     fn recheck(&self, world: &World) -> Result<(), Refusal> {
-        let TextField { screen, control, content, .. } = &self.field;
+        let TextField {
+            screen,
+            control,
+            content,
+            ..
+        } = &self.field;
         still_there(control, screen, world)?;
-        if world.sight().text(control.id)?.content == *content { Ok(()) } else { Err(Error::Changed.into()) }
+        if world.sight().text(control.id)?.content == *content {
+            Ok(())
+        } else {
+            Err(Error::Changed.into())
+        }
     }
 
     fn perform(&self, hands: &InputHandle) -> Result<(), Refusal> {
         let (desktop, control) = (hands.desktop, &self.field.control);
         if !control.focused {
             desktop.focus(control, hands)?;
-            watch(SHOWS_WITHIN, || desktop.control(control.id).ok().filter(|now| now.focused));
+            watch(SHOWS_WITHIN, || {
+                desktop.control(control.id).ok().filter(|now| now.focused)
+            });
         }
         Ok(desktop.select(control, self.field.in_characters(&self.span), hands)?)
     }
 
     fn verify(&self, world: &World) -> Finding {
         let wanted = self.field.in_characters(&self.span);
-        let shows = || world.sight().text(self.field.control.id).ok().filter(|now| now.selection == wanted);
-        Finding::new(watch(SHOWS_WITHIN, shows).map_or(Verdict::Failed, |_| Verdict::Done), json!({}))
+        let shows = || {
+            world
+                .sight()
+                .text(self.field.control.id)
+                .ok()
+                .filter(|now| now.selection == wanted)
+        };
+        Finding::new(
+            watch(SHOWS_WITHIN, shows).map_or(Verdict::Failed, |_| Verdict::Done),
+            json!({}),
+        )
     }
 }
 
@@ -202,26 +248,56 @@ impl FieldRewrite {
         };
         let (mut result, caret_before) = (field.clone(), field.selection.end);
         result.content.replace_range(span.clone(), &text);
-        let caret =
-            if caret_before < span.start { caret_before } else { caret_before.max(span.end) - span.len() + text.len() };
+        let caret = if caret_before < span.start {
+            caret_before
+        } else {
+            caret_before.max(span.end) - span.len() + text.len()
+        };
         (result.selection, result.control.focused) = (caret..caret, true);
         let replaced = field.content[span.clone()].to_owned();
-        let written = Written { field: field.control.id, start: span.start, text, replaced, ..Written::default() };
-        Self { scribe: Arc::clone(scribe), edit, result, caret_before, purpose, stopped: OnceLock::new(), written }
+        let written = Written {
+            field: field.control.id,
+            start: span.start,
+            text,
+            replaced,
+            ..Written::default()
+        };
+        Self {
+            scribe: Arc::clone(scribe),
+            edit,
+            result,
+            caret_before,
+            purpose,
+            stopped: OnceLock::new(),
+            written,
+        }
     }
 
     /// For a correction whose words did not name the text that it removes.
     pub fn removing(self, removal: Removal) -> Self {
-        Self { edit: self.edit.removing(removal), ..self }
+        Self {
+            edit: self.edit.removing(removal),
+            ..self
+        }
     }
 
     pub fn over_selection(self, world: &World) -> Self {
-        Self { edit: self.edit.over_selection(world), ..self }
+        Self {
+            edit: self.edit.over_selection(world),
+            ..self
+        }
     }
 
     fn inverse(&self, world: &World) -> Self {
         let old = self.written.replaced.clone();
-        let mut inverse = Self::new(&self.result, self.written.span(), old, Purpose::Undo, &self.scribe, world);
+        let mut inverse = Self::new(
+            &self.result,
+            self.written.span(),
+            old,
+            Purpose::Undo,
+            &self.scribe,
+            world,
+        );
         inverse.result.selection = self.caret_before..self.caret_before;
         inverse
     }
@@ -229,9 +305,21 @@ impl FieldRewrite {
     /// The text, if some of it may not have arrived. `now` is what the field holds.
     fn cut(&self, verdict: Verdict, now: &Result<String, Error>) -> Option<Cut> {
         let (span, content) = (self.written.span(), &self.result.content);
-        let (before, after) = (content[..span.start].chars().count(), content[span.end..].chars().count());
-        let is_held_up = self.stopped.get().map_or(matches!(now, Err(Error::Hung { .. })), is_hang);
-        let mut cut = Cut { text: self.written.text.clone(), arrived: 0, before, after, is_held_up };
+        let (before, after) = (
+            content[..span.start].chars().count(),
+            content[span.end..].chars().count(),
+        );
+        let is_held_up = self
+            .stopped
+            .get()
+            .map_or(matches!(now, Err(Error::Hung { .. })), is_hang);
+        let mut cut = Cut {
+            text: self.written.text.clone(),
+            arrived: 0,
+            before,
+            after,
+            is_held_up,
+        };
         now.iter().for_each(|now| cut.compare(now, ""));
         let is_in_doubt = match (verdict, self.stopped.get()) {
             (Verdict::Done, _) => false,
@@ -259,12 +347,28 @@ impl Action for FieldRewrite {
     }
 
     fn perform(&self, hands: &InputHandle) -> Result<(), Refusal> {
-        self.edit.perform(hands).inspect_err(|why| _ = self.stopped.set(why.clone()))?;
-        let TextField { control, content, selection, is_editable, .. } = &self.result;
+        self.edit
+            .perform(hands)
+            .inspect_err(|why| _ = self.stopped.set(why.clone()))?;
+        let TextField {
+            control,
+            content,
+            selection,
+            is_editable,
+            ..
+        } = &self.result;
         // Keys that are still on their way would land at the new caret.
-        let has_arrived = || hands.desktop.text(control.id).ok().filter(|now| now.content == *content);
+        let has_arrived = || {
+            hands
+                .desktop
+                .text(control.id)
+                .ok()
+                .filter(|now| now.content == *content)
+        };
         if *is_editable && selection.end != self.written.span().end && watch(SHOWS_WITHIN, has_arrived).is_some() {
-            hands.desktop.select(control, self.result.in_characters(selection), hands)?;
+            hands
+                .desktop
+                .select(control, self.result.in_characters(selection), hands)?;
         }
         Ok(())
     }

@@ -56,12 +56,19 @@ impl EditHistory {
         let is_continued =
             |last: &&Written| last.is_spelt && last.field == written.field && last.span().end == written.start;
         let written = match self.written.front().filter(is_continued).filter(|_| written.is_spelt) {
-            Some(last) => Written { text: last.text.clone() + &written.text, ..last.clone() },
+            Some(last) => Written {
+                text: last.text.clone() + &written.text,
+                ..last.clone()
+            },
             None => written,
         };
         self.written.truncate(DEPTH - 1);
         self.written.push_front(written);
-        self.written.iter_mut().filter(|it| it.request.is_some()).skip(RECORDINGS).for_each(|it| it.request = None);
+        self.written
+            .iter_mut()
+            .filter(|it| it.request.is_some())
+            .skip(RECORDINGS)
+            .for_each(|it| it.request = None);
     }
 
     /// The latest text written in this field that still stands where it was put.
@@ -72,7 +79,10 @@ impl EditHistory {
 
     /// For a field that cannot be read.
     pub fn last_text_in(&self, field: ControlId) -> Option<String> {
-        self.written.front().filter(|it| it.field == field).map(|it| it.text.clone())
+        self.written
+            .front()
+            .filter(|it| it.field == field)
+            .map(|it| it.text.clone())
     }
 }
 
@@ -83,7 +93,12 @@ mod tests {
     #[test]
     fn only_the_latest_recordings_are_kept() {
         let (mut notebook, request) = (EditHistory::default(), Arc::<Request>::default());
-        (0..DEPTH).for_each(|_| notebook.note(Written { request: Some(Arc::clone(&request)), ..Written::default() }));
+        (0..DEPTH).for_each(|_| {
+            notebook.note(Written {
+                request: Some(Arc::clone(&request)),
+                ..Written::default()
+            })
+        });
         assert_eq!(Arc::strong_count(&request), 1 + RECORDINGS);
         assert!(notebook.written[0].request.is_some());
     }

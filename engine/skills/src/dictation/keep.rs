@@ -36,19 +36,24 @@ impl Cut {
     pub fn rest(&self) -> String {
         let rest: String = self.text.chars().skip(self.arrived).collect();
         // A tab that did not arrive would not arrive the next time either.
-        rest.strip_prefix('\t').map_or_else(|| rest.clone(), |rest| format!(" {rest}"))
+        rest.strip_prefix('\t')
+            .map_or_else(|| rest.clone(), |rest| format!(" {rest}"))
     }
 
     /// Notes how much of the text a field shows: in its own place, or else at the end of `before_caret`.
     pub fn compare(&mut self, content: &str, before_caret: &str) {
         let start = |length: usize| self.text.chars().take(length).collect::<String>();
         let whole = self.text.chars().count();
-        let in_place = content.chars().count().checked_sub(self.before + self.after).filter(|length| {
-            let found: String = content.chars().skip(self.before).take(*length).collect();
-            // A word processor changes capitals and quotes as they arrive.
-            let is_alike = || !found.trim().is_empty() && words::plain(&found) == words::plain(&start(*length));
-            *length <= whole && (found == start(*length) || is_alike())
-        });
+        let in_place = content
+            .chars()
+            .count()
+            .checked_sub(self.before + self.after)
+            .filter(|length| {
+                let found: String = content.chars().skip(self.before).take(*length).collect();
+                // A word processor changes capitals and quotes as they arrive.
+                let is_alike = || !found.trim().is_empty() && words::plain(&found) == words::plain(&start(*length));
+                *length <= whole && (found == start(*length) || is_alike())
+            });
         // Where each paragraph is a field, only the last line is in sight.
         let is_last_line = |text: &str| text.rsplit_once('\n').is_some_and(|(_, line)| line == before_caret);
         let ends_at_caret = |text: String| before_caret.ends_with(&text) || is_last_line(&text);
@@ -87,7 +92,10 @@ pub struct Keep {
 impl Keep {
     pub fn new(services: &Services) -> Self {
         let file = (!services.session.dry_run).then(|| StateFile::new(&services.session.data_folder, KEPT_FILE));
-        Self { file, ..Self::default() }
+        Self {
+            file,
+            ..Self::default()
+        }
     }
 
     /// Says aloud what is wrong with the file, if anything.
@@ -99,7 +107,9 @@ impl Keep {
 
     /// Another process may have added to the file, or have forgotten it.
     fn refresh(&mut self) {
-        let Some(Ok(stored)) = self.file.as_ref().map(StateFile::read::<StoredWords>) else { return };
+        let Some(Ok(stored)) = self.file.as_ref().map(StateFile::read::<StoredWords>) else {
+            return;
+        };
         let StoredWords { runs } = stored.unwrap_or_default();
         if runs != self.stored {
             (self.stored, self.runs, self.is_keeping) = (runs.clone(), runs, false);
@@ -140,7 +150,11 @@ impl Keep {
 
     /// Whether the last typing was cut short, so that some of its keys may still be on their way.
     pub fn expects_keys(&self) -> bool {
-        self.is_keeping && self.runs.last().is_some_and(|run| matches!(run.first(), Some(Kept::Cut(_))))
+        self.is_keeping
+            && self
+                .runs
+                .last()
+                .is_some_and(|run| matches!(run.first(), Some(Kept::Cut(_))))
     }
 
     /// The words that a hang has just held up, if the caret is where it left off.
@@ -173,7 +187,11 @@ impl Keep {
 
     pub fn drop_last_phrase(&mut self) {
         self.is_unsaved = true;
-        if self.runs.last_mut().is_some_and(|run| run.pop().is_none() || run.is_empty()) {
+        if self
+            .runs
+            .last_mut()
+            .is_some_and(|run| run.pop().is_none() || run.is_empty())
+        {
             self.drop_latest();
         }
     }
@@ -194,13 +212,19 @@ impl Keep {
     /// If it fails, the words are still here until Sayso quits.
     pub fn save(&mut self) -> Result<(), StateError> {
         let is_unsaved = std::mem::take(&mut self.is_unsaved);
-        let Some(file) = self.file.as_ref().filter(|_| is_unsaved) else { return Ok(()) };
+        let Some(file) = self.file.as_ref().filter(|_| is_unsaved) else {
+            return Ok(());
+        };
         if !self.runs.is_empty() {
-            file.write(&StoredWords { runs: self.runs.clone() })?;
+            file.write(&StoredWords {
+                runs: self.runs.clone(),
+            })?;
         } else if !self.stored.is_empty() && file.path().exists() {
             let fault = |error: std::io::Error| StateFault::Unwritable(error.kind());
-            std::fs::remove_file(file.path())
-                .map_err(|error| StateError { name: KEPT_FILE.into(), fault: fault(error) })?;
+            std::fs::remove_file(file.path()).map_err(|error| StateError {
+                name: KEPT_FILE.into(),
+                fault: fault(error),
+            })?;
         }
         self.stored.clone_from(&self.runs);
         Ok(())
@@ -213,7 +237,13 @@ mod tests {
 
     /// What is left of " the quick fox", which was being typed between "Look," and "!". `field` has a `|` at the caret.
     fn rest(field: &str) -> String {
-        let mut cut = Cut { text: " the quick fox".to_owned(), arrived: 2, before: 5, after: 1, is_held_up: false };
+        let mut cut = Cut {
+            text: " the quick fox".to_owned(),
+            arrived: 2,
+            before: 5,
+            after: 1,
+            is_held_up: false,
+        };
         cut.compare(&field.replace('|', ""), field.split('|').next().unwrap());
         cut.rest()
     }

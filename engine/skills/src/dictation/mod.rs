@@ -31,7 +31,9 @@ use state::DictationState;
 pub use keep::KEPT_FILE;
 
 pub fn register(assembly: &mut Assembly) {
-    assembly.stage::<stage::DictationSettings>().schema::<state::DictationRules>("dictation", "tools/rules/dictation");
+    assembly
+        .stage::<stage::DictationSettings>()
+        .schema::<state::DictationRules>("dictation", "tools/rules/dictation");
     assembly.offer::<Arc<dyn Orthography>>(|services| Ok(DictationState::shared(services)?));
     assembly.schema::<english::English>("english", "tools/rules/english");
     assembly

@@ -18,17 +18,24 @@ fn nearest(phrases: &PhraseSet, said: &[impl AsRef<str>]) -> Option<(f32, String
     let heard = sounds::pronounce_all(said);
     let apart = |phrase: String| {
         let phones = sounds::pronounce(&phrase);
-        Some((sounds::distance(&heard, &phones, PLAUSIBLE * phones.len() as f32)? / phones.len() as f32, phrase))
+        Some((
+            sounds::distance(&heard, &phones, PLAUSIBLE * phones.len() as f32)? / phones.len() as f32,
+            phrase,
+        ))
     };
     phrases.phrases().filter_map(apart).min_by(|a, b| a.0.total_cmp(&b.0))
 }
 
 fn is_borne_out(request: &Request, wordings: &[String], margin: fn(&Calibration) -> f32) -> bool {
-    let Some(acoustics) = &request.acoustics else { return false };
+    let Some(acoustics) = &request.acoustics else {
+        return false;
+    };
     let within = margin(acoustics.calibration());
     let scores = acoustics.score(&[std::slice::from_ref(&request.text), wordings].concat());
     log::debug!("the transcript and the wordings that it may be a slip for score {scores:?}");
-    scores.split_first().is_some_and(|(transcript, others)| others.iter().any(|it| transcript - it <= within))
+    scores
+        .split_first()
+        .is_some_and(|(transcript, others)| others.iter().any(|it| transcript - it <= within))
 }
 
 impl DictationRules {
@@ -64,7 +71,10 @@ impl DictationRules {
             let Some((_, name)) = near else { continue };
             let (before, after) = (&text[..word.span.start], &text[word.span.end..]);
             let (bare_before, bare_after) = (before.trim_end_matches([' ', ',', '-']), after.trim_start_matches(','));
-            let wordings = [format!("{before}{name}{after}"), format!("{bare_before}, {name},{bare_after}")];
+            let wordings = [
+                format!("{before}{name}{after}"),
+                format!("{bare_before}, {name},{bare_after}"),
+            ];
             let is_made_up = !sounds::is_known(&word.text) && !word.text.contains(|it: char| !it.is_alphabetic());
             if (is_made_up && text[word.span.clone()] == word.text)
                 || is_borne_out(request, &wordings, |it| it.punctuation_within)

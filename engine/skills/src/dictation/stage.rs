@@ -48,11 +48,20 @@ impl Blueprint for DictationSettings {
     }
 
     fn check(&self, services: &Arc<Services>) -> Result<(), Problems> {
-        let (scribe, root, mut problems) =
-            (DictationState::shared(services)?, services.library.yaml(FILE)?, Problems::default());
+        let (scribe, root, mut problems) = (
+            DictationState::shared(services)?,
+            services.library.yaml(FILE)?,
+            Problems::default(),
+        );
         // The dispatcher reports a faulty catalog.
-        let Ok(catalog) = Catalog::shared(services) else { return Ok(()) };
-        let listed = root.get("commands").into_iter().flat_map(|list| list.items()).map(|item| &item.place);
+        let Ok(catalog) = Catalog::shared(services) else {
+            return Ok(());
+        };
+        let listed = root
+            .get("commands")
+            .into_iter()
+            .flat_map(|list| list.items())
+            .map(|item| &item.place);
         let named = scribe
             .rules
             .commands
@@ -61,7 +70,9 @@ impl Blueprint for DictationSettings {
             .chain([(&scribe.rules.types_with, root.place_of(&["types_with"]))]);
         for (name, place) in named.filter(|(name, _)| catalog.get(name).is_none()) {
             problems.push(
-                place.problem(format!("unknown tool `{name}`")).suggest(name, catalog.tools().map(|it| &it.name)),
+                place
+                    .problem(format!("unknown tool `{name}`"))
+                    .suggest(name, catalog.tools().map(|it| &it.name)),
             );
         }
         problems.or(())
@@ -100,7 +111,12 @@ pub struct Dictation {
 }
 
 pub enum DictationMessage {
-    Read { turn: Turn, request: Arc<Request>, shown: String, intent: DictationIntent },
+    Read {
+        turn: Turn,
+        request: Arc<Request>,
+        shown: String,
+        intent: DictationIntent,
+    },
     Saved(Turn, Result<(), StateError>),
     WindowNoted,
 }
@@ -135,18 +151,31 @@ impl Dictation {
 
     fn end(&mut self, turn: Turn, host: &mut Host<Self>) {
         if self.leave(turn, host) {
-            host.graph()
-                .emit(turn, Event::Mode { mode: self.modes.get(&turn.source).unwrap_or(&self.usual_mode).clone() });
+            host.graph().emit(
+                turn,
+                Event::Mode {
+                    mode: self.modes.get(&turn.source).unwrap_or(&self.usual_mode).clone(),
+                },
+            );
         }
     }
 
     fn follow(&mut self, turn: Turn, request: Arc<Request>, intent: DictationIntent, host: &mut Host<Self>) {
-        let phrase = Kept::Phrase { said: request.text.clone(), is_heard: !request.typed };
+        let phrase = Kept::Phrase {
+            said: request.text.clone(),
+            is_heard: !request.typed,
+        };
         match intent {
             DictationIntent::Text => {
                 let text = Map::from_iter([("text".to_owned(), request.text.as_str().into())]);
                 self.notebook().requests.insert(turn, request);
-                self.send(turn, Call::new(&self.commands.scribe.rules.types_with, text), Some(phrase), true, host);
+                self.send(
+                    turn,
+                    Call::new(&self.commands.scribe.rules.types_with, text),
+                    Some(phrase),
+                    true,
+                    host,
+                );
             }
             DictationIntent::Order(calls) => {
                 let count = calls.len();
@@ -159,7 +188,10 @@ impl Dictation {
             }
             DictationIntent::Unclear => {
                 let is_kept = !self.secret_turns.remove(&turn) && self.commands.scribe.keep().add_alone(phrase);
-                let text = self.services.prompts.render("dictation.unknown_order", json!({ "is_kept": is_kept }));
+                let text = self
+                    .services
+                    .prompts
+                    .render("dictation.unknown_order", json!({ "is_kept": is_kept }));
                 host.decline(turn, text);
                 self.save_kept(turn, host);
             }
@@ -167,8 +199,17 @@ impl Dictation {
     }
 
     fn send(&mut self, turn: Turn, mut call: Call, phrase: Option<Kept>, is_quiet: bool, host: &mut Host<Self>) {
-        let is_answer = self.commands.grammar.catalog.get(&call.tool).is_some_and(|tool| tool.risk == Risk::Read);
-        call.narration = if is_quiet && !is_answer { Narration::OnlyFailures } else { Narration::Everything };
+        let is_answer = self
+            .commands
+            .grammar
+            .catalog
+            .get(&call.tool)
+            .is_some_and(|tool| tool.risk == Risk::Read);
+        call.narration = if is_quiet && !is_answer {
+            Narration::OnlyFailures
+        } else {
+            Narration::Everything
+        };
         self.sent.insert(call.id, phrase);
         host.call(turn, call);
     }
@@ -176,7 +217,8 @@ impl Dictation {
     fn save_kept(&self, turn: Turn, host: &mut Host<Self>) {
         let scribe = Arc::clone(&self.commands.scribe);
         if scribe.keep().is_unsaved() {
-            host.graph().spawn_blocking(move || DictationMessage::Saved(turn, scribe.keep().save()));
+            host.graph()
+                .spawn_blocking(move || DictationMessage::Saved(turn, scribe.keep().save()));
         }
     }
 
@@ -207,7 +249,12 @@ impl Dictation {
         }
         // A command may have brought up another window on purpose.
         self.notebook().begun_in.clear();
-        let tool = self.commands.grammar.catalog.get(&outcome.call.tool).filter(|_| outcome.status.lets_work_go_on());
+        let tool = self
+            .commands
+            .grammar
+            .catalog
+            .get(&outcome.call.tool)
+            .filter(|_| outcome.status.lets_work_go_on());
         match tool.and_then(|tool| tool.arguments_for(SetDictation::NAME, &outcome.call.args)?["dictating"].as_bool()) {
             Some(true) => self.begin(turn, host),
             Some(false) => self.end(turn, host),
@@ -269,7 +316,11 @@ impl Planner for Dictation {
                 let commands = Arc::clone(&self.commands);
                 host.graph().spawn_blocking(move || {
                     let front = commands.world.sight().front_window().ok().flatten();
-                    commands.scribe.notebook().begun_in.extend(front.map(|window| (turn, window.id)));
+                    commands
+                        .scribe
+                        .notebook()
+                        .begun_in
+                        .extend(front.map(|window| (turn, window.id)));
                     DictationMessage::WindowNoted
                 });
             }
@@ -293,24 +344,42 @@ impl Planner for Dictation {
             let values = json!({ "why": error.to_string() });
             host.say(*turn, self.services.prompts.render("dictation.kept_unsaved", values));
         }
-        let DictationMessage::Read { turn, request, shown, intent } = news else { return };
+        let DictationMessage::Read {
+            turn,
+            request,
+            shown,
+            intent,
+        } = news
+        else {
+            return;
+        };
         self.is_reading = false;
         if !self.is_on(turn.source) && !host.turns.is_void(turn) {
-            return host.graph().emit(turn, Event::Ignored { why: "dictation has ended".to_owned() });
+            return host.graph().emit(
+                turn,
+                Event::Ignored {
+                    why: "dictation has ended".to_owned(),
+                },
+            );
         }
-        self.secret_turns.extend((shown == MASK && !matches!(intent, DictationIntent::Order(_))).then_some(turn));
+        self.secret_turns
+            .extend((shown == MASK && !matches!(intent, DictationIntent::Order(_))).then_some(turn));
         host.turns.announce(turn, request.announced, shown);
         self.follow(turn, request, intent, host);
     }
 
     fn advance(&mut self, host: &mut Host<Self>) {
-        let Some((_, next)) = self.waiting.front().filter(|_| !self.is_reading) else { return };
+        let Some((_, next)) = self.waiting.front().filter(|_| !self.is_reading) else {
+            return;
+        };
         // What follows a command depends on its outcome, and a command on the text that is still being typed.
         let depends = self.sent.values().any(Option::is_none) || self.commands.may_be_command(&next.text);
         if (depends && self.sent.len() > usize::from(host.turns.gate_is_asking())) || self.sent.len() >= MOST_SENT {
             return;
         }
-        let Some((turn, request)) = self.waiting.pop_front() else { return };
+        let Some((turn, request)) = self.waiting.pop_front() else {
+            return;
+        };
         let (commands, lexicon) = (Arc::clone(&self.commands), Arc::clone(&host.turns.lexicon));
         let question = self.question.take();
         self.is_reading = true;
@@ -320,22 +389,28 @@ impl Planner for Dictation {
                 ambiguity.settle(lexicon.choose(&request.text, &ambiguity.labels())?, &mut call.args);
                 Some(Call::new(call.tool, call.args))
             });
-            let intent =
-                answer.map_or_else(|| commands.read(&request, follows_text), |call| DictationIntent::Order(vec![call]));
+            let intent = answer.map_or_else(
+                || commands.read(&request, follows_text),
+                |call| DictationIntent::Order(vec![call]),
+            );
             let shown = match commands.world.sight().is_locked() {
                 Ok(true) => MASK.to_owned(),
                 _ => shown(&request, &commands.world),
             };
             let text = match intent {
                 DictationIntent::Order(_) => String::new(),
-                DictationIntent::Text | DictationIntent::Unclear => {
-                    commands.scribe.rules.with_marks_rescored(&request, &commands.scribe.english)
-                }
+                DictationIntent::Text | DictationIntent::Unclear => commands
+                    .scribe
+                    .rules
+                    .with_marks_rescored(&request, &commands.scribe.english),
             };
             DictationMessage::Read {
                 turn,
                 shown,
-                request: Arc::new(Request { text, ..Request::clone(&request) }),
+                request: Arc::new(Request {
+                    text,
+                    ..Request::clone(&request)
+                }),
                 intent,
             }
         });

@@ -93,7 +93,11 @@ impl Orthography for DictationState {
     }
 
     fn in_own_words(&self, text: String, turn: Turn) -> String {
-        if is_heard(turn) { self.vocabulary().apply(&text) } else { text }
+        if is_heard(turn) {
+            self.vocabulary().apply(&text)
+        } else {
+            text
+        }
     }
 
     fn meets(&self, requirement: Requirement, words: &str, world: &World) -> bool {

@@ -20,7 +20,9 @@ fn library() -> Library {
     let all = Library::from_checkout(concat!(env!("CARGO_MANIFEST_DIR"), "/../.."));
     let mut others = all.list_yaml("tools");
     others.retain(|name| !name.contains("policy") && TOOLS.iter().all(|it| *name != format!("tools/{it}.yaml")));
-    let names = all.shipped_names().filter(|name| others.iter().all(|other| other != name));
+    let names = all
+        .shipped_names()
+        .filter(|name| others.iter().all(|other| other != name));
     Library::new(names.map(|name| (name.to_owned(), all.shipped(name).unwrap().text.into_bytes().into())))
 }
 
@@ -32,16 +34,31 @@ fn style() -> Style {
 fn written(style: &Style, field: &str, said: &str, surface: TextSurface, is_heard: bool) -> String {
     let (before, rest) = field.split_once('|').unwrap();
     let (replaced, after) = rest.split_once('|').unwrap_or(("", rest));
-    let around = Surroundings { before, replaced, after, surface, follows_guess: false };
-    let fitted =
-        style.compose(said, &Vocabulary::default(), around, ComposeOptions { is_heard, ..ComposeOptions::default() });
+    let around = Surroundings {
+        before,
+        replaced,
+        after,
+        surface,
+        follows_guess: false,
+    };
+    let fitted = style.compose(
+        said,
+        &Vocabulary::default(),
+        around,
+        ComposeOptions {
+            is_heard,
+            ..ComposeOptions::default()
+        },
+    );
     format!("{}{}{after}", &before[..before.len() - fitted.erases], fitted.text)
 }
 
 #[track_caller]
 fn expect(surface: TextSurface, is_heard: bool, cases: &[(&str, &str, &str)]) {
     let style = style();
-    let got = cases.iter().map(|(field, said, wanted)| (written(&style, field, said, surface, is_heard), wanted));
+    let got = cases
+        .iter()
+        .map(|(field, said, wanted)| (written(&style, field, said, surface, is_heard), wanted));
     let wrong: Vec<_> = got.filter(|(got, wanted)| got != *wanted).collect();
     assert!(wrong.is_empty(), "got, and wanted: {wrong:#?}");
 }
@@ -53,11 +70,23 @@ fn spoken_marks_replace_the_recognisers_own() {
         true,
         &[
             ("|", "Hello, comma, World. Period.", "Hello, world."),
-            ("|", "Are you in? Question mark. New line, yes, exclamation mark.", "Are you in?\nYes!"),
+            (
+                "|",
+                "Are you in? Question mark. New line, yes, exclamation mark.",
+                "Are you in?\nYes!",
+            ),
             ("|", "It rained. We left. New paragraph.", "It rained. We left.\n\n"),
             ("|", "Milk, new line, eggs.", "Milk\nEggs."),
-            ("|", "She said, open quote, go, close quote, and left, full stop.", "She said \"go\" and left."),
-            ("|", "Write to ada at sign example dot com, period.", "Write to ada@example.com."),
+            (
+                "|",
+                "She said, open quote, go, close quote, and left, full stop.",
+                "She said \"go\" and left.",
+            ),
+            (
+                "|",
+                "Write to ada at sign example dot com, period.",
+                "Write to ada@example.com.",
+            ),
             ("|", "It was a period of calm.", "It was a period of calm."),
             ("|", "Type the word literally comma here.", "Type the word comma here."),
             ("|", "It was literally freezing.", "It was literally freezing."),
@@ -91,7 +120,14 @@ fn spaces_and_capitals_fit_the_text_around_the_caret() {
             ("Déjà vu:\n|", "encore", "Déjà vu:\nEncore"),
         ],
     );
-    expect(TextSurface::Line, true, &[("|", "Ada Lovelace.", "Ada Lovelace"), ("|", "notes dot text.", "notes.text")]);
+    expect(
+        TextSurface::Line,
+        true,
+        &[
+            ("|", "Ada Lovelace.", "Ada Lovelace"),
+            ("|", "notes dot text.", "notes.text"),
+        ],
+    );
     expect(TextSurface::Terminal, true, &[("$ |", "Git status.", "$ git status")]);
 }
 
@@ -103,10 +139,18 @@ fn typed_phrases_keep_their_own_punctuation() {
         &[
             ("|", "hello comma world period", "Hello, world."),
             ("|", "Age of Wonders, déjà 12 @", "Age of Wonders, déjà 12 @"),
-            ("So|", "Rose (my aunt) paid $3.50 - or 4%?", "So Rose (my aunt) paid $3.50 - or 4%?"),
+            (
+                "So|",
+                "Rose (my aunt) paid $3.50 - or 4%?",
+                "So Rose (my aunt) paid $3.50 - or 4%?",
+            ),
             ("So|", ":)", "So :)"),
             ("|", "Are you coming? Question mark.", "Are you coming?"),
-            ("|", "Yes, comma, at 3 p.m. comma then. New line.", "Yes, at 3 p.m., then.\n"),
+            (
+                "|",
+                "Yes, comma, at 3 p.m. comma then. New line.",
+                "Yes, at 3 p.m., then.\n",
+            ),
             ("|", "fine period :)", "Fine. :)"),
         ],
     );
@@ -119,9 +163,17 @@ fn numbers_from_ten_are_figures() {
         true,
         &[
             ("|", "Two cats ate twenty-five fish.", "Two cats ate 25 fish."),
-            ("|", "A few hundred came, or one hundred and five.", "A few hundred came, or 105."),
+            (
+                "|",
+                "A few hundred came, or one hundred and five.",
+                "A few hundred came, or 105.",
+            ),
             ("|", "Call five five five oh one two.", "Call 555012."),
-            ("|", "In nineteen eighty four, on the twenty first, at three thirty.", "In 1984, on the 21st, at 3:30."),
+            (
+                "|",
+                "In nineteen eighty four, on the twenty first, at three thirty.",
+                "In 1984, on the 21st, at 3:30.",
+            ),
             ("|", "Pay five dollars, or two point five percent.", "Pay $5, or 2.5%."),
             ("|", "Room numeral four has 1,200 books.", "Room 4 has 1,200 books."),
             ("|", "It costs 1,200 dollars.", "It costs $1,200."),
@@ -152,7 +204,17 @@ fn words_are_found_by_spelling_before_sound_and_nearest_the_caret() {
     let find = |wanted, caret| style.find(wanted, text, &(caret..caret));
     assert_eq!([find("cat", 0), find("cat", text.len())], [Some(6..9), Some(32..35)]);
     let found = |wanted| find(wanted, text.len()).map(|span| &text[span]);
-    let said = ["their", "they're", "zoe", "twenty five mice", "receive", "semicolon", "cap", "dog", ""];
+    let said = [
+        "their",
+        "they're",
+        "zoe",
+        "twenty five mice",
+        "receive",
+        "semicolon",
+        "cap",
+        "dog",
+        "",
+    ];
     let wanted = ["Their", "there", "Zoë", "25 mice", "recieve", ";", "", "", ""];
     assert_eq!(said.map(|it| found(it).unwrap_or_default()), wanted);
 }
@@ -179,11 +241,19 @@ fn no_phrase_panics_wherever_it_lands() {
         "dot",
     ];
     for _ in 0..2000 {
-        let mut text = || (0..random.usize(..6)).map(|_| parts[random.usize(..parts.len())]).collect::<String>();
+        let mut text = || {
+            (0..random.usize(..6))
+                .map(|_| parts[random.usize(..parts.len())])
+                .collect::<String>()
+        };
         let (field, said) = (format!("{}|{}|{}", text(), text(), text()), text());
         let after = field.rsplit('|').next().unwrap();
         assert!(written(&style, &field, &said, TextSurface::Prose, true).ends_with(after));
-        assert!(style.find(&said, &field, &(0..0)).is_none_or(|span| field.get(span).is_some()));
+        assert!(
+            style
+                .find(&said, &field, &(0..0))
+                .is_none_or(|span| field.get(span).is_some())
+        );
         assert!(style.spell(&said).map_or(true, |letters| !letters.is_empty()));
     }
 }
@@ -197,7 +267,10 @@ impl Acoustics for SoundsLike {
     }
 
     fn score(&self, texts: &[String]) -> Vec<f32> {
-        texts.iter().map(|text| if text == self.0 { -1.0 } else { -20.0 }).collect()
+        texts
+            .iter()
+            .map(|text| if text == self.0 { -1.0 } else { -20.0 })
+            .collect()
     }
 }
 
@@ -210,7 +283,9 @@ struct Desk {
 impl Desk {
     async fn dictating() -> Self {
         let (home, mut assembly) = (tempfile::tempdir().unwrap(), Assembly::default());
-        let desktop = Arc::new(Simulated::new(Node::parse(APPS, &"apps".into()).unwrap().read().unwrap()));
+        let desktop = Arc::new(Simulated::new(
+            Node::parse(APPS, &"apps".into()).unwrap().read().unwrap(),
+        ));
         sayso_tools::register(&mut assembly);
         sayso_executor::register(&mut assembly);
         sayso_dialogue::register(&mut assembly);
@@ -222,7 +297,11 @@ impl Desk {
         assembly.equip(&services);
         let graph =
             compile_fragment(GRAPH, &assembly.stages, &services).unwrap_or_else(|problems| panic!("{problems}"));
-        let mut desk = Self { rig: Rig::start(graph, services).await.unwrap(), desktop, _home: home };
+        let mut desk = Self {
+            rig: Rig::start(graph, services).await.unwrap(),
+            desktop,
+            _home: home,
+        };
         desk.call("start_dictation").await;
         desk
     }
@@ -231,7 +310,11 @@ impl Desk {
         self.rig.send(
             "dictation.request",
             turn,
-            Request { text: text.to_owned(), is_final: true, ..Request::default() },
+            Request {
+                text: text.to_owned(),
+                is_final: true,
+                ..Request::default()
+            },
         );
     }
 
@@ -252,12 +335,19 @@ impl Desk {
 
     async fn call(&mut self, tool: &str) {
         let turn = self.rig.new_turn(Source::Desk);
-        self.rig.send("dispatcher.call", turn, sayso_tools::call::Call::new(tool, serde_json::Map::new()));
+        self.rig.send(
+            "dispatcher.call",
+            turn,
+            sayso_tools::call::Call::new(tool, serde_json::Map::new()),
+        );
         self.rig.settle().await;
     }
 
     fn front_text(&self) -> String {
-        self.desktop.state().screens[0].controls[0].value.clone().unwrap_or_default()
+        self.desktop.state().screens[0].controls[0]
+            .value
+            .clone()
+            .unwrap_or_default()
     }
 }
 
@@ -298,11 +388,19 @@ async fn a_lock_screen_ends_dictation_and_what_is_said_there_is_neither_typed_no
     desk.desktop.state().locked = true;
     desk.say(&["My last words."]).await;
     assert_eq!(desk.desktop.state().inputs, [""; 0]);
+    assert!(desk.rig.take_signals().iter().any(|it| matches!(
+        it,
+        Signal::Settled {
+            what: Expectation::Dictation,
+            ..
+        }
+    )));
     assert!(
-        desk.rig.take_signals().iter().any(|it| matches!(it, Signal::Settled { what: Expectation::Dictation, .. }))
-    );
-    assert!(
-        !desk.rig.take_records().iter().any(|it| matches!(&it.event, Event::Heard { text } if text.contains("last")))
+        !desk
+            .rig
+            .take_records()
+            .iter()
+            .any(|it| matches!(&it.event, Event::Heard { text } if text.contains("last")))
     );
     desk.desktop.state().locked = false;
     desk.call("type_kept_text").await;
@@ -328,7 +426,16 @@ async fn the_recording_ranks_the_alternatives() {
     let mut desk = Desk::dictating().await;
     let (turn, text) = (desk.rig.new_turn(Source::Desk), "I see their ship.".to_owned());
     let acoustics = Some(Arc::new(SoundsLike("I see their sheep.")) as _);
-    desk.rig.send("dictation.request", turn, Request { text, is_final: true, acoustics, ..Request::default() });
+    desk.rig.send(
+        "dictation.request",
+        turn,
+        Request {
+            text,
+            is_final: true,
+            acoustics,
+            ..Request::default()
+        },
+    );
     desk.say(&["Correct that.", "One."]).await;
     assert_eq!(desk.front_text(), "I see their sheep.");
     let is_offer =
@@ -349,6 +456,11 @@ fn a_misheard_mark_or_command_needs_the_recording_to_bear_it_out() {
     assert_eq!(corrected("If so calmer go.", "If so, comma, go."), "If so comma go.");
     assert_eq!(corrected("He is calmer now.", "He is calmer now."), "He is calmer now.");
     assert_eq!(corrected("A late comer.", "A late comma."), "A late comer.");
-    assert_eq!(rules.misheard_command(&heard("Collect that.", "correct that")).as_deref(), Some("correct that"));
+    assert_eq!(
+        rules
+            .misheard_command(&heard("Collect that.", "correct that"))
+            .as_deref(),
+        Some("correct that")
+    );
     assert_eq!(rules.misheard_command(&heard("Collect that.", "Collect that.")), None);
 }

@@ -34,31 +34,53 @@ impl Primitive for Teach {
                 let span = field.that(&scribe, planning)?;
                 let latest = scribe.notebook().latest(field.control.id, &field.content).cloned();
                 let correction = latest.filter(|it| it.text.trim() == &field.content[span.clone()]);
-                (field.content[span].to_owned(), correction.map(|it| it.replaced).unwrap_or_default())
+                (
+                    field.content[span].to_owned(),
+                    correction.map(|it| it.replaced).unwrap_or_default(),
+                )
             }
         };
-        let bare =
-            |text: &str| text.trim_matches(|it: char| it.is_whitespace() || ".,;:!?\"“”()".contains(it)).to_owned();
+        let bare = |text: &str| {
+            text.trim_matches(|it: char| it.is_whitespace() || ".,;:!?\"“”()".contains(it))
+                .to_owned()
+        };
         let is_term = |text: &String| {
             (1..=Term::MOST_WORDS).contains(&words::plain(text).len())
                 && !text.contains(|it: char| it.is_control() || it == '=')
                 && !text.starts_with('#')
         };
-        let written = Some(bare(&written)).filter(is_term).ok_or_else(|| refusal("not_a_term"))?;
+        let written = Some(bare(&written))
+            .filter(is_term)
+            .ok_or_else(|| refusal("not_a_term"))?;
         let is_telling = |text: &String| {
             let said = words::plain(text);
             said != words::plain(&written) && !scribe.rules.style.small_words.trim_start(&said).is_empty()
         };
-        let misheard = Some(bare(&misheard).replace(',', "")).filter(is_term).filter(is_telling);
+        let misheard = Some(bare(&misheard).replace(',', ""))
+            .filter(is_term)
+            .filter(is_telling);
         let mut terms = scribe.vocabulary_file.terms()?.into_iter();
-        let known =
-            terms.find(|term| Vocabulary::of([term.clone()]).apply(&written).eq_ignore_ascii_case(&term.written));
+        let known = terms.find(|term| {
+            Vocabulary::of([term.clone()])
+                .apply(&written)
+                .eq_ignore_ascii_case(&term.written)
+        });
         let (written, term) = match args.forget {
             true => (known.ok_or_else(|| refusal("not_in_vocabulary"))?.written, None),
-            false => (written.clone(), Some(Term { written, heard_as: misheard.iter().cloned().collect() })),
+            false => (
+                written.clone(),
+                Some(Term {
+                    written,
+                    heard_as: misheard.iter().cloned().collect(),
+                }),
+            ),
         };
         let facts = json!({ "term": written, "misheard": misheard });
         let make = move || scribe.vocabulary_file.write(&written, term.clone());
-        Ok(Box::new(Note { setting: "vocabulary".into(), facts, make }))
+        Ok(Box::new(Note {
+            setting: "vocabulary".into(),
+            facts,
+            make,
+        }))
     }
 }

@@ -27,26 +27,44 @@ fn term_in(line: &[u8]) -> Option<Result<Term, ()>> {
 
 fn trouble(prompt: &str, error: &io::Error) -> Refusal {
     let cause = error.to_string();
-    Refusal::new(format!("dictation.{prompt}"), json!({ "cause": cause.split(" (os error").next() }))
+    Refusal::new(
+        format!("dictation.{prompt}"),
+        json!({ "cause": cause.split(" (os error").next() }),
+    )
 }
 
 impl VocabularyFile {
     pub fn at(path: PathBuf) -> Self {
-        Self { path, fault: Mutex::default() }
+        Self {
+            path,
+            fault: Mutex::default(),
+        }
     }
 
     fn lines(&self) -> Result<Vec<Vec<u8>>, Refusal> {
-        let is_too_large = self.path.metadata().is_ok_and(|about| about.len() > DataFile::SIZE_LIMIT);
-        let bytes = match if is_too_large { Err(ErrorKind::FileTooLarge.into()) } else { std::fs::read(&self.path) } {
+        let is_too_large = self
+            .path
+            .metadata()
+            .is_ok_and(|about| about.len() > DataFile::SIZE_LIMIT);
+        let bytes = match if is_too_large {
+            Err(ErrorKind::FileTooLarge.into())
+        } else {
+            std::fs::read(&self.path)
+        } {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(vec![HEADING.into()]),
             read => read.map_err(|error| trouble("vocabulary_unread", &error))?,
         };
         // A line that was added to UTF-16 would spoil the whole file.
         if let [0xff, 0xfe, ..] | [0xfe, 0xff, ..] = bytes[..] {
-            return Err(Refusal::new("dictation.bad_vocabulary", json!({ "cause": "the file is not UTF-8 text" })));
+            return Err(Refusal::new(
+                "dictation.bad_vocabulary",
+                json!({ "cause": "the file is not UTF-8 text" }),
+            ));
         }
         let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
-        let lines = text.split_inclusive(|byte| *byte == b'\n').map(|line| line.strip_suffix(b"\n").unwrap_or(line));
+        let lines = text
+            .split_inclusive(|byte| *byte == b'\n')
+            .map(|line| line.strip_suffix(b"\n").unwrap_or(line));
         let lines = lines.flat_map(|line| line.strip_suffix(b"\r").unwrap_or(line).split(|byte| *byte == b'\r'));
         Ok(lines.map(<[u8]>::to_vec).collect())
     }
@@ -57,10 +75,15 @@ impl VocabularyFile {
 
     /// Read each time, so that an edit to the file holds at once. It has whatever terms can be used.
     pub fn read(&self) -> Vocabulary {
-        let (lines, fault) = self.lines().map_or_else(|fault| (Vec::new(), Some(fault)), |lines| (lines, None));
+        let (lines, fault) = self
+            .lines()
+            .map_or_else(|fault| (Vec::new(), Some(fault)), |lines| (lines, None));
         let terms: Vec<_> = lines.iter().map(|line| term_in(line)).collect();
-        let skipped: Vec<usize> =
-            (1..).zip(&terms).filter(|(_, term)| **term == Some(Err(()))).map(|it| it.0).collect();
+        let skipped: Vec<usize> = (1..)
+            .zip(&terms)
+            .filter(|(_, term)| **term == Some(Err(())))
+            .map(|it| it.0)
+            .collect();
         let values = |line| json!({ "line": line, "others": skipped.len() - 1 });
         let fault = fault.or_else(|| Some(Refusal::new("dictation.vocabulary_skipped", values(skipped.first()?))));
         let mut known = self.fault.lock();
@@ -82,7 +105,10 @@ impl VocabularyFile {
         let mut file = Vec::new();
         for line in self.lines()? {
             let old = term_in(&line).and_then(Result::ok);
-            match (old.filter(|old| old.written.to_lowercase() == written.to_lowercase()), &mut term) {
+            match (
+                old.filter(|old| old.written.to_lowercase() == written.to_lowercase()),
+                &mut term,
+            ) {
                 (None, _) => file.extend(line.into_iter().chain([b'\n'])),
                 (Some(old), Some(term)) => {
                     term.heard_as.retain(|way| !old.heard_as.contains(way));

@@ -32,7 +32,11 @@ impl Primitive for SetDictation {
             TextField::open(planning.world)?;
         }
         let facts = json!({ "has_kept": scribe.keep().latest().is_some() });
-        Ok(Box::new(Note { setting: "dictation".into(), facts, make: || Ok(()) }))
+        Ok(Box::new(Note {
+            setting: "dictation".into(),
+            facts,
+            make: || Ok(()),
+        }))
     }
 }
 
@@ -52,14 +56,22 @@ impl Primitive for Dictate {
         let mut field = TextField::settled(&scribe, planning.world)?;
         // New text would hide how much of a phrase that was cut short has arrived.
         scribe.keep().compare(&field.content, "");
-        if scribe.notebook().begun_in.get(&planning.turn).is_some_and(|window| *window != field.screen.window.id) {
+        if scribe
+            .notebook()
+            .begun_in
+            .get(&planning.turn)
+            .is_some_and(|window| *window != field.screen.window.id)
+        {
             return Err(refusal("other_window"));
         }
         // Where a hang left off, perhaps inside a word, the words that it held up go first.
         let is_same_field = field.is_editable && scribe.notebook().last_text_in(field.control.id).is_some();
         let held_up = scribe.keep().held_up_at(&field.content[..field.selection.start]);
         if let Some(mut run) = held_up.filter(|_| is_same_field) {
-            run.push(Kept::Phrase { said: args.text, is_heard: is_heard(planning.turn) });
+            run.push(Kept::Phrase {
+                said: args.text,
+                is_heard: is_heard(planning.turn),
+            });
             return write_kept(run, &field, &scribe, planning);
         }
         let (vocabulary, mut notebook) = (scribe.vocabulary(), scribe.notebook());
@@ -67,11 +79,19 @@ impl Primitive for Dictate {
             field.content = notebook.last_text_in(field.control.id).unwrap_or_default();
             field.selection = field.content.len()..field.content.len();
         }
-        let latest = notebook.latest(field.control.id, &field.content).filter(|_| field.is_editable);
+        let latest = notebook
+            .latest(field.control.id, &field.content)
+            .filter(|_| field.is_editable);
         let follows_guess = latest.is_some_and(|it| it.ends_in_guess && it.span().end == field.selection.start);
-        let around = Surroundings { follows_guess, ..field.around(&field.selection) };
-        let manner =
-            ComposeOptions { is_heard: is_heard(planning.turn), is_excerpt: false, says_marks: notebook.says_marks };
+        let around = Surroundings {
+            follows_guess,
+            ..field.around(&field.selection)
+        };
+        let manner = ComposeOptions {
+            is_heard: is_heard(planning.turn),
+            is_excerpt: false,
+            says_marks: notebook.says_marks,
+        };
         let fitted = scribe.rules.style.compose(&args.text, &vocabulary, around, manner);
         notebook.says_marks |= fitted.has_spoken_marks;
         let request = notebook.requests.get(&planning.turn).cloned();
@@ -79,7 +99,14 @@ impl Primitive for Dictate {
         if fitted.text.is_empty() {
             return Ok(Box::new(Answer(json!({}))));
         }
-        let mut rewrite = write(&field, field.selection.clone(), fitted, Purpose::Dictation, &scribe, planning)?;
+        let mut rewrite = write(
+            &field,
+            field.selection.clone(),
+            fitted,
+            Purpose::Dictation,
+            &scribe,
+            planning,
+        )?;
         rewrite.written.request = request;
         Ok(Box::new(rewrite))
     }
@@ -115,19 +142,31 @@ impl Primitive for TypeKept {
 
     fn plan(&self, args: KeptArgs, planning: &Planning) -> Result<Box<dyn Action>, Refusal> {
         let scribe = DictationState::of(planning)?;
-        let runs = Some(scribe.keep().count()).filter(|runs| *runs > 0).ok_or_else(|| refusal("nothing_kept"))?;
+        let runs = Some(scribe.keep().count())
+            .filter(|runs| *runs > 0)
+            .ok_or_else(|| refusal("nothing_kept"))?;
         if args.forget {
             let make = move || {
                 scribe.keep().drop_latest();
                 Ok(())
             };
-            return Ok(Box::new(Note { setting: "dictation".into(), facts: json!({}), make }));
+            return Ok(Box::new(Note {
+                setting: "dictation".into(),
+                facts: json!({}),
+                make,
+            }));
         }
         let field = TextField::settled(&scribe, planning.world)?;
-        scribe.keep().compare(&field.content, &field.content[..field.selection.end]);
+        scribe
+            .keep()
+            .compare(&field.content, &field.content[..field.selection.end]);
         // An older run is not what was asked for.
         let is_same_run = scribe.keep().count() == runs;
-        let kept = scribe.keep().latest().filter(|_| is_same_run).ok_or_else(|| refusal("all_arrived"))?;
+        let kept = scribe
+            .keep()
+            .latest()
+            .filter(|_| is_same_run)
+            .ok_or_else(|| refusal("all_arrived"))?;
         write_kept(kept, &field, &scribe, planning)
     }
 }
@@ -146,14 +185,26 @@ fn write_kept(
     let replaced = if kept.len() == 1 { around.replaced } else { "" };
     for words in kept {
         let fitted = match words {
-            Kept::Cut(cut) => Fitted { text: cut.rest(), ..Fitted::default() },
+            Kept::Cut(cut) => Fitted {
+                text: cut.rest(),
+                ..Fitted::default()
+            },
             Kept::Phrase { said, is_heard } => {
-                let around = Surroundings { before: &all, replaced, follows_guess, ..around };
+                let around = Surroundings {
+                    before: &all,
+                    replaced,
+                    follows_guess,
+                    ..around
+                };
                 scribe.rules.style.compose(
                     &said,
                     &vocabulary,
                     around,
-                    ComposeOptions { is_heard, is_excerpt: false, says_marks },
+                    ComposeOptions {
+                        is_heard,
+                        is_excerpt: false,
+                        says_marks,
+                    },
                 )
             }
         };
@@ -161,8 +212,19 @@ fn write_kept(
         (start, follows_guess) = (start.min(all.len()), fitted.ends_in_guess);
         all += &fitted.text;
     }
-    let fitted = Fitted { erases: around.before.len() - start, text: all.split_off(start), ..Fitted::default() };
-    Ok(Box::new(write(field, field.selection.clone(), fitted, Purpose::KeptText, scribe, planning)?))
+    let fitted = Fitted {
+        erases: around.before.len() - start,
+        text: all.split_off(start),
+        ..Fitted::default()
+    };
+    Ok(Box::new(write(
+        field,
+        field.selection.clone(),
+        fitted,
+        Purpose::KeptText,
+        scribe,
+        planning,
+    )?))
 }
 
 pub struct Spell;
@@ -191,9 +253,22 @@ impl Primitive for Spell {
         let earlier = scribe.notebook().latest(field.control.id, &field.content).cloned();
         let earlier = earlier.filter(|it| it.is_spelt && it.span().end == span.start && span.is_empty());
         let text = Style::fit_spelling(&letters, field.around(&span), earlier.is_some());
-        let mut rewrite =
-            write(&field, span, Fitted { text, ..Fitted::default() }, Purpose::Correction, &scribe, planning)?;
+        let mut rewrite = write(
+            &field,
+            span,
+            Fitted {
+                text,
+                ..Fitted::default()
+            },
+            Purpose::Correction,
+            &scribe,
+            planning,
+        )?;
         rewrite.written.is_spelt = true;
-        Ok(Box::new(if args.over_that { rewrite } else { rewrite.over_selection(planning.world) }))
+        Ok(Box::new(if args.over_that {
+            rewrite
+        } else {
+            rewrite.over_selection(planning.world)
+        }))
     }
 }

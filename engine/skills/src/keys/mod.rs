@@ -31,8 +31,10 @@ impl Primitive for PressKeys {
     type Args = KeysArgs;
 
     fn plan(&self, args: KeysArgs, planning: &Planning) -> Result<Box<dyn Action>, Refusal> {
-        let read =
-            |keys: &str| keys.parse().map_err(|cause| Refusal::new("actions.bad_keys", json!({ "cause": cause })));
+        let read = |keys: &str| {
+            keys.parse()
+                .map_err(|cause| Refusal::new("actions.bad_keys", json!({ "cause": cause })))
+        };
         let (usual, screen) = (read(&args.keys)?, planning.world.screen_or_bare_window()?);
         let mut chord = hotkey_for(&args.named, usual, &screen)?;
         if !args.named.is_empty() && is_control_code(chord, &screen) && planning.world.is_at_terminal(&screen) {
@@ -41,8 +43,14 @@ impl Primitive for PressKeys {
             chord = read(&keys.ok_or_else(|| Refusal::new("actions.keys_go_to_program", json!({})))?)?;
         }
         // Each Return after the first would land on a screen that the gate has not seen.
-        let in_document = screen.focused().is_some_and(|control| control.editable && control.multiline);
-        let most = if matches!(chord.key, Key::Return | Key::Space) && !in_document { 1 } else { MOST_TIMES };
+        let in_document = screen
+            .focused()
+            .is_some_and(|control| control.editable && control.multiline);
+        let most = if matches!(chord.key, Key::Return | Key::Space) && !in_document {
+            1
+        } else {
+            MOST_TIMES
+        };
         match args.times.unwrap_or(1) {
             times if (1..=most).contains(&times) => Ok(Box::new(KeyPress::new(&screen, chord, times, planning.world))),
             _ => Err(Refusal::new("actions.too_many_times", json!({ "limit": most }))),

@@ -60,17 +60,31 @@ impl PointerTarget {
         };
         // Menus reach beyond their window, and everything else is cut off by it.
         let is_menu = matches!(control.role, Role::Menu | Role::MenuItem);
-        let frame = if is_menu { world.sight().screen_bounds()? } else { screen.window.bounds };
-        let seen = control.bounds.filter(|_| control.showing).and_then(|bounds| bounds.intersection(frame));
+        let frame = if is_menu {
+            world.sight().screen_bounds()?
+        } else {
+            screen.window.bounds
+        };
+        let seen = control
+            .bounds
+            .filter(|_| control.showing)
+            .and_then(|bounds| bounds.intersection(frame));
         let seen = seen.ok_or_else(|| Refusal::new("reach.out_of_sight", describe(&control)))?;
         // An open row of a tree reaches down over its children.
-        let height = if control.role == Role::Row { seen.height.min(ONE_LINE) } else { seen.height };
+        let height = if control.role == Role::Row {
+            seen.height.min(ONE_LINE)
+        } else {
+            seen.height
+        };
         let aim = Aim::at(Rect { height, ..seen }.centre(), world)?;
         let is_under_menu = !is_menu && aim.under.iter().any(|it| it.role == Role::MenuItem);
         if aim.screen.window.id != screen.window.id || is_under_menu {
             return Err(Error::Covered.into());
         }
-        Ok(Aim { named: Some(control), ..aim })
+        Ok(Aim {
+            named: Some(control),
+            ..aim
+        })
     }
 }
 
@@ -95,17 +109,36 @@ impl Aim {
         let window = there.as_ref().map(|it| it.id);
         let other = there.filter(|it| it.id != front.window.id && !is_in_menu);
         let Some(other) = other else {
-            return Ok(Self { point, screen: front, window, is_in_front: true, named: None, under: in_front });
+            return Ok(Self {
+                point,
+                screen: front,
+                window,
+                is_in_front: true,
+                named: None,
+                under: in_front,
+            });
         };
         let screen = Arc::new(read(other, world)?);
-        Ok(Self { point, under: under(&screen, point), screen, window, is_in_front: false, named: None })
+        Ok(Self {
+            point,
+            under: under(&screen, point),
+            screen,
+            window,
+            is_in_front: false,
+            named: None,
+        })
     }
 
     /// Where controls overlap, which is on top cannot be known, so the gate judges a press of each.
     pub fn effects(&self) -> Vec<Effect> {
-        let press =
-            |control: Option<&Control>| Effect::Press { screen: self.screen.clone(), control: control.cloned() };
-        let others = self.under.iter().filter(|it| self.named.as_ref().is_none_or(|named| named.id != it.id));
+        let press = |control: Option<&Control>| Effect::Press {
+            screen: self.screen.clone(),
+            control: control.cloned(),
+        };
+        let others = self
+            .under
+            .iter()
+            .filter(|it| self.named.as_ref().is_none_or(|named| named.id != it.id));
         let presses: Vec<_> = self.named.iter().chain(others).map(Some).map(press).collect();
         if presses.is_empty() { vec![press(None)] } else { presses }
     }
@@ -115,13 +148,29 @@ impl Aim {
         if let Some(named) = &self.named {
             return Spot::on(named, self.point);
         }
-        let controls = self.screen.controls.iter().filter(|it| is_at(it, self.point)).cloned().collect();
-        Spot { point: self.point, expected: Expected::Place { window: self.window, controls } }
+        let controls = self
+            .screen
+            .controls
+            .iter()
+            .filter(|it| is_at(it, self.point))
+            .cloned()
+            .collect();
+        Spot {
+            point: self.point,
+            expected: Expected::Place {
+                window: self.window,
+                controls,
+            },
+        }
     }
 
     /// The name of what is there, which may be empty.
     pub fn name(&self) -> Value {
-        let named = self.named.iter().chain(self.under.iter().rev()).find(|it| !it.name.is_empty());
+        let named = self
+            .named
+            .iter()
+            .chain(self.under.iter().rev())
+            .find(|it| !it.name.is_empty());
         named.map_or_else(|| "".into(), |control| describe(control)["name"].take())
     }
 
@@ -129,7 +178,14 @@ impl Aim {
     pub fn recheck(&self, world: &World) -> Result<(), Refusal> {
         let now = Self::at(self.point, world)?;
         let stays = |was: &Control| now.screen.get(was.id).is_some_and(|now| is_unmoved(was, now));
-        let place = |aim: &Self| (aim.screen.window.id, aim.screen.window.bounds, aim.is_in_front, aim.under.len());
+        let place = |aim: &Self| {
+            (
+                aim.screen.window.id,
+                aim.screen.window.bounds,
+                aim.is_in_front,
+                aim.under.len(),
+            )
+        };
         let is_same = place(self) == place(&now) && self.named.iter().chain(&self.under).all(stays);
         if is_same { Ok(()) } else { Err(Error::Changed.into()) }
     }
@@ -137,7 +193,11 @@ impl Aim {
 
 fn read(window: Window, world: &World) -> Result<Screen, Error> {
     match world.sight().read(&window, ReadLimits::glance()) {
-        Err(Error::Opaque { .. }) => Ok(Screen { window, truncated: true, ..Screen::default() }),
+        Err(Error::Opaque { .. }) => Ok(Screen {
+            window,
+            truncated: true,
+            ..Screen::default()
+        }),
         screen => screen,
     }
 }
@@ -153,10 +213,23 @@ pub fn under(screen: &Screen, point: Point) -> Vec<Control> {
         Role::TextField | Role::Terminal | Role::Slider | Role::Cell | Role::Row | Role::ScrollBar => true,
         _ => it.pressable,
     };
-    let mut there: Vec<&Control> = screen.controls.iter().filter(|it| is_at(it, point)).filter(is_telling).collect();
+    let mut there: Vec<&Control> = screen
+        .controls
+        .iter()
+        .filter(|it| is_at(it, point))
+        .filter(is_telling)
+        .collect();
     if there.iter().any(|it| it.role == Role::MenuItem) {
         there.retain(|it| it.role == Role::MenuItem);
     }
-    let holders: HashSet<_> = there.iter().flat_map(|it| screen.ancestors(it)).map(|it| it.id).collect();
-    there.into_iter().filter(|it| it.pressable || !holders.contains(&it.id)).cloned().collect()
+    let holders: HashSet<_> = there
+        .iter()
+        .flat_map(|it| screen.ancestors(it))
+        .map(|it| it.id)
+        .collect();
+    there
+        .into_iter()
+        .filter(|it| it.pressable || !holders.contains(&it.id))
+        .cloned()
+        .collect()
 }

@@ -55,14 +55,21 @@ impl Primitive for Click {
             }
             PointerTarget::Control(screen, control) if args.how == How::Click => {
                 return Ok(Marked::around(
-                    Focus { window: screen.window.clone(), slider: *control },
+                    Focus {
+                        window: screen.window.clone(),
+                        slider: *control,
+                    },
                     by_mark,
                     planning,
                 ));
             }
             target => target.aim(world)?,
         };
-        let click = |button, count| Pointer::Click { at: aim.spot(), button, count };
+        let click = |button, count| Pointer::Click {
+            at: aim.spot(),
+            button,
+            count,
+        };
         let pointer = match args.how {
             How::Click => click(Button::Left, 1),
             How::DoubleClick => click(Button::Left, 2),
@@ -100,12 +107,18 @@ impl Primitive for Drag {
                 let anchor = anchor.ok_or_else(|| Refusal::new("reach.no_drag", json!({})))?;
                 anchor.recheck(planning.world)?;
                 // The gate judges the window as it is now.
-                Aim { named: anchor.named.clone(), ..Aim::at(anchor.point, planning.world)? }
+                Aim {
+                    named: anchor.named.clone(),
+                    ..Aim::at(anchor.point, planning.world)?
+                }
             }
             (name, number) => aim(name, number)?,
         };
         let end = aim(&args.onto, args.to)?;
-        let pointer = Pointer::Drag { from: start.spot(), to: end.spot() };
+        let pointer = Pointer::Drag {
+            from: start.spot(),
+            to: end.spot(),
+        };
         Ok(Pointing::plan(pointer, vec![start, end], args.onto.is_none(), planning))
     }
 }
@@ -123,16 +136,31 @@ impl Pointing {
         if !aims[0].is_in_front {
             let arrange = Arrange::new(screen.window.clone(), Arrangement::Activate, planning.world);
             let board = MarkState::shared(planning.services);
-            return Box::new(Raise { arrange, window: screen.window.id, marks: board.marks(), board });
+            return Box::new(Raise {
+                arrange,
+                window: screen.window.id,
+                marks: board.marks(),
+                board,
+            });
         }
-        Marked::around(Self { pointer, aims, before: Before::note(&screen, planning.world) }, by_mark, planning)
+        Marked::around(
+            Self {
+                pointer,
+                aims,
+                before: Before::note(&screen, planning.world),
+            },
+            by_mark,
+            planning,
+        )
     }
 }
 
 impl Action for Pointing {
     fn effects(&self) -> Vec<Effect> {
         match self.pointer {
-            Pointer::Move { .. } => vec![Effect::Navigate { window: self.before.screen.window.clone() }],
+            Pointer::Move { .. } => vec![Effect::Navigate {
+                window: self.before.screen.window.clone(),
+            }],
             _ => self.aims.iter().flat_map(Aim::effects).collect(),
         }
     }
@@ -164,7 +192,9 @@ struct Focus {
 
 impl Action for Focus {
     fn effects(&self) -> Vec<Effect> {
-        vec![Effect::Navigate { window: self.window.clone() }]
+        vec![Effect::Navigate {
+            window: self.window.clone(),
+        }]
     }
 
     fn facts(&self) -> Value {
@@ -189,7 +219,14 @@ struct Marked<A> {
 
 impl<A: Action + 'static> Marked<A> {
     fn around(action: A, by_mark: bool, planning: &Planning) -> Box<dyn Action> {
-        if by_mark { Box::new(Self { action, board: MarkState::shared(planning.services) }) } else { Box::new(action) }
+        if by_mark {
+            Box::new(Self {
+                action,
+                board: MarkState::shared(planning.services),
+            })
+        } else {
+            Box::new(action)
+        }
     }
 }
 
@@ -247,7 +284,13 @@ impl Action for Raise {
     fn verify(&self, world: &World) -> Finding {
         let finding = self.arrange.verify(world);
         if let (Some(Marks::Grid(grid)), Ok(display)) = (self.marks.as_deref(), world.sight().screen_bounds()) {
-            self.board.put_up(Arc::new(Marks::Grid(Grid { front: Some(self.window), ..grid.clone() })), display);
+            self.board.put_up(
+                Arc::new(Marks::Grid(Grid {
+                    front: Some(self.window),
+                    ..grid.clone()
+                })),
+                display,
+            );
         }
         finding
     }

@@ -44,7 +44,11 @@ impl Marks {
             Self::Grid(grid) => MarkLayout::Grid(grid.area()),
             Self::Numbers(numbers) => {
                 let showing = (1..).zip(&numbers.controls).filter(|(_, control)| control.showing);
-                MarkLayout::Numbers(showing.filter_map(|(number, control)| Some((number, control.bounds?))).collect())
+                MarkLayout::Numbers(
+                    showing
+                        .filter_map(|(number, control)| Some((number, control.bounds?)))
+                        .collect(),
+                )
             }
         }
     }
@@ -68,16 +72,30 @@ impl Numbers {
             .filter_map(|it| Some((it, it.bounds?.intersection(display)?)))
             .filter(|(_, seen)| seen.width.min(seen.height) >= SMALLEST_SIDE)
             .collect();
-        let rows: HashSet<_> = usable.iter().filter(|(it, _)| it.role == Role::Row).map(|(it, _)| it.id).collect();
-        let menus: Vec<Rect> = usable.iter().filter(|(it, _)| it.role == Role::MenuItem).map(|it| it.1).collect();
+        let rows: HashSet<_> = usable
+            .iter()
+            .filter(|(it, _)| it.role == Role::Row)
+            .map(|(it, _)| it.id)
+            .collect();
+        let menus: Vec<Rect> = usable
+            .iter()
+            .filter(|(it, _)| it.role == Role::MenuItem)
+            .map(|it| it.1)
+            .collect();
         let mut places = HashSet::new();
         let numbered = usable.into_iter().filter(|(control, seen)| {
             let is_part_of_row = control.role == Role::Cell && control.parent.is_some_and(|it| rows.contains(&it));
             let is_under_menu = !matches!(control.role, Role::Menu | Role::MenuItem)
-                && menus.iter().any(|item| item.contains(seen.centre()) && item.height * 2 > seen.height);
+                && menus
+                    .iter()
+                    .any(|item| item.contains(seen.centre()) && item.height * 2 > seen.height);
             !is_part_of_row && !is_under_menu && places.insert((seen.x, seen.y, seen.width, seen.height))
         });
-        Self { screen: Arc::clone(screen), controls: in_reading_order(numbered.collect()), is_tie: false }
+        Self {
+            screen: Arc::clone(screen),
+            controls: in_reading_order(numbered.collect()),
+            is_tie: false,
+        }
     }
 
     /// The candidates of a tie, in the order that its question speaks them. `None` unless they are all controls.
@@ -88,11 +106,17 @@ impl Numbers {
             (control.name.trim() == name.trim()).then(|| control.clone())
         };
         let controls = choices.iter().map(control).collect::<Option<_>>()?;
-        Some(Self { screen: Arc::clone(screen), controls, is_tie: true })
+        Some(Self {
+            screen: Arc::clone(screen),
+            controls,
+            is_tie: true,
+        })
     }
 
     pub fn get(&self, number: i64) -> Result<&Control, Refusal> {
-        let control = usize::try_from(number).ok().and_then(|it| self.controls.get(it.checked_sub(1)?));
+        let control = usize::try_from(number)
+            .ok()
+            .and_then(|it| self.controls.get(it.checked_sub(1)?));
         control.ok_or_else(|| Refusal::new("reach.no_such_number", json!({ "last": self.controls.len() })))
     }
 
@@ -100,7 +124,9 @@ impl Numbers {
     pub fn find(&self, number: i64, now: &Screen) -> Result<Control, Refusal> {
         let marked = self.get(number)?;
         let is_same_page = (now.window.id, &now.address) == (self.screen.window.id, &self.screen.address);
-        let found = now.get(marked.id).filter(|it| is_same_page && is_unmoved(marked, it) && !it.disabled);
+        let found = now
+            .get(marked.id)
+            .filter(|it| is_same_page && is_unmoved(marked, it) && !it.disabled);
         found.cloned().ok_or_else(stale)
     }
 }
@@ -131,7 +157,13 @@ pub fn stale() -> Refusal {
 
 /// How a control is spoken of.
 pub fn describe(control: &Control) -> Value {
-    let name: String = control.name.trim().trim_end_matches(['.', '…', ':']).chars().take(SPOKEN_LENGTH).collect();
+    let name: String = control
+        .name
+        .trim()
+        .trim_end_matches(['.', '…', ':'])
+        .chars()
+        .take(SPOKEN_LENGTH)
+        .collect();
     json!({ "name": name, "role": json!(control.role).as_str().map(|role| role.replace('_', " ")) })
 }
 
@@ -145,7 +177,10 @@ impl Grid {
         let cell = |digit: char| digit.to_digit(10).filter(|it| *it > 0).map(|it| it as usize);
         let cells: Option<Vec<usize>> = number.to_string().chars().map(cell).collect();
         let cells = cells.ok_or_else(|| Refusal::new("reach.no_such_number", json!({ "last": 9 })))?;
-        Ok(Self { path: [&self.path[..], &cells].concat(), ..*self })
+        Ok(Self {
+            path: [&self.path[..], &cells].concat(),
+            ..*self
+        })
     }
 }
 

@@ -73,11 +73,24 @@ impl Primitive for Scroll {
         }
         let screen = planning.world.screen_or_bare_window()?;
         let at = resting_place(&screen, planning.world.sight().screen_bounds()?).ok_or(Error::Covered)?;
-        if planning.world.sight().window_at(at)?.is_some_and(|window| window.id != screen.window.id) {
+        if planning
+            .world
+            .sight()
+            .window_at(at)?
+            .is_some_and(|window| window.id != screen.window.id)
+        {
             return Err(Error::Covered.into());
         }
         let (direction, until, board) = (args.direction, args.until, MarkState::shared(planning.services));
-        Ok(Box::new(Scrolling { screen, at, direction, notches, until, board, is_at_end: false.into() }))
+        Ok(Box::new(Scrolling {
+            screen,
+            at,
+            direction,
+            notches,
+            until,
+            board,
+            is_at_end: false.into(),
+        }))
     }
 }
 
@@ -86,41 +99,81 @@ impl Primitive for Scroll {
 pub(super) fn resting_place(screen: &Screen, display: Rect) -> Option<Point> {
     let window = screen.window.bounds.intersection(display)?;
     let pane = |it: &Control| {
-        let scrolls = matches!(it.role, Role::Document | Role::List | Role::Table | Role::Terminal | Role::Dialog);
-        it.bounds.filter(|_| it.showing && (scrolls || it.multiline))?.intersection(window)
+        let scrolls = matches!(
+            it.role,
+            Role::Document | Role::List | Role::Table | Role::Terminal | Role::Dialog
+        );
+        it.bounds
+            .filter(|_| it.showing && (scrolls || it.multiline))?
+            .intersection(window)
     };
     let size = |area: &Rect| i64::from(area.width) * i64::from(area.height);
-    let largest = screen.controls.iter().filter_map(pane).max_by_key(size).unwrap_or(window);
+    let largest = screen
+        .controls
+        .iter()
+        .filter_map(pane)
+        .max_by_key(size)
+        .unwrap_or(window);
     // A comment box or a bar of links has the focus more often than it is meant.
-    let around_focus = screen.focused().into_iter().flat_map(|it| [it].into_iter().chain(screen.ancestors(it)));
-    let area = around_focus.filter_map(pane).find(|it| it.height * 2 > largest.height).unwrap_or(largest);
-    let turned = screen.controls.iter().filter(|it| matches!(it.role, Role::Slider | Role::ComboBox));
+    let around_focus = screen
+        .focused()
+        .into_iter()
+        .flat_map(|it| [it].into_iter().chain(screen.ancestors(it)));
+    let area = around_focus
+        .filter_map(pane)
+        .find(|it| it.height * 2 > largest.height)
+        .unwrap_or(largest);
+    let turned = screen
+        .controls
+        .iter()
+        .filter(|it| matches!(it.role, Role::Slider | Role::ComboBox));
     let turned: Vec<Rect> = turned.filter_map(|it| it.bounds).collect();
     let columns = COLUMNS.map(|sixteenths| area.x + area.width * sixteenths / 16);
-    let x =
-        columns.into_iter().min_by_key(|x| turned.iter().filter(|it| (it.x..it.x + it.width).contains(x)).count())?;
+    let x = columns
+        .into_iter()
+        .min_by_key(|x| turned.iter().filter(|it| (it.x..it.x + it.width).contains(x)).count())?;
     Some(Point { x, ..area.centre() })
 }
 
 /// What scrolling changes.
 fn position(screen: &Screen) -> Vec<(ControlId, Option<Rect>, Option<f64>)> {
     let showing = screen.controls.iter().filter(|it| it.showing);
-    showing.map(|it| (it.id, it.bounds, it.range.filter(|_| it.role == Role::ScrollBar).map(|it| it.current))).collect()
+    showing
+        .map(|it| {
+            (
+                it.id,
+                it.bounds,
+                it.range.filter(|_| it.role == Role::ScrollBar).map(|it| it.current),
+            )
+        })
+        .collect()
 }
 
 /// Whether standing still means the end. Across a picture or an empty stretch, nothing is seen to move either.
 fn shows_movement(screen: &Screen) -> bool {
     let window = screen.window.bounds;
-    let middle = Rect { y: window.y + window.height / 4, height: window.height * 5 / 8, ..window };
+    let middle = Rect {
+        y: window.y + window.height / 4,
+        height: window.height * 5 / 8,
+        ..window
+    };
     let is_witness = |bounds: Rect| bounds.height < window.height / 2 && middle.contains(bounds.centre());
-    let tells =
-        |it: &Control| if it.role == Role::ScrollBar { it.range.is_some() } else { it.bounds.is_some_and(is_witness) };
+    let tells = |it: &Control| {
+        if it.role == Role::ScrollBar {
+            it.range.is_some()
+        } else {
+            it.bounds.is_some_and(is_witness)
+        }
+    };
     screen.controls.iter().filter(|it| it.showing).any(tells)
 }
 
 /// Whether the window now shows another part than `earlier` does.
 fn has_moved(earlier: &Screen, world: &World) -> Option<Arc<Screen>> {
-    world.fresh_screen().ok().filter(|now| position(now) != position(earlier))
+    world
+        .fresh_screen()
+        .ok()
+        .filter(|now| position(now) != position(earlier))
 }
 
 struct Scrolling {
@@ -143,7 +196,14 @@ impl Scrolling {
         };
         hands.proceed()?;
         still_in_front(&self.screen.window, hands.world)?;
-        Ok(hands.desktop.point(Pointer::Scroll { at: self.at, down, right }, hands)?)
+        Ok(hands.desktop.point(
+            Pointer::Scroll {
+                at: self.at,
+                down,
+                right,
+            },
+            hands,
+        )?)
     }
 
     /// The nearest bar beside or below the pointer, with its value at the end that is wanted.
@@ -156,7 +216,11 @@ impl Scrolling {
                 bar.contains(Point { y: bar.y, ..self.at }).then(|| bar.y - self.at.y)
             }
         };
-        let bars = self.screen.controls.iter().filter(|it| it.role == Role::ScrollBar && it.showing && !it.disabled);
+        let bars = self
+            .screen
+            .controls
+            .iter()
+            .filter(|it| it.role == Role::ScrollBar && it.showing && !it.disabled);
         let placed = bars.filter_map(|bar| Some((distance(bar.bounds?).filter(|it| *it >= 0)?, bar)));
         let (_, bar) = placed.min_by_key(|(distance, _)| *distance)?;
         let is_back = matches!(self.direction, ScrollDirection::Up | ScrollDirection::Left);
@@ -229,7 +293,9 @@ impl Scrolling {
 
 impl Action for Scrolling {
     fn effects(&self) -> Vec<Effect> {
-        vec![Effect::Navigate { window: self.screen.window.clone() }]
+        vec![Effect::Navigate {
+            window: self.screen.window.clone(),
+        }]
     }
 
     fn facts(&self) -> Value {

@@ -33,20 +33,31 @@ struct Show {
 
 impl Show {
     fn new(marks: Option<Arc<Marks>>, facts: Value, planning: &Planning) -> Self {
-        Self { board: MarkState::shared(planning.services), marks, anchor: None, facts, is_seen: false.into() }
+        Self {
+            board: MarkState::shared(planning.services),
+            marks,
+            anchor: None,
+            facts,
+            is_seen: false.into(),
+        }
     }
 
     fn numbers(numbers: Numbers, first: usize, count: usize, planning: &Planning) -> PlannedMarks {
         let listed = (1..).zip(&numbers.controls).skip(first - 1).take(count);
-        let listed: Vec<_> =
-            listed.map(|(number, it): (usize, _)| json!({ "number": number, "is": describe(it) })).collect();
+        let listed: Vec<_> = listed
+            .map(|(number, it): (usize, _)| json!({ "number": number, "is": describe(it) }))
+            .collect();
         let facts = json!({
             "count": numbers.controls.len(),
             "next": Some(first + listed.len()).filter(|next| count > 1 && *next <= numbers.controls.len()),
             "listed": listed,
             "is_partial": numbers.screen.truncated,
         });
-        Ok(Box::new(Self::new(Some(Arc::new(Marks::Numbers(numbers))), facts, planning)))
+        Ok(Box::new(Self::new(
+            Some(Arc::new(Marks::Numbers(numbers))),
+            facts,
+            planning,
+        )))
     }
 
     fn grid(grid: Grid, planning: &Planning) -> PlannedMarks {
@@ -74,7 +85,10 @@ impl Action for Show {
         if self.anchor.is_some() {
             self.board.set_anchor(self.anchor.clone());
         }
-        self.is_seen.store(self.board.put_up(marks, hands.desktop.screen_bounds()?), Ordering::SeqCst);
+        self.is_seen.store(
+            self.board.put_up(marks, hands.desktop.screen_bounds()?),
+            Ordering::SeqCst,
+        );
         Ok(())
     }
 
@@ -88,10 +102,19 @@ pub struct NoMarkArgs {}
 
 fn number_front_window(planning: &Planning) -> Result<Numbers, Refusal> {
     let nothing = || Refusal::new("reach.nothing_to_number", json!({}));
-    let screen =
-        planning.world.screen().map_err(|it| if matches!(it, Error::Opaque { .. }) { nothing() } else { it.into() })?;
+    let screen = planning.world.screen().map_err(|it| {
+        if matches!(it, Error::Opaque { .. }) {
+            nothing()
+        } else {
+            it.into()
+        }
+    })?;
     let numbers = Numbers::of(&screen, planning.world.sight().screen_bounds()?);
-    if numbers.controls.is_empty() { Err(nothing()) } else { Ok(numbers) }
+    if numbers.controls.is_empty() {
+        Err(nothing())
+    } else {
+        Ok(numbers)
+    }
 }
 
 pub struct ShowNumbers;
@@ -124,7 +147,12 @@ impl Primitive for ReadNumbers {
     fn plan(&self, args: ReadMarksArgs, planning: &Planning) -> PlannedMarks {
         let (numbers, first) = (number_front_window(planning)?, args.from.unwrap_or(1));
         numbers.get(first)?;
-        Show::numbers(numbers, first as usize, if args.alone { 1 } else { SPOKEN_NUMBERS }, planning)
+        Show::numbers(
+            numbers,
+            first as usize,
+            if args.alone { 1 } else { SPOKEN_NUMBERS },
+            planning,
+        )
     }
 }
 
@@ -148,12 +176,25 @@ impl Primitive for ShowGrid {
     type Args = GridArgs;
 
     fn plan(&self, args: GridArgs, planning: &Planning) -> PlannedMarks {
-        let (display, front) = (planning.world.sight().screen_bounds()?, planning.world.sight().front_window()?);
+        let (display, front) = (
+            planning.world.sight().screen_bounds()?,
+            planning.world.sight().front_window()?,
+        );
         let whole = match args.over {
             Extent::Screen => display,
-            Extent::Window => front.as_ref().and_then(|it| it.bounds.intersection(display)).ok_or(Error::NoWindow)?,
+            Extent::Window => front
+                .as_ref()
+                .and_then(|it| it.bounds.intersection(display))
+                .ok_or(Error::NoWindow)?,
         };
-        Show::grid(Grid { front: front.map(|it| it.id), whole, path: Vec::new() }, planning)
+        Show::grid(
+            Grid {
+                front: front.map(|it| it.id),
+                whole,
+                path: Vec::new(),
+            },
+            planning,
+        )
     }
 }
 
@@ -200,7 +241,13 @@ impl Primitive for ChooseMark {
     fn plan(&self, MarkArgs { number }: MarkArgs, planning: &Planning) -> PlannedMarks {
         match &*current_marks(planning)? {
             Marks::Grid(grid) => Show::grid(grid.narrowed(number)?, planning),
-            Marks::Numbers(_) => Click.plan(ClickArgs { number: Some(number), ..ClickArgs::default() }, planning),
+            Marks::Numbers(_) => Click.plan(
+                ClickArgs {
+                    number: Some(number),
+                    ..ClickArgs::default()
+                },
+                planning,
+            ),
         }
     }
 }
@@ -221,10 +268,16 @@ impl Primitive for StartDrag {
         let anchor = PointerTarget::find(None, args.number, planning)?.aim(planning.world)?;
         let marks = current_marks(planning)?;
         let marks = match &*marks {
-            Marks::Grid(grid) => Arc::new(Marks::Grid(Grid { path: Vec::new(), ..*grid })),
+            Marks::Grid(grid) => Arc::new(Marks::Grid(Grid {
+                path: Vec::new(),
+                ..*grid
+            })),
             Marks::Numbers(_) => marks,
         };
         let facts = json!({ "control": anchor.name() });
-        Ok(Box::new(Show { anchor: Some(anchor), ..Show::new(Some(marks), facts, planning) }))
+        Ok(Box::new(Show {
+            anchor: Some(anchor),
+            ..Show::new(Some(marks), facts, planning)
+        }))
     }
 }

@@ -41,7 +41,10 @@ pub struct MarksSettings {
 
 impl Default for MarksSettings {
     fn default() -> Self {
-        Self { listen_for: 30, stay_for: 120 }
+        Self {
+            listen_for: 30,
+            stay_for: 120,
+        }
     }
 }
 
@@ -79,7 +82,9 @@ impl fmt::Debug for MarkGrammar {
 
 impl ContextGrammar for MarkGrammar {
     fn accepts(&self, request: &Request) -> bool {
-        self.0.is_only(request, |step| step.tool.only_while.is_some() || step.tool.kind == PrimitiveKind::ManagesMarks)
+        self.0.is_only(request, |step| {
+            step.tool.only_while.is_some() || step.tool.kind == PrimitiveKind::ManagesMarks
+        })
     }
 }
 
@@ -110,8 +115,13 @@ fn number_tie(choices: &[Choice], board: &MarkState, world: &World) -> Option<bo
 
 /// A quick look, for taking marks down. A click looks at its own control in any case.
 fn have_moved(marks: &Marks, world: &World) -> bool {
-    let is_elsewhere = world.sight().front_window().is_ok_and(|front| !marks.belong_to(front.as_ref()));
-    let Marks::Numbers(Numbers { controls, .. }) = marks else { return is_elsewhere };
+    let is_elsewhere = world
+        .sight()
+        .front_window()
+        .is_ok_and(|front| !marks.belong_to(front.as_ref()));
+    let Marks::Numbers(Numbers { controls, .. }) = marks else {
+        return is_elsewhere;
+    };
     let witnesses = controls.iter().rev().step_by(controls.len().div_ceil(WITNESSES).max(1));
     let moved = witnesses.filter(|was| !world.sight().control(was.id).is_ok_and(|now| is_unmoved(was, &now)));
     // One control may be a clock or an animation.
@@ -121,7 +131,10 @@ fn have_moved(marks: &Marks, world: &World) -> bool {
 impl MarksStage {
     fn stop_listening(&mut self, cx: &mut Context<Self>) {
         if let Some(turn) = self.listening.take() {
-            cx.signal(Signal::Settled { turn, what: Expectation::Mark });
+            cx.signal(Signal::Settled {
+                turn,
+                what: Expectation::Mark,
+            });
         }
     }
 
@@ -145,7 +158,9 @@ impl Stage for MarksStage {
     const HEARS: &[SignalKind] = &[SignalKind::Addressed, SignalKind::Expecting, SignalKind::Settled];
 
     fn frame(&mut self, frame: &Frame, cx: &mut Context<Self>) -> Result<()> {
-        let Some((turn, outcome)) = Some(frame.turn).zip(OUTCOME.read(frame)) else { return Ok(()) };
+        let Some((turn, outcome)) = Some(frame.turn).zip(OUTCOME.read(frame)) else {
+            return Ok(());
+        };
         self.used = cx.now();
         if let Some(choices) = outcome.detail.ambiguity().map(|ambiguity| ambiguity.choices.clone()) {
             self.clear(cx);
@@ -177,8 +192,16 @@ impl Stage for MarksStage {
                     self.board.take_down(MarkPhase::Down);
                 }
             }
-            Signal::Settled { turn, what: Expectation::Answer } if self.tie == Some(*turn) => self.clear(cx),
-            Signal::Stop(_) | Signal::NewScene | Signal::Expecting { what: Expectation::Dictation, .. } => {
+            Signal::Settled {
+                turn,
+                what: Expectation::Answer,
+            } if self.tie == Some(*turn) => self.clear(cx),
+            Signal::Stop(_)
+            | Signal::NewScene
+            | Signal::Expecting {
+                what: Expectation::Dictation,
+                ..
+            } => {
                 self.clear(cx);
             }
             _ => {}
@@ -205,7 +228,11 @@ impl Stage for MarksStage {
         } else if unused_for >= self.listen_for {
             self.stop_listening(cx);
         }
-        if let Some(marks) = self.board.marks().filter(|_| self.board.phase() == MarkPhase::Up && !self.is_looking) {
+        if let Some(marks) = self
+            .board
+            .marks()
+            .filter(|_| self.board.phase() == MarkPhase::Up && !self.is_looking)
+        {
             self.is_looking = true;
             let world = Arc::clone(&self.world);
             cx.spawn_blocking(move || Looked::AtMarks(have_moved(&marks, &world).then_some(marks)));

@@ -69,8 +69,12 @@ pub struct MarkState {
 impl MarkState {
     /// The run's one board.
     pub fn shared(services: &Services) -> Arc<Self> {
-        let make =
-            || Ok::<_, Infallible>(Arc::new(Self { conditions: Conditions::shared(services), ..Self::default() }));
+        let make = || {
+            Ok::<_, Infallible>(Arc::new(Self {
+                conditions: Conditions::shared(services),
+                ..Self::default()
+            }))
+        };
         let Ok(board) = services.shared(make);
         board
     }
@@ -111,7 +115,11 @@ impl MarkState {
     /// Tells whether they can be seen. It waits for the overlay, so call it from a worker.
     pub(super) fn put_up(&self, marks: Arc<Marks>, screen: Rect) -> bool {
         let mut state = self.state();
-        let picture = Picture { screen, drawing: marks.drawing(), anchor: state.anchor.as_ref().map(|it| it.point) };
+        let picture = Picture {
+            screen,
+            drawing: marks.drawing(),
+            anchor: state.anchor.as_ref().map(|it| it.point),
+        };
         (state.marks, state.phase) = (Some(marks), MarkPhase::Up);
         self.publish(&state);
         let overlay = state.overlay.clone();

@@ -53,8 +53,11 @@ impl WindowChange {
             height: display.height * rows / 2,
         };
         let (across, down) = (display.width / STEPS_ACROSS, display.height / STEPS_ACROSS);
-        let moved =
-            |right: i32, lower: i32| Rect { x: window.x + right * across, y: window.y + lower * down, ..window };
+        let moved = |right: i32, lower: i32| Rect {
+            x: window.x + right * across,
+            y: window.y + lower * down,
+            ..window
+        };
         let grown = |wider: i32, taller: i32| Rect {
             width: (window.width + wider * across).max(SMALLEST_SIDE.min(window.width)),
             height: (window.height + taller * down).max(SMALLEST_SIDE.min(window.height)),
@@ -66,7 +69,11 @@ impl WindowChange {
             Self::Minimize => return Arrangement::Minimize,
             Self::Maximize => return Arrangement::Maximize,
             Self::Restore => return Arrangement::Restore,
-            Self::Centre => Rect { x: middle.x - window.width / 2, y: middle.y - window.height / 2, ..window },
+            Self::Centre => Rect {
+                x: middle.x - window.width / 2,
+                y: middle.y - window.height / 2,
+                ..window
+            },
             Self::LeftHalf => halves(0, 0, 1, 2),
             Self::RightHalf => halves(1, 0, 1, 2),
             Self::TopHalf => halves(0, 0, 2, 1),
@@ -140,15 +147,24 @@ impl Primitive for SwitchWindow {
     type Args = SwitchArgs;
 
     fn plan(&self, args: SwitchArgs, planning: &Planning) -> Result<Box<dyn Action>, Refusal> {
-        let (windows, front) = (planning.world.sight().windows()?, planning.world.sight().front_window()?);
-        let mut others = windows.iter().filter(|it| front.as_ref().is_none_or(|front| front.id != it.id));
+        let (windows, front) = (
+            planning.world.sight().windows()?,
+            planning.world.sight().front_window()?,
+        );
+        let mut others = windows
+            .iter()
+            .filter(|it| front.as_ref().is_none_or(|front| front.id != it.id));
         let window = match &args.title {
             Some(title) => Some(titled(title, &windows)?),
             None if args.back => others.next(),
             None => others.next_back(),
         };
         let window = window.ok_or_else(|| Refusal::new("reach.no_other_window", json!({})))?;
-        Ok(Box::new(Arrange::new(window.clone(), Arrangement::Activate, planning.world)))
+        Ok(Box::new(Arrange::new(
+            window.clone(),
+            Arrangement::Activate,
+            planning.world,
+        )))
     }
 }
 
@@ -158,11 +174,18 @@ fn titled<'a>(given: &str, windows: &'a [Window]) -> Result<&'a Window, Refusal>
         return Ok(chosen);
     }
     // A recogniser does not know where a title has spaces or dots.
-    let squeezed = |text: &str| words::plain(text).concat().replace(|it: char| !it.is_alphanumeric(), "");
+    let squeezed = |text: &str| {
+        words::plain(text)
+            .concat()
+            .replace(|it: char| !it.is_alphanumeric(), "")
+    };
     let wanted = squeezed(given);
     let fits =
         |it: &&Window| !wanted.is_empty() && squeezed(&format!("{} {}", it.title, it.app.name)).contains(&wanted);
-    let choice = |window: &&Window| Choice { label: window.title.clone(), value: with_id(window) };
+    let choice = |window: &&Window| Choice {
+        label: window.title.clone(),
+        value: with_id(window),
+    };
     match windows.iter().filter(fits).take(CHOICES_LIMIT).collect::<Vec<_>>()[..] {
         [] => Err(Refusal::new("reach.no_such_window", json!({ "title": given }))),
         [only] => Ok(only),

@@ -23,7 +23,14 @@ impl FileListing {
         let operands = policy.judge(line).deletes;
         // Bash itself expands the patterns, in the sandbox.
         let line = format!("printf '%s\\0' {}", operands.first().map(|_| operands.join(" "))?);
-        let ran = Job { policy, line: &line, folder, trust: Trust::Confined }.run(|| false).ok()?;
+        let ran = Job {
+            policy,
+            line: &line,
+            folder,
+            trust: Trust::Confined,
+        }
+        .run(|| false)
+        .ok()?;
         // A name that is not UTF-8 could not be looked up, and so would not be counted.
         if ran.end != End::Exited(0) || ran.output.contains(char::REPLACEMENT_CHARACTER) {
             return None;
@@ -31,9 +38,18 @@ impl FileListing {
         let entry = |name: &str| {
             let path = folder.join(name);
             let about = path.symlink_metadata().ok()?;
-            Some(FolderEntry { path, is_folder: about.is_dir(), inode: about.ino() })
+            Some(FolderEntry {
+                path,
+                is_folder: about.is_dir(),
+                inode: about.ino(),
+            })
         };
-        let entries: BTreeSet<_> = ran.output.split('\0').filter(|name| !name.is_empty()).filter_map(entry).collect();
+        let entries: BTreeSet<_> = ran
+            .output
+            .split('\0')
+            .filter(|name| !name.is_empty())
+            .filter_map(entry)
+            .collect();
         (!entries.is_empty()).then_some(Self(entries))
     }
 
@@ -42,7 +58,12 @@ impl FileListing {
     }
 
     pub fn facts(&self) -> Value {
-        let name = |path: &Path| path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned();
+        let name = |path: &Path| {
+            path.file_name()
+                .unwrap_or(path.as_os_str())
+                .to_string_lossy()
+                .into_owned()
+        };
         let parents: BTreeSet<_> = self.0.iter().filter_map(|entry| entry.path.parent()).collect();
         let folders = self.0.iter().filter(|entry| entry.is_folder).count();
         json!({

@@ -54,11 +54,20 @@ impl Primitive for RunShell {
             let line = args["command"].as_str().unwrap_or_default().replace(' ', "");
             let is_whole = |name: &String| line == format!("{{{{{name}}}}}");
             (line.contains("{{") || line.contains("{%"))
-                && !tool.parameters.iter().any(|(name, it)| it.kind == ParameterKind::Command && is_whole(name))
+                && !tool
+                    .parameters
+                    .iter()
+                    .any(|(name, it)| it.kind == ParameterKind::Command && is_whole(name))
         };
-        let bindings = tool.undo.iter().chain([&tool.does]).filter_map(|binding| binding.get(Self::NAME));
+        let bindings = tool
+            .undo
+            .iter()
+            .chain([&tool.does])
+            .filter_map(|binding| binding.get(Self::NAME));
         if bindings.map(for_platform).any(splices) {
-            let problem = tool.place.problem(format!("`{}` puts a parameter into a shell line", tool.name));
+            let problem = tool
+                .place
+                .problem(format!("`{}` puts a parameter into a shell line", tool.name));
             return Err(problem.help("write `run_program: { program: du, arguments: [-sh, --, \"{{ folder }}\"] }`"));
         }
         Ok(())
@@ -84,10 +93,17 @@ impl Primitive for RunProgram {
     type Args = ProgramArgs;
 
     fn plan(&self, args: ProgramArgs, planning: &Planning) -> Result<Box<dyn Action>, Refusal> {
-        let word =
-            |text: &String| text.strip_prefix("~/").map_or_else(|| quote(text), |rest| format!("~/{}", quote(rest)));
+        let word = |text: &String| {
+            text.strip_prefix("~/")
+                .map_or_else(|| quote(text), |rest| format!("~/{}", quote(rest)))
+        };
         RunCommand::plan(
-            [&args.program].into_iter().chain(&args.arguments).map(word).collect::<Vec<_>>().join(" "),
+            [&args.program]
+                .into_iter()
+                .chain(&args.arguments)
+                .map(word)
+                .collect::<Vec<_>>()
+                .join(" "),
             planning,
         )
     }
@@ -115,17 +131,30 @@ impl RunCommand {
         }
         let policy = Policy::shared(planning.services).map_err(cannot_run)?;
         // A service starts in the root folder, which is nobody's working folder.
-        let folder = std::env::current_dir().ok().filter(|it| it.parent().is_some()).or_else(std::env::home_dir);
+        let folder = std::env::current_dir()
+            .ok()
+            .filter(|it| it.parent().is_some())
+            .or_else(std::env::home_dir);
         let folder = folder.unwrap_or_else(std::env::temp_dir);
         let files = FileListing::deleted_by(&line, &policy, &folder);
         let prompts = Arc::clone(&planning.services.prompts);
-        Ok(Box::new(Self { policy, prompts, line, folder, files, was_approved: OnceLock::new(), ran: OnceLock::new() }))
+        Ok(Box::new(Self {
+            policy,
+            prompts,
+            line,
+            folder,
+            files,
+            was_approved: OnceLock::new(),
+            ran: OnceLock::new(),
+        }))
     }
 }
 
 impl Action for RunCommand {
     fn effects(&self) -> Vec<Effect> {
-        vec![Effect::Shell { command: self.line.clone() }]
+        vec![Effect::Shell {
+            command: self.line.clone(),
+        }]
     }
 
     fn facts(&self) -> Value {
@@ -134,13 +163,26 @@ impl Action for RunCommand {
 
     fn recheck(&self, _: &World) -> Result<(), Refusal> {
         let is_same = FileListing::deleted_by(&self.line, &self.policy, &self.folder) == self.files;
-        if is_same { Ok(()) } else { Err(Refusal::new("shell.files_changed", json!({}))) }
+        if is_same {
+            Ok(())
+        } else {
+            Err(Refusal::new("shell.files_changed", json!({})))
+        }
     }
 
     fn perform(&self, hands: &InputHandle) -> Result<(), Refusal> {
         hands.proceed()?;
-        let trust = if *self.was_approved.get_or_init(|| hands.approved) { Trust::Approved } else { Trust::Confined };
-        let job = Job { policy: &self.policy, line: &self.line, folder: &self.folder, trust };
+        let trust = if *self.was_approved.get_or_init(|| hands.approved) {
+            Trust::Approved
+        } else {
+            Trust::Confined
+        };
+        let job = Job {
+            policy: &self.policy,
+            line: &self.line,
+            folder: &self.folder,
+            trust,
+        };
         let ran = job.run(|| hands.is_halted()).map_err(cannot_run)?;
         match self.ran.get_or_init(|| ran).end {
             End::Halted => Err(Error::Halted.into()),
@@ -149,12 +191,18 @@ impl Action for RunCommand {
     }
 
     fn verify(&self, _: &World) -> Finding {
-        let Some(ran) = self.ran.get() else { return Finding::new(Verdict::Failed, json!({})) };
+        let Some(ran) = self.ran.get() else {
+            return Finding::new(Verdict::Failed, json!({}));
+        };
         let output = mask(&printable(&ran.output));
         // A search that met a file which the sandbox keeps from it has still found what it found.
         let is_barred = |line: &&str| !self.is_a_deed() && BARRED.iter().any(|words| line.contains(words));
         let (barred, lines): (Vec<_>, Vec<_>) = output.lines().filter(|it| !it.trim().is_empty()).partition(is_barred);
-        let (barred, lines) = if lines.is_empty() { (0, barred) } else { (barred.len(), lines) };
+        let (barred, lines) = if lines.is_empty() {
+            (0, barred)
+        } else {
+            (barred.len(), lines)
+        };
         let lines: Vec<String> = lines.into_iter().map(spoken).collect();
         let (verdict, code, seconds) = match ran.end {
             End::Exited(0) if self.files.as_ref().is_some_and(FileListing::any_is_left) => {
@@ -166,7 +214,11 @@ impl Action for RunCommand {
             End::Halted => (Verdict::Unknown, None, None),
         };
         // A failure's cause comes last, and an answer's gist first.
-        let skipped = if verdict == Verdict::Done || barred > 0 { 0 } else { lines.len().saturating_sub(2) };
+        let skipped = if verdict == Verdict::Done || barred > 0 {
+            0
+        } else {
+            lines.len().saturating_sub(2)
+        };
         let values = json!({
             "code": code,
             "barred": barred,
@@ -176,10 +228,20 @@ impl Action for RunCommand {
             "cut": ran.is_cut,
             "files": self.files.as_ref().map(FileListing::facts),
         });
-        let summary = self.prompts.render(if verdict == Verdict::Done { "shell.done" } else { "shell.failed" }, values);
+        let summary = self.prompts.render(
+            if verdict == Verdict::Done {
+                "shell.done"
+            } else {
+                "shell.failed"
+            },
+            values,
+        );
         let summary = summary.split_whitespace().collect::<Vec<_>>().join(" ");
         let output: String = output.chars().take(RETURNED_CHARACTERS).collect();
-        Finding::new(verdict, json!({ "summary": summary, "output": output.trim_end(), "code": code }))
+        Finding::new(
+            verdict,
+            json!({ "summary": summary, "output": output.trim_end(), "code": code }),
+        )
     }
 
     /// One that ran in the sandbox changed nothing.
@@ -193,5 +255,10 @@ fn printable(output: &str) -> String {
 }
 
 fn spoken(line: &str) -> String {
-    line.split_whitespace().collect::<Vec<_>>().join(" ").chars().take(SPOKEN_CHARACTERS).collect()
+    line.split_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ")
+        .chars()
+        .take(SPOKEN_CHARACTERS)
+        .collect()
 }

@@ -17,8 +17,15 @@ use crate::world::{World, watch};
 const FOCUSES_WITHIN: Duration = Duration::from_secs(2);
 /// How long a field's text may stay the same before the keys count as having all arrived.
 pub const QUIET_FOR: Duration = Duration::from_millis(1000);
-const BACKSPACE: Chord =
-    Chord { modifiers: Modifiers { control: false, alt: false, shift: false, command: false }, key: Key::Backspace };
+const BACKSPACE: Chord = Chord {
+    modifiers: Modifiers {
+        control: false,
+        alt: false,
+        shift: false,
+        command: false,
+    },
+    key: Key::Backspace,
+};
 
 /// Refuses text that would act as keys which the gate has not seen.
 pub fn check_typable(text: &str, field: &Control) -> Result<(), Refusal> {
@@ -34,7 +41,10 @@ pub fn check_typable(text: &str, field: &Control) -> Result<(), Refusal> {
 }
 
 pub fn fields(screen: &Screen) -> impl Iterator<Item = &Control> {
-    screen.controls.iter().filter(|control| control.showing && !control.disabled && takes_text(control))
+    screen
+        .controls
+        .iter()
+        .filter(|control| control.showing && !control.disabled && takes_text(control))
 }
 
 /// Such as the month of a date, which takes figures though it has no text.
@@ -47,21 +57,44 @@ pub fn in_figures(text: String, field: &Control) -> Result<String, String> {
     if field.role != Role::Slider || !text.contains(char::is_alphabetic) {
         return Ok(text);
     }
-    numbers::parse(&words::plain(&text)).map(|number| number.to_string()).ok_or(text)
+    numbers::parse(&words::plain(&text))
+        .map(|number| number.to_string())
+        .ok_or(text)
 }
 
 /// The field with the focus, or else the window's only one.
 pub fn field_for_typing(screen: &Screen) -> Result<Control, Refusal> {
-    let only = || fields(screen).next().filter(|_| fields(screen).count() == 1 && !is_on_number(screen));
-    let field = screen.focused().filter(|control| takes_text(control)).or_else(only).cloned();
+    let only = || {
+        fields(screen)
+            .next()
+            .filter(|_| fields(screen).count() == 1 && !is_on_number(screen))
+    };
+    let field = screen
+        .focused()
+        .filter(|control| takes_text(control))
+        .or_else(only)
+        .cloned();
     field.ok_or_else(|| {
-        let names: Vec<_> = fields(screen).map(|field| &field.name).filter(|name| !name.is_empty()).take(3).collect();
-        Refusal::new("actions.no_field", json!({ "app": screen.window.app.name, "fields": names }))
+        let names: Vec<_> = fields(screen)
+            .map(|field| &field.name)
+            .filter(|name| !name.is_empty())
+            .take(3)
+            .collect();
+        Refusal::new(
+            "actions.no_field",
+            json!({ "app": screen.window.app.name, "fields": names }),
+        )
     })
 }
 
 pub fn give_focus(field: &Control, hands: &InputHandle) -> Result<(), Refusal> {
-    let is_focused = || hands.desktop.control(field.id).is_ok_and(|now| now.focused).then_some(());
+    let is_focused = || {
+        hands
+            .desktop
+            .control(field.id)
+            .is_ok_and(|now| now.focused)
+            .then_some(())
+    };
     if is_focused().is_none() {
         hands.desktop.focus(field, hands)?;
         watch(FOCUSES_WITHIN, is_focused).ok_or_else(|| Refusal::new("actions.no_focus", json!({})))?;
@@ -87,21 +120,53 @@ impl Edit {
     pub fn at_caret(screen: Arc<Screen>, field: Control, text: String, world: &World) -> Self {
         let before = world.sight().text(field.id).ok().filter(|_| !field.secure);
         // Taking the focus selects a field's whole text in many toolkits, and typing would then wipe it.
-        let range = before.as_ref().filter(|_| !field.focused && field.role != Role::Terminal).map(|before| {
-            let end = before.content.chars().count();
-            if field.multiline { before.selection.end..before.selection.end } else { end..end }
-        });
-        Self { screen, field, before, range, text, wipes: false, removal: Removal::Unnamed }.over_selection(world)
+        let range = before
+            .as_ref()
+            .filter(|_| !field.focused && field.role != Role::Terminal)
+            .map(|before| {
+                let end = before.content.chars().count();
+                if field.multiline {
+                    before.selection.end..before.selection.end
+                } else {
+                    end..end
+                }
+            });
+        Self {
+            screen,
+            field,
+            before,
+            range,
+            text,
+            wipes: false,
+            removal: Removal::Unnamed,
+        }
+        .over_selection(world)
     }
 
     /// Replaces a password, whose length is not known.
     pub fn wiping(screen: Arc<Screen>, field: Control, text: String) -> Self {
-        Self { screen, field, before: None, range: None, text, wipes: true, removal: Removal::Unnamed }
+        Self {
+            screen,
+            field,
+            before: None,
+            range: None,
+            text,
+            wipes: true,
+            removal: Removal::Unnamed,
+        }
     }
 
     /// `range` counts characters of `before`, which the field must still hold when the edit is made.
     pub fn replacing(screen: Arc<Screen>, field: Control, before: Text, range: Range<usize>, text: String) -> Self {
-        Self { screen, field, before: Some(before), range: Some(range), text, wipes: false, removal: Removal::Unnamed }
+        Self {
+            screen,
+            field,
+            before: Some(before),
+            range: Some(range),
+            text,
+            wipes: false,
+            removal: Removal::Unnamed,
+        }
     }
 
     pub fn removing(self, removal: Removal) -> Self {
@@ -118,15 +183,27 @@ impl Edit {
     pub fn restoring(screen: Arc<Screen>, field: Control, now: Text, earlier: &str) -> Self {
         let (new, old): (Vec<char>, Vec<char>) = (now.content.chars().collect(), earlier.chars().collect());
         let start = new.iter().zip(&old).take_while(|(a, b)| a == b).count();
-        let tail = new[start..].iter().rev().zip(old[start..].iter().rev()).take_while(|(a, b)| a == b).count();
-        Self::replacing(screen, field, now, start..new.len() - tail, old[start..old.len() - tail].iter().collect())
-            .removing(Removal::Named)
+        let tail = new[start..]
+            .iter()
+            .rev()
+            .zip(old[start..].iter().rev())
+            .take_while(|(a, b)| a == b)
+            .count();
+        Self::replacing(
+            screen,
+            field,
+            now,
+            start..new.len() - tail,
+            old[start..old.len() - tail].iter().collect(),
+        )
+        .removing(Removal::Named)
     }
 
     /// What would be lost, were this the field's text.
     fn loss(&self, text: Option<&Text>) -> Option<String> {
         let text = text.filter(|_| self.range.is_some() || !self.text.is_empty())?;
-        self.removal.loss(&self.field, text, self.range.as_ref().unwrap_or(&text.selection))
+        self.removal
+            .loss(&self.field, text, self.range.as_ref().unwrap_or(&text.selection))
     }
 
     fn is_terminal(&self) -> bool {
@@ -135,11 +212,18 @@ impl Edit {
 
     fn has_arrived(&self, before: &Text, now: &Text) -> bool {
         let range = self.range.clone().unwrap_or_else(|| before.selection.clone());
-        let (head, tail) = (before.content.chars().take(range.start), before.content.chars().skip(range.end));
+        let (head, tail) = (
+            before.content.chars().take(range.start),
+            before.content.chars().skip(range.end),
+        );
         let expected: String = head.chain(self.text.chars()).chain(tail).collect();
         // An address bar completes what was typed, and selects its addition.
-        let without_suggestion =
-            now.content.chars().enumerate().filter(|(index, _)| !now.selection.contains(index)).map(|(_, it)| it);
+        let without_suggestion = now
+            .content
+            .chars()
+            .enumerate()
+            .filter(|(index, _)| !now.selection.contains(index))
+            .map(|(_, it)| it);
         // Editors indent, and terminals wrap and pad.
         let bare = |text: &str| text.replace(char::is_whitespace, "");
         let count = |content: &str| bare(content).matches(&bare(&self.text)).count();
@@ -155,12 +239,26 @@ impl Edit {
     fn type_through_tab(&self, body: &str, hands: &InputHandle) -> Result<(), Refusal> {
         let (desktop, window, id) = (hands.desktop, &self.screen.window, self.field.id);
         desktop.type_text(window, body, hands)?;
-        let ending = body.rsplit_once('\n').map(|(_, line)| line).filter(|line| !line.is_empty()).unwrap_or(body);
-        let has_body = |now: &Text| now.content.chars().take(now.selection.end).collect::<String>().ends_with(ending);
+        let ending = body
+            .rsplit_once('\n')
+            .map(|(_, line)| line)
+            .filter(|line| !line.is_empty())
+            .unwrap_or(body);
+        let has_body = |now: &Text| {
+            now.content
+                .chars()
+                .take(now.selection.end)
+                .collect::<String>()
+                .ends_with(ending)
+        };
         let before = watch(FOCUSES_WITHIN, || desktop.text(id).ok().filter(has_body)).or_else(|| desktop.text(id).ok());
         desktop.type_text(window, "\t", hands)?;
-        let took_it =
-            || desktop.text(id).ok().filter(|now| before.as_ref().is_some_and(|it| it.content != now.content));
+        let took_it = || {
+            desktop
+                .text(id)
+                .ok()
+                .filter(|now| before.as_ref().is_some_and(|it| it.content != now.content))
+        };
         match watch(FOCUSES_WITHIN, took_it).is_some() && desktop.control(id)?.focused {
             true => Ok(()),
             false => Err(Refusal::new("actions.tab_left", json!({}))),
@@ -171,7 +269,9 @@ impl Edit {
     fn read_back(&self, before: &Text, world: &World) -> Option<Text> {
         let mut last = world.sight().text(self.field.id).ok()?;
         while !self.has_arrived(before, &last) {
-            match watch(QUIET_FOR, || Some(world.sight().text(self.field.id)).filter(|now| now.as_ref() != Ok(&last))) {
+            match watch(QUIET_FOR, || {
+                Some(world.sight().text(self.field.id)).filter(|now| now.as_ref() != Ok(&last))
+            }) {
                 Some(Err(Error::Hung { .. })) => return None,
                 // A terminal's output may never end.
                 Some(Ok(now)) if self.is_terminal() && self.text.contains('\n') => return Some(now),
@@ -186,7 +286,11 @@ impl Edit {
 impl Action for Edit {
     fn effects(&self) -> Vec<Effect> {
         let (screen, field) = (&self.screen, &self.field);
-        let typing = Effect::Type { screen: Arc::clone(screen), field: Some(field.clone()), text: self.text.clone() };
+        let typing = Effect::Type {
+            screen: Arc::clone(screen),
+            field: Some(field.clone()),
+            text: self.text.clone(),
+        };
         let loss = self.loss(self.before.as_ref()).map(|text| discard(screen, field, text));
         [typing].into_iter().chain(loss).collect()
     }
@@ -219,7 +323,12 @@ impl Action for Edit {
             desktop.press_chord(window, &BACKSPACE, hands)?;
         }
         if let Some(range) = &self.range {
-            let is_selected = || desktop.text(self.field.id).is_ok_and(|now| now.selection == *range).then_some(());
+            let is_selected = || {
+                desktop
+                    .text(self.field.id)
+                    .is_ok_and(|now| now.selection == *range)
+                    .then_some(())
+            };
             if is_selected().is_none() {
                 desktop.select(&self.field, range.clone(), hands)?;
                 watch(FOCUSES_WITHIN, is_selected).ok_or_else(|| Refusal::new("actions.no_selection", json!({})))?;
@@ -229,7 +338,10 @@ impl Action for Edit {
             }
         }
         let mut rest = self.text.as_str();
-        while let Some((body, after)) = rest.split_once('\t').filter(|it| !it.1.is_empty() && !self.is_terminal()) {
+        while let Some((body, after)) = rest
+            .split_once('\t')
+            .filter(|it| !it.1.is_empty() && !self.is_terminal())
+        {
             self.type_through_tab(body, hands)?;
             rest = after;
         }
@@ -237,7 +349,11 @@ impl Action for Edit {
     }
 
     fn verify(&self, world: &World) -> Finding {
-        let Some((before, now)) = self.before.as_ref().and_then(|it| Some((it, self.read_back(it, world)?))) else {
+        let Some((before, now)) = self
+            .before
+            .as_ref()
+            .and_then(|it| Some((it, self.read_back(it, world)?)))
+        else {
             return Finding::new(Verdict::Unknown, json!({ "blind": true }));
         };
         let submits = self.text.contains('\n') && !self.field.multiline;
@@ -251,11 +367,16 @@ impl Action for Edit {
             _ if submits || now.content == before.content => None,
             true if verdict == Verdict::Done && !self.text.contains(['\n', '\t']) => {
                 let times = self.text.chars().count();
-                Some(Box::new(super::KeyPress::new(&screen, BACKSPACE, times, world).on_unchanged_text()))
+                Some(Box::new(
+                    super::KeyPress::new(&screen, BACKSPACE, times, world).on_unchanged_text(),
+                ))
             }
             true => None,
             false => Some(Box::new(Self::restoring(screen, field, now, &before.content))),
         };
-        Finding { undo, ..Finding::new(verdict, json!({})) }
+        Finding {
+            undo,
+            ..Finding::new(verdict, json!({}))
+        }
     }
 }

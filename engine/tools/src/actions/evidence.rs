@@ -26,7 +26,11 @@ pub fn still_there(control: &Control, screen: &Screen, world: &World) -> Result<
     still_in_front(&screen.window, world)?;
     let now = world.sight().control(control.id)?;
     let is_same = now.role == control.role && now.reads_as(control) && now.secure == control.secure;
-    if is_same && !now.disabled { Ok(now) } else { Err(Error::Changed.into()) }
+    if is_same && !now.disabled {
+        Ok(now)
+    } else {
+        Err(Error::Changed.into())
+    }
 }
 
 /// Keys go to the focus, so it must be where it was when they were judged.
@@ -51,7 +55,10 @@ pub struct Before {
 
 impl Before {
     pub fn note(screen: &Arc<Screen>, world: &World) -> Self {
-        Self { screen: Arc::clone(screen), text: focused_text(screen, world) }
+        Self {
+            screen: Arc::clone(screen),
+            text: focused_text(screen, world),
+        }
     }
 
     /// The focused field and its text now, if that is no longer what it was.
@@ -63,7 +70,13 @@ impl Before {
     /// `Done` once anything is seen to differ, and the window has settled so that a next step finds it ready.
     /// Plenty of input works and shows nothing, so no change is `Unknown` and not `Failed`.
     pub fn await_change(&self, patience: Duration, expects_window: bool, world: &World) -> Verdict {
-        let front = || world.sight().front_window().ok().map(|window| window.map(|window| window.id));
+        let front = || {
+            world
+                .sight()
+                .front_window()
+                .ok()
+                .map(|window| window.map(|window| window.id))
+        };
         let window_changed = || front().is_some_and(|id| id != Some(self.screen.window.id));
         if expects_window {
             watch(DIALOG_OPENS_WITHIN, || window_changed().then_some(()));
@@ -96,7 +109,9 @@ pub fn settle(world: &World) {
 }
 
 fn focused_text(screen: &Screen, world: &World) -> Option<Text> {
-    let field = screen.focused().filter(|control| takes_text(control) && !control.secure)?;
+    let field = screen
+        .focused()
+        .filter(|control| takes_text(control) && !control.secure)?;
     world.sight().text(field.id).ok()
 }
 
@@ -106,10 +121,18 @@ pub fn takes_text(control: &Control) -> bool {
 
 fn differ(before: &Screen, now: &Screen) -> bool {
     // A click gives a button the focus whether or not the button then does anything.
-    let seen = |control: &Control| Control { focused: control.focused && takes_text(control), ..control.clone() };
+    let seen = |control: &Control| Control {
+        focused: control.focused && takes_text(control),
+        ..control.clone()
+    };
     // Two readings that were cut short need not have reached the same things out of sight.
     let counts = |control: &&Control| control.showing || !(before.truncated || now.truncated);
     before.window.title != now.window.title
         || before.address != now.address
-        || !before.controls.iter().filter(counts).map(seen).eq(now.controls.iter().filter(counts).map(seen))
+        || !before
+            .controls
+            .iter()
+            .filter(counts)
+            .map(seen)
+            .eq(now.controls.iter().filter(counts).map(seen))
 }

@@ -26,18 +26,30 @@ impl KeyPress {
     pub fn new(screen: &Arc<Screen>, chord: Chord, times: usize, world: &World) -> Self {
         // What Return would run or send is whatever the field holds.
         let (before, needs_same_text) = (Before::note(screen, world), chord.key == Key::Return);
-        Self { loss: loss(chord, &before, world), before, chord, times, needs_same_text }
+        Self {
+            loss: loss(chord, &before, world),
+            before,
+            chord,
+            times,
+            needs_same_text,
+        }
     }
 
     /// Refuses if the focused field's text changes first.
     pub fn on_unchanged_text(self) -> Self {
-        Self { needs_same_text: true, ..self }
+        Self {
+            needs_same_text: true,
+            ..self
+        }
     }
 }
 
 /// A key that writes takes the place of the selection, as typing does.
 fn loss(chord: Chord, before: &Before, world: &World) -> Option<String> {
-    let is_plain = Modifiers { shift: false, ..chord.modifiers } == Modifiers::default();
+    let is_plain = Modifiers {
+        shift: false,
+        ..chord.modifiers
+    } == Modifiers::default();
     let writes = is_plain && matches!(chord.key, Key::Character(_) | Key::Space | Key::Return | Key::Tab);
     let (field, text) = (before.screen.focused()?, before.text.as_ref().filter(|_| writes)?);
     Removal::of_selection(&before.screen, field, Some(text), world).loss(field, text, &text.selection)
@@ -46,14 +58,28 @@ fn loss(chord: Chord, before: &Before, world: &World) -> Option<String> {
 /// For input that turned out to edit the focused field: the edit that restores it.
 pub fn restore_text(before: &Before, world: &World) -> Option<Box<dyn Action>> {
     let ((field, now), earlier) = (before.edited_field(world)?, before.text.as_ref()?);
-    Some(Box::new(Edit::restoring(Arc::clone(&before.screen), field.clone(), now, &earlier.content)))
+    Some(Box::new(Edit::restoring(
+        Arc::clone(&before.screen),
+        field.clone(),
+        now,
+        &earlier.content,
+    )))
 }
 
 impl Action for KeyPress {
     fn effects(&self) -> Vec<Effect> {
         let screen = &self.before.screen;
-        let loss = screen.focused().zip(self.loss.clone()).map(|(field, text)| discard(screen, field, text));
-        [Effect::Keys { screen: Arc::clone(screen), chord: self.chord }].into_iter().chain(loss).collect()
+        let loss = screen
+            .focused()
+            .zip(self.loss.clone())
+            .map(|(field, text)| discard(screen, field, text));
+        [Effect::Keys {
+            screen: Arc::clone(screen),
+            chord: self.chord,
+        }]
+        .into_iter()
+        .chain(loss)
+        .collect()
     }
 
     fn facts(&self) -> Value {
@@ -73,18 +99,32 @@ impl Action for KeyPress {
     }
 
     fn perform(&self, hands: &InputHandle) -> Result<(), Refusal> {
-        Ok((0..self.times)
-            .try_for_each(|_| hands.desktop.press_chord(&self.before.screen.window, &self.chord, hands))?)
+        Ok((0..self.times).try_for_each(|_| {
+            hands
+                .desktop
+                .press_chord(&self.before.screen.window, &self.chord, hands)
+        })?)
     }
 
     fn verify(&self, world: &World) -> Finding {
         let has_chord = |shortcut: &str| shortcut.parse() == Ok(self.chord);
-        let mut items = self.before.screen.controls.iter().filter(|it| it.shortcut.as_deref().is_some_and(has_chord));
+        let mut items = self
+            .before
+            .screen
+            .controls
+            .iter()
+            .filter(|it| it.shortcut.as_deref().is_some_and(has_chord));
         let mut verdict = self.before.await_change(SHOWS_WITHIN, items.any(opens_a_window), world);
         let focus = |screen: &Screen| screen.focused().map(|control| control.id);
-        if world.screen().is_ok_and(|now| focus(&now) != focus(&self.before.screen)) {
+        if world
+            .screen()
+            .is_ok_and(|now| focus(&now) != focus(&self.before.screen))
+        {
             verdict = Verdict::Done;
         }
-        Finding { undo: restore_text(&self.before, world), ..Finding::new(verdict, json!({})) }
+        Finding {
+            undo: restore_text(&self.before, world),
+            ..Finding::new(verdict, json!({}))
+        }
     }
 }

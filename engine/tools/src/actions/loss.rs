@@ -26,23 +26,52 @@ impl Removal {
     /// A word processor may show each paragraph as a field, with a selection that runs on through its neighbours.
     pub(super) fn of_selection(screen: &Screen, field: &Control, text: Option<&Text>, world: &World) -> Self {
         let is_paragraph = |it: &&Control| it.editable && it.multiline && it.name.is_empty();
-        let document = |it: &Control| screen.ancestors(it).find(|it| it.role == Role::Document).map(|it| it.id);
-        let own = Some(field).filter(|field| field.focused && is_paragraph(field)).and_then(document);
-        let paragraphs: Vec<&Control> =
-            screen.controls.iter().filter(is_paragraph).filter(|it| own.is_some() && document(it) == own).collect();
+        let document = |it: &Control| {
+            screen
+                .ancestors(it)
+                .find(|it| it.role == Role::Document)
+                .map(|it| it.id)
+        };
+        let own = Some(field)
+            .filter(|field| field.focused && is_paragraph(field))
+            .and_then(document);
+        let paragraphs: Vec<&Control> = screen
+            .controls
+            .iter()
+            .filter(is_paragraph)
+            .filter(|it| own.is_some() && document(it) == own)
+            .collect();
         let Some((text, at)) = text.zip(paragraphs.iter().position(|it| it.id == field.id)) else {
-            return Self::Selected { before: String::new(), after: String::new() };
+            return Self::Selected {
+                before: String::new(),
+                after: String::new(),
+            };
         };
         // A blank paragraph shows no selection even when it is in one.
         let selected = |paragraph: &&Control| {
             let text = world.sight().text(paragraph.id).ok()?;
             (text.content.is_empty() || !text.selection.is_empty()).then(|| characters(&text, &text.selection))
         };
-        let earlier = if text.selection.start == 0 { &paragraphs[..at] } else { &[] };
-        let later = if text.selection.end == text.content.chars().count() { &paragraphs[at + 1..] } else { &[] };
+        let earlier = if text.selection.start == 0 {
+            &paragraphs[..at]
+        } else {
+            &[]
+        };
+        let later = if text.selection.end == text.content.chars().count() {
+            &paragraphs[at + 1..]
+        } else {
+            &[]
+        };
         Self::Selected {
-            before: earlier.iter().rev().map_while(selected).fold(String::new(), |all, it| it + "\n" + &all),
-            after: later.iter().map_while(selected).fold(String::new(), |all, it| all + "\n" + &it),
+            before: earlier
+                .iter()
+                .rev()
+                .map_while(selected)
+                .fold(String::new(), |all, it| it + "\n" + &all),
+            after: later
+                .iter()
+                .map_while(selected)
+                .fold(String::new(), |all, it| all + "\n" + &it),
         }
     }
 
@@ -54,7 +83,10 @@ impl Removal {
             Self::Selected { before, after } => {
                 let runs_on = !before.trim().is_empty() || !after.trim().is_empty();
                 let spans_lines = removed.trim().contains(['\n', '\r', '\u{2028}', '\u{2029}']);
-                (format!("{before}{removed}{after}"), runs_on || spans_lines || removed.chars().count() > SHORT)
+                (
+                    format!("{before}{removed}{after}"),
+                    runs_on || spans_lines || removed.chars().count() > SHORT,
+                )
             }
             Self::Unnamed => (removed, true),
         };
@@ -71,5 +103,9 @@ pub fn is_document(field: &Control) -> bool {
 }
 
 pub fn discard(screen: &Arc<Screen>, field: &Control, text: String) -> Effect {
-    Effect::Discard { screen: Arc::clone(screen), field: field.clone(), text }
+    Effect::Discard {
+        screen: Arc::clone(screen),
+        field: field.clone(),
+        text,
+    }
 }

@@ -15,7 +15,9 @@ pub struct Note<F> {
 
 impl<F: Fn() -> Result<(), Refusal> + Send + Sync> Action for Note<F> {
     fn effects(&self) -> Vec<Effect> {
-        vec![Effect::Setting { name: self.setting.clone() }]
+        vec![Effect::Setting {
+            name: self.setting.clone(),
+        }]
     }
 
     fn facts(&self) -> Value {

@@ -28,11 +28,16 @@ pub struct Press {
 
 impl Press {
     pub fn new(screen: &Arc<Screen>, control: Control, world: &World) -> Self {
-        Self { before: Before::note(screen, world), control }
+        Self {
+            before: Before::note(screen, world),
+            control,
+        }
     }
 
     fn becomes(&self, is_as_wanted: impl Fn(&Control) -> bool, world: &World) -> Option<Control> {
-        watch(OTHERS_SHOW_WITHIN, || world.sight().control(self.control.id).ok().filter(&is_as_wanted))
+        watch(OTHERS_SHOW_WITHIN, || {
+            world.sight().control(self.control.id).ok().filter(&is_as_wanted)
+        })
     }
 }
 
@@ -40,9 +45,14 @@ impl Action for Press {
     fn effects(&self) -> Vec<Effect> {
         let screen = Arc::clone(&self.before.screen);
         if wants_focus(&self.control) {
-            return vec![Effect::Navigate { window: screen.window.clone() }];
+            return vec![Effect::Navigate {
+                window: screen.window.clone(),
+            }];
         }
-        vec![Effect::Press { screen, control: Some(self.control.clone()) }]
+        vec![Effect::Press {
+            screen,
+            control: Some(self.control.clone()),
+        }]
     }
 
     fn facts(&self) -> Value {
@@ -52,7 +62,11 @@ impl Action for Press {
 
     fn recheck(&self, world: &World) -> Result<(), Refusal> {
         let now = still_there(&self.control, &self.before.screen, world)?;
-        if now.checked == self.control.checked { Ok(()) } else { Err(Error::Changed.into()) }
+        if now.checked == self.control.checked {
+            Ok(())
+        } else {
+            Err(Error::Changed.into())
+        }
     }
 
     fn perform(&self, hands: &InputHandle) -> Result<(), Refusal> {
@@ -63,7 +77,10 @@ impl Action for Press {
     }
 
     fn verify(&self, world: &World) -> Finding {
-        let (control, verdict_of) = (&self.control, |seen: bool| if seen { Verdict::Done } else { Verdict::Failed });
+        let (control, verdict_of) = (
+            &self.control,
+            |seen: bool| if seen { Verdict::Done } else { Verdict::Failed },
+        );
         if wants_focus(control) {
             return Finding::new(verdict_of(self.becomes(|now| now.focused, world).is_some()), json!({}));
         }
@@ -72,12 +89,23 @@ impl Action for Press {
             let now = self.becomes(|now| now.checked == Some(wanted), world);
             let finding = Finding::new(verdict_of(now.is_some()), json!({ "checked": wanted }));
             settle(world);
-            let undo =
-                now.filter(|now| now.role == Role::CheckBox).map(|now| Self::new(&self.before.screen, now, world));
-            return Finding { undo: undo.map(|undo| Box::new(undo) as _), ..finding };
+            let undo = now
+                .filter(|now| now.role == Role::CheckBox)
+                .map(|now| Self::new(&self.before.screen, now, world));
+            return Finding {
+                undo: undo.map(|undo| Box::new(undo) as _),
+                ..finding
+            };
         }
-        let patience = if control.role == Role::Button { BUTTON_SHOWS_WITHIN } else { OTHERS_SHOW_WITHIN };
+        let patience = if control.role == Role::Button {
+            BUTTON_SHOWS_WITHIN
+        } else {
+            OTHERS_SHOW_WITHIN
+        };
         let verdict = self.before.await_change(patience, opens_a_window(control), world);
-        Finding { undo: restore_text(&self.before, world), ..Finding::new(verdict, json!({})) }
+        Finding {
+            undo: restore_text(&self.before, world),
+            ..Finding::new(verdict, json!({}))
+        }
     }
 }

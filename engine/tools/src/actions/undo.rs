@@ -20,7 +20,10 @@ impl Primitive for Undo {
 
     fn plan(&self, _: NoArgs, planning: &Planning) -> Result<Box<dyn Action>, Refusal> {
         let (journal, world) = (Journal::shared(planning.services), planning.world);
-        let deed = journal.latest(1).pop().ok_or_else(|| Refusal::new("actions.nothing_to_undo", json!({})))?;
+        let deed = journal
+            .latest(1)
+            .pop()
+            .ok_or_else(|| Refusal::new("actions.nothing_to_undo", json!({})))?;
         let refuse = |prompt| Refusal::new(prompt, json!({ "what": deed.text, "app": deed.facts.get("app") }));
         let needs_window = |effect: &Effect| effect.screen().is_some();
         let needs_window =
@@ -55,7 +58,12 @@ fn declared_undo(deed: &JournalEntry, planning: &Planning) -> Option<Box<dyn Act
         return None;
     }
     let args = fill(&for_platform(templates), &deed.facts.clone().into()).ok()?;
-    planning.services.get::<Arc<Primitives>>().ok()?.plan(primitive, &args, planning).ok()
+    planning
+        .services
+        .get::<Arc<Primitives>>()
+        .ok()?
+        .plan(primitive, &args, planning)
+        .ok()
 }
 
 struct Undoing {
@@ -66,7 +74,11 @@ struct Undoing {
 
 impl Undoing {
     fn action(&self) -> Option<&dyn Action> {
-        if self.deed.tool.undo.is_some() { self.declared.as_deref() } else { self.deed.undo.as_deref() }
+        if self.deed.tool.undo.is_some() {
+            self.declared.as_deref()
+        } else {
+            self.deed.undo.as_deref()
+        }
     }
 
     fn inner(&self) -> &dyn Action {

@@ -19,7 +19,9 @@ impl Resolver {
             let fit = |app: &'a App| Some((self.app_fit(&said, &kinds, app, loosely)?, app));
             best(apps.iter().filter_map(fit).collect())
         };
-        let (mut cost, mut found) = Some(fits(false)).filter(|(cost, _)| cost.is_some()).unwrap_or_else(|| fits(true));
+        let (mut cost, mut found) = Some(fits(false))
+            .filter(|(cost, _)| cost.is_some())
+            .unwrap_or_else(|| fits(true));
         // An id is how one of several apps of the same name is picked.
         if let Some(app) = apps.iter().find(|app| app.id == text) {
             (cost, found) = (Some(0.0), vec![app]);
@@ -29,12 +31,19 @@ impl Resolver {
         if found.len() > 1 || is_by_kind {
             let windows = sight.windows().unwrap_or_default();
             let is_open = |app: &&App| windows.iter().any(|it| it.app.id == app.id);
-            let of_kind = apps.iter().filter(|app| is_by_kind && kinds.iter().any(|(_, members)| is_of(app, members)));
-            let open = [found.iter().copied().filter(is_open).collect(), of_kind.filter(is_open).collect::<Vec<_>>()];
+            let of_kind = apps
+                .iter()
+                .filter(|app| is_by_kind && kinds.iter().any(|(_, members)| is_of(app, members)));
+            let open = [
+                found.iter().copied().filter(is_open).collect(),
+                of_kind.filter(is_open).collect::<Vec<_>>(),
+            ];
             found = open.into_iter().find(|open| !open.is_empty()).unwrap_or(found);
         }
         let grows = |name: &Name| said.iter().any(|said| name.continues(said));
-        let others = apps.iter().filter(|app| !matches!(found[..], [only] if only.id == app.id));
+        let others = apps
+            .iter()
+            .filter(|app| !matches!(found[..], [only] if only.id == app.id));
         let may_grow = { others }.any(|app| self.names(&app.name).iter().any(grows))
             || cost.is_some_and(|cost| cost >= cost::PART);
         let mut labels = found.iter().flat_map(|app| app.aliases.iter().chain([&app.name]));
@@ -44,20 +53,37 @@ impl Resolver {
             [only] => Ok(only),
             _ => Err(ask(text, found.len(), || app_choices(&found))),
         };
-        Search { found, cost, may_grow, is_first_word }
+        Search {
+            found,
+            cost,
+            may_grow,
+            is_first_word,
+        }
     }
 
     /// Whether `text` names a kind of app, and `app` is one.
     pub(super) fn is_a(&self, text: &str, app: &App) -> bool {
-        self.kinds_named(&self.app_names(text)).iter().any(|(_, members)| is_of(app, members))
+        self.kinds_named(&self.app_names(text))
+            .iter()
+            .any(|(_, members)| is_of(app, members))
     }
 
     /// Every way to call one of `apps`.
     pub fn ways_to_call(&self, apps: &[App]) -> Vec<String> {
         let own = apps.iter().flat_map(|app| app.aliases.iter().chain([&app.name]));
-        let kinds = self.wording.apps.kinds.iter().filter(|kind| apps.iter().any(|app| is_of(app, &kind.are)));
-        let first_words = apps.iter().filter_map(|app| Some(app.name.split_once(' ')?.0.to_owned()));
-        own.chain(kinds.flat_map(|kind| &kind.say)).cloned().chain(first_words).collect()
+        let kinds = self
+            .wording
+            .apps
+            .kinds
+            .iter()
+            .filter(|kind| apps.iter().any(|app| is_of(app, &kind.are)));
+        let first_words = apps
+            .iter()
+            .filter_map(|app| Some(app.name.split_once(' ')?.0.to_owned()));
+        own.chain(kinds.flat_map(|kind| &kind.say))
+            .cloned()
+            .chain(first_words)
+            .collect()
     }
 
     fn app_names(&self, text: &str) -> Vec<Name> {
@@ -68,7 +94,12 @@ impl Resolver {
             bare = padding.trim_start(bare);
             forms.extend([bare, &bare[..bare.len() - padding.at_end(bare).unwrap_or(0)]]);
             forms.dedup();
-            names.extend(forms.into_iter().filter(|form| !form.is_empty()).map(|form| self.thesaurus.name_of(form)));
+            names.extend(
+                forms
+                    .into_iter()
+                    .filter(|form| !form.is_empty())
+                    .map(|form| self.thesaurus.name_of(form)),
+            );
         }
         names
     }
@@ -76,22 +107,32 @@ impl Resolver {
     /// The members of each kind of app that was named, with the cost of taking it so.
     fn kinds_named(&self, said: &[Name]) -> Vec<(f32, &[String])> {
         let kinds = self.wording.apps.kinds.iter();
-        kinds.filter_map(|kind| Some((self.least(said, &kind.say, false)?, &kind.are[..]))).collect()
+        kinds
+            .filter_map(|kind| Some((self.least(said, &kind.say, false)?, &kind.are[..])))
+            .collect()
     }
 
     fn app_fit(&self, said: &[Name], kinds: &[(f32, &[String])], app: &App, loosely: bool) -> Option<f32> {
         let own = self.least(said, std::slice::from_ref(&app.name), loosely);
-        let of_kind = kinds.iter().filter(|(_, members)| is_of(app, members)).map(|(cost, _)| *cost);
-        let generic = self.least(said, &app.aliases, loosely).into_iter().chain(of_kind).map(|cost| cost + GENERIC);
+        let of_kind = kinds
+            .iter()
+            .filter(|(_, members)| is_of(app, members))
+            .map(|(cost, _)| *cost);
+        let generic = self
+            .least(said, &app.aliases, loosely)
+            .into_iter()
+            .chain(of_kind)
+            .map(|cost| cost + GENERIC);
         generic.chain(own).min_by(f32::total_cmp)
     }
 
     fn least(&self, said: &[Name], labels: &[String], loosely: bool) -> Option<f32> {
         let fit = |said: &Name, name: &Name| match loosely {
             false => self.thesaurus.fit(said, name),
-            true => {
-                self.thesaurus.fit_by_sound(said, name).or_else(|| self.thesaurus.share(said, name).map(|_| cost::PART))
-            }
+            true => self
+                .thesaurus
+                .fit_by_sound(said, name)
+                .or_else(|| self.thesaurus.share(said, name).map(|_| cost::PART)),
         };
         let fits = labels.iter().filter_map(|label| {
             self.names(label)
@@ -111,9 +152,15 @@ fn is_of(app: &App, members: &[String]) -> bool {
 fn app_choices(apps: &[&App]) -> Vec<Choice> {
     let choice = |app: &&App| {
         let is_shared = apps.iter().filter(|other| other.name == app.name).count() > 1;
-        let label =
-            if is_shared { format!("{}, {}", app.name, app.id.trim_end_matches(".desktop")) } else { app.name.clone() };
-        Choice { label, value: app.id.clone() }
+        let label = if is_shared {
+            format!("{}, {}", app.name, app.id.trim_end_matches(".desktop"))
+        } else {
+            app.name.clone()
+        };
+        Choice {
+            label,
+            value: app.id.clone(),
+        }
     };
     apps.iter().map(choice).collect()
 }

@@ -54,8 +54,16 @@ impl<'a> Controls<'a> {
             resolver,
             screen,
             entries: screen.controls.iter().map(entry).collect(),
-            positions: screen.controls.iter().enumerate().map(|(position, control)| (control.id, position)).collect(),
-            has_dialog: screen.controls.iter().any(|control| control.role == Role::Dialog && control.showing),
+            positions: screen
+                .controls
+                .iter()
+                .enumerate()
+                .map(|(position, control)| (control.id, position))
+                .collect(),
+            has_dialog: screen
+                .controls
+                .iter()
+                .any(|control| control.role == Role::Dialog && control.showing),
         }
     }
 
@@ -66,37 +74,56 @@ impl<'a> Controls<'a> {
             None if want == Want::Field && self.is_whole_window(text) => self.by_own_name(&queries),
             None => self.by_words(&queries, want),
         };
-        let whole: Vec<_> = queries.iter().filter(|it| it.within.is_empty() && !it.name.words().is_empty()).collect();
-        let may_grow = self.entries.iter().filter(|entry| is_wanted(entry.control, want)).any(|entry| {
-            let is_found = matches!(found[..], [only] if only.id == entry.control.id);
-            let longer = |query: &&Query| {
-                query.role.is_none() && entry.names.first().is_some_and(|it| it.continues(&query.name))
-            };
-            // On a calculator, "4" is not half of "4×3" among the results.
-            let is_figures = || !entry.control.name.contains(char::is_alphabetic) && self.has_keypad();
-            !is_found && whole.iter().any(longer) && !is_figures()
-        });
+        let whole: Vec<_> = queries
+            .iter()
+            .filter(|it| it.within.is_empty() && !it.name.words().is_empty())
+            .collect();
+        let may_grow = self
+            .entries
+            .iter()
+            .filter(|entry| is_wanted(entry.control, want))
+            .any(|entry| {
+                let is_found = matches!(found[..], [only] if only.id == entry.control.id);
+                let longer = |query: &&Query| {
+                    query.role.is_none() && entry.names.first().is_some_and(|it| it.continues(&query.name))
+                };
+                // On a calculator, "4" is not half of "4×3" among the results.
+                let is_figures = || !entry.control.name.contains(char::is_alphabetic) && self.has_keypad();
+                !is_found && whole.iter().any(longer) && !is_figures()
+            });
         let is_most = |control: &Control| {
             let (names, thesaurus) = (self.resolver.names(&control.name), &self.resolver.thesaurus);
             let share = |said: &Name| thesaurus.share(said, names.last()?).filter(|_| said.words().len() > 1);
-            whole.iter().filter_map(|it| share(&it.name)).any(|share| share >= MOST_OF_A_NAME)
+            whole
+                .iter()
+                .filter_map(|it| share(&it.name))
+                .any(|share| share >= MOST_OF_A_NAME)
         };
         let is_part = cost.is_some_and(|cost| cost >= cost::PART);
         let may_grow = may_grow || (is_part && !found.iter().copied().all(is_most));
-        let is_first_word =
-            found.iter().any(|control| whole.iter().any(|it| self.resolver.is_first_word_of(&it.name, &control.name)));
+        let is_first_word = found.iter().any(|control| {
+            whole
+                .iter()
+                .any(|it| self.resolver.is_first_word_of(&it.name, &control.name))
+        });
         let found = match found[..] {
             [] => {
                 let (is_field, is_partial) = (want != Want::Press, self.screen.truncated);
                 // A menu may not say that an item is a switch until it is on.
                 let is_item = |it: &NamedControl| {
                     it.control.role == Role::MenuItem
-                        && whole.iter().any(|query| self.fit_names(&query.name, it, false).is_some())
+                        && whole
+                            .iter()
+                            .any(|query| self.fit_names(&query.name, it, false).is_some())
                 };
                 let is_item = is_field && self.entries.iter().any(is_item);
                 let values =
                     json!({ "name": text, "is_field": is_field, "is_item": is_item, "is_partial": is_partial });
-                let detail = if is_partial { Detail::MayBeOutOfSight } else { Detail::None };
+                let detail = if is_partial {
+                    Detail::MayBeOutOfSight
+                } else {
+                    Detail::None
+                };
                 Err(Refusal::new("phrases.no_control", values).with(detail))
             }
             [only] if only.disabled => {
@@ -105,7 +132,12 @@ impl<'a> Controls<'a> {
             [only] => Ok(only),
             _ => Err(ask(text, found.len(), || self.choices(&found))),
         };
-        Search { found, cost, may_grow, is_first_word }
+        Search {
+            found,
+            cost,
+            may_grow,
+            is_first_word,
+        }
     }
 
     /// The argument that picks `control`: its name, with its id where the name alone would not do.
@@ -120,14 +152,23 @@ impl<'a> Controls<'a> {
     /// The argument for a menu that has no items until it is opened, if `text` ends with its name or names it as the place.
     pub fn unbuilt_menu_in(&self, text: &str) -> Option<String> {
         let (queries, controls) = (self.resolver.queries(text), &self.screen.controls);
-        let ends = queries.iter().filter(|it| it.role.is_none()).filter_map(|it| it.name.words().last());
+        let ends = queries
+            .iter()
+            .filter(|it| it.role.is_none())
+            .filter_map(|it| it.name.words().last());
         let ends = ends.filter(|_| queries.iter().all(|it| it.role.is_none() || it.role_leads));
         let places = queries.iter().flat_map(|it| &it.within).filter(|it| it.role.is_some());
         let said: Vec<&String> = ends.chain(places.flat_map(|it| it.name.words())).collect();
         let is_named = |name: &Name| matches!(name.words(), [word] if said.contains(&word));
-        let mut menus = self.entries.iter().filter(|it| it.control.role == Role::Menu && it.control.showing);
+        let mut menus = self
+            .entries
+            .iter()
+            .filter(|it| it.control.role == Role::Menu && it.control.showing);
         let menu = menus.rfind(|it| it.names.iter().any(is_named))?.control;
-        controls.iter().all(|it| it.parent != Some(menu.id)).then(|| with_id(menu))
+        controls
+            .iter()
+            .all(|it| it.parent != Some(menu.id))
+            .then(|| with_id(menu))
     }
 
     /// Every way to say the name of a control, or the start of a long one.
@@ -137,10 +178,20 @@ impl<'a> Controls<'a> {
             let is_content =
                 |word: &String| word.contains(char::is_alphanumeric) && !self.resolver.wording.names.small.has(word);
             let starts = (2..name.words().len().min(LONGEST_START + 1)).map(|length| &name.words()[..length]);
-            let said = starts.filter(|start| start.last().is_some_and(is_content)).chain([name.words()]);
-            self.resolver.thesaurus.synonyms(name).cloned().chain(said.map(words::join)).collect::<Vec<_>>()
+            let said = starts
+                .filter(|start| start.last().is_some_and(is_content))
+                .chain([name.words()]);
+            self.resolver
+                .thesaurus
+                .synonyms(name)
+                .cloned()
+                .chain(said.map(words::join))
+                .collect::<Vec<_>>()
         };
-        wanted.flat_map(|entry| entry.names.last().into_iter().chain(entry.captions.last())).flat_map(ways).collect()
+        wanted
+            .flat_map(|entry| entry.names.last().into_iter().chain(entry.captions.last()))
+            .flat_map(ways)
+            .collect()
     }
 
     /// From the parent outwards.
@@ -161,13 +212,20 @@ impl<'a> Controls<'a> {
     fn is_whole_window(&self, text: &str) -> bool {
         let (wording, said) = (&self.resolver.wording, words::plain(text));
         let is_noun = |word: &String| wording.controls.window.has(word) || wording.controls.whole.has(word);
-        !said.is_empty() && said.iter().all(|word| is_noun(word) || wording.names.articles.has(word))
+        !said.is_empty()
+            && said
+                .iter()
+                .all(|word| is_noun(word) || wording.names.articles.has(word))
     }
 
     /// Only a control that bears the very name and is no text area, such as a viewer's "Page" box.
     fn by_own_name(&self, queries: &[Query]) -> (Option<f32>, Vec<&'a Control>) {
         let (cost, mut found) = self.by_words(queries, Want::Field);
-        let is_named = |name: &Name| queries.iter().any(|it| self.resolver.thesaurus.fit(&it.name, name).is_some());
+        let is_named = |name: &Name| {
+            queries
+                .iter()
+                .any(|it| self.resolver.thesaurus.fit(&it.name, name).is_some())
+        };
         found.retain(|control| {
             !control.multiline
                 && control.role != Role::Terminal
@@ -183,9 +241,19 @@ impl<'a> Controls<'a> {
             thesaurus.fit(said, name).is_some()
                 || (thesaurus.share(said, name).is_some() && said.words().last() == name.words().last())
         };
-        let is_called_a_field = self.resolver.wording.controls.fields.at_end(&words::plain(text)).is_some();
+        let is_called_a_field = self
+            .resolver
+            .wording
+            .controls
+            .fields
+            .at_end(&words::plain(text))
+            .is_some();
         is_called_a_field
-            || self.resolver.queries(text).iter().any(|it| names.iter().any(|name| is_name(&it.name, name)))
+            || self
+                .resolver
+                .queries(text)
+                .iter()
+                .any(|it| names.iter().any(|name| is_name(&it.name, name)))
     }
 
     fn by_words(&self, queries: &[Query], want: Want) -> (Option<f32>, Vec<&'a Control>) {
@@ -260,7 +328,14 @@ impl<'a> Controls<'a> {
             (control.disabled, DISABLED),
             (is_behind_dialog, BEHIND_DIALOG),
         ];
-        Some(by_name + against.iter().filter(|(applies, _)| *applies).map(|(_, cost)| cost).sum::<f32>())
+        Some(
+            by_name
+                + against
+                    .iter()
+                    .filter(|(applies, _)| *applies)
+                    .map(|(_, cost)| cost)
+                    .sum::<f32>(),
+        )
     }
 
     pub(super) fn fit_names(&self, said: &Name, entry: &NamedControl, loosely: bool) -> Option<f32> {
@@ -268,20 +343,30 @@ impl<'a> Controls<'a> {
         // What the person cannot see, they are less likely to call by a few of its words.
         let least_share = if entry.control.showing { 0.0 } else { 0.5 };
         let loose = |name: &Name| {
-            let part =
-                || thesaurus.share(said, entry.names.last()?).filter(|share| *share >= least_share).map(|_| cost::PART);
+            let part = || {
+                thesaurus
+                    .share(said, entry.names.last()?)
+                    .filter(|share| *share >= least_share)
+                    .map(|_| cost::PART)
+            };
             thesaurus.fit_by_sound(said, name).or_else(part)
         };
         let labels = entry.names.iter().chain(&*entry.captions);
         let named = labels.filter_map(|name| thesaurus.fit(said, name).or_else(|| loosely.then(|| loose(name))?));
-        let described = entry.descriptions.iter().filter_map(|name| Some(thesaurus.fit(said, name)? + BY_DESCRIPTION));
+        let described = entry
+            .descriptions
+            .iter()
+            .filter_map(|name| Some(thesaurus.fit(said, name)? + BY_DESCRIPTION));
         named.chain(described).min_by(f32::total_cmp)
     }
 
     fn is_window(&self, place: &Query) -> bool {
         let app = &self.screen.window.app;
         let is_named = |label: &String| {
-            self.resolver.names(label).iter().any(|name| self.resolver.thesaurus.fit(&place.name, name).is_some())
+            self.resolver
+                .names(label)
+                .iter()
+                .any(|name| self.resolver.thesaurus.fit(&place.name, name).is_some())
         };
         self.resolver.wording.controls.window.is(place.name.words())
             || app.aliases.iter().chain([&app.name]).any(is_named)
@@ -296,21 +381,28 @@ impl<'a> Controls<'a> {
 
     /// One control often shows in the tree as several, nested in each other or lying on the same spot.
     fn distinct(&self, found: Vec<&'a Control>) -> Vec<&'a Control> {
-        let holders = found.iter().filter(|control| control.pressable || control.editable).flat_map(|control| {
-            self.ancestors(control)
-                .map(|it| it.control)
-                .filter(|holder| {
-                    holder.name == control.name || (control.role == Role::Cell && control.parent == Some(holder.id))
-                })
-                .map(|holder| holder.id)
-        });
+        let holders = found
+            .iter()
+            .filter(|control| control.pressable || control.editable)
+            .flat_map(|control| {
+                self.ancestors(control)
+                    .map(|it| it.control)
+                    .filter(|holder| {
+                        holder.name == control.name || (control.role == Role::Cell && control.parent == Some(holder.id))
+                    })
+                    .map(|holder| holder.id)
+            });
         let holders: HashSet<ControlId> = holders.collect();
         let mut seen = HashSet::new();
         let is_new = |control: &&Control| match control.bounds {
             Some(at) if control.showing => seen.insert((at.x, at.y, at.width, at.height)),
             _ => true,
         };
-        found.into_iter().filter(|control| !holders.contains(&control.id)).filter(is_new).collect()
+        found
+            .into_iter()
+            .filter(|control| !holders.contains(&control.id))
+            .filter(is_new)
+            .collect()
     }
 }
 

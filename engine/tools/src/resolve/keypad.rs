@@ -20,7 +20,10 @@ impl<'a> Controls<'a> {
             let digits = || {
                 let (number, length) = numbers::leading(rest)?;
                 Some((
-                    number.chars().map(|digit| self.key(&keys, &digit.to_string(), false)).collect::<Option<_>>()?,
+                    number
+                        .chars()
+                        .map(|digit| self.key(&keys, &digit.to_string(), false))
+                        .collect::<Option<_>>()?,
                     length,
                 ))
             };
@@ -31,8 +34,15 @@ impl<'a> Controls<'a> {
                     .filter(|length| *length == 1 || !articles.has(&rest[0]))
                     .find_map(key)
             };
-            let padding = || [&speech.fillers, articles].iter().find_map(|set| Some((Vec::new(), set.at_start(rest)?)));
-            let (found, length) = digits().or_else(|| named(false)).or_else(padding).or_else(|| named(true))?;
+            let padding = || {
+                [&speech.fillers, articles]
+                    .iter()
+                    .find_map(|set| Some((Vec::new(), set.at_start(rest)?)))
+            };
+            let (found, length) = digits()
+                .or_else(|| named(false))
+                .or_else(padding)
+                .or_else(|| named(true))?;
             for (cost, control) in found {
                 worst = worst.max(cost);
                 pressed.push(control);
@@ -52,16 +62,25 @@ impl<'a> Controls<'a> {
     /// Every way to say a button that a run may hold. Empty without a keypad.
     pub fn ways_to_run(&self) -> Vec<String> {
         let Some(keys) = self.keypad() else { return Vec::new() };
-        let signs =
-            keys.iter().filter(|key| !key.control.name.contains(char::is_alphanumeric)).flat_map(|key| &*key.names);
+        let signs = keys
+            .iter()
+            .filter(|key| !key.control.name.contains(char::is_alphanumeric))
+            .flat_map(|key| &*key.names);
         let signs = signs.flat_map(|name| self.resolver.thesaurus.synonyms(name)).cloned();
-        (0..20).chain((20..=100).step_by(10)).map(|number| number.to_string()).chain(signs).collect()
+        (0..20)
+            .chain((20..=100).step_by(10))
+            .map(|number| number.to_string())
+            .chain(signs)
+            .collect()
     }
 
     /// A calendar or a list of pages has no 0, and there "forty two" is not a 4 and a 2.
     fn keypad(&self) -> Option<Vec<&NamedControl<'a>>> {
         let is_key = |entry: &&NamedControl| {
-            let is_short = entry.names.first().is_some_and(|name| name.words().len() <= LONGEST_NAME);
+            let is_short = entry
+                .names
+                .first()
+                .is_some_and(|name| name.words().len() <= LONGEST_NAME);
             is_short
                 && entry.control.showing
                 && !entry.control.disabled
@@ -69,7 +88,9 @@ impl<'a> Controls<'a> {
                 && is_wanted(entry.control, Want::Press)
         };
         let keys: Vec<_> = self.entries.iter().filter(is_key).collect();
-        ('0'..='9').all(|digit| self.key(&keys, &digit.to_string(), false).is_some()).then_some(keys)
+        ('0'..='9')
+            .all(|digit| self.key(&keys, &digit.to_string(), false).is_some())
+            .then_some(keys)
     }
 
     fn key(&self, keys: &[&NamedControl<'a>], text: &str, by_sound: bool) -> Option<(f32, &'a Control)> {
@@ -90,6 +111,8 @@ fn split_sum(word: &str) -> Vec<String> {
     if !word.is_ascii() || !word.starts_with(|first: char| first.is_ascii_digit()) {
         return vec![word.to_owned()];
     }
-    let runs = word.as_bytes().chunk_by(|a, b| a.is_ascii_alphabetic() == b.is_ascii_alphabetic());
+    let runs = word
+        .as_bytes()
+        .chunk_by(|a, b| a.is_ascii_alphabetic() == b.is_ascii_alphabetic());
     runs.map(|run| String::from_utf8_lossy(run).into_owned()).collect()
 }

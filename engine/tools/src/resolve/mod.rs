@@ -56,7 +56,10 @@ pub struct Search<T> {
 
 pub fn app(name: &str, planning: &Planning) -> Result<App, Refusal> {
     let apps = planning.world.apps()?;
-    resolver(planning)?.app(name, &apps, planning.world.sight()).found.cloned()
+    resolver(planning)?
+        .app(name, &apps, planning.world.sight())
+        .found
+        .cloned()
 }
 
 /// The frontmost window of the app of that name or, if it has none, of an app of that kind.
@@ -65,14 +68,22 @@ pub fn window_of_app(name: &str, planning: &Planning) -> Result<sayso_desktop::W
     let own = windows.iter().find(|window| window.app.id == named.id);
     let of_kind = || {
         let (resolver, apps) = (Resolver::shared(planning.services).ok()?, planning.world.apps().ok()?);
-        windows.iter().find(|window| apps.iter().any(|app| app.id == window.app.id && resolver.is_a(name, app)))
+        windows.iter().find(|window| {
+            apps.iter()
+                .any(|app| app.id == window.app.id && resolver.is_a(name, app))
+        })
     };
-    own.or_else(of_kind).cloned().ok_or_else(|| Refusal::new("reach.not_open", json!({ "app": named.name })))
+    own.or_else(of_kind)
+        .cloned()
+        .ok_or_else(|| Refusal::new("reach.not_open", json!({ "app": named.name })))
 }
 
 /// `name` may end in an id, as in `Save #12`, which then decides.
 pub fn control(name: &str, want: Want, screen: &Screen, planning: &Planning) -> Result<Control, Refusal> {
-    Controls::new(&*resolver(planning)?, screen).search(name, want).found.cloned()
+    Controls::new(&*resolver(planning)?, screen)
+        .search(name, want)
+        .found
+        .cloned()
 }
 
 /// Whether the name that was not found may lie in the part of the window that was not read.
@@ -100,13 +111,23 @@ impl Resolver {
         services.shared(|| {
             let wording: Wording = Wording::tree(&services.library)?.read()?;
             let thesaurus = Thesaurus::new(wording.names.clone());
-            Ok(Arc::new(Self { wording, thesaurus, prompts: Arc::clone(&services.prompts), names: Mutex::default() }))
+            Ok(Arc::new(Self {
+                wording,
+                thesaurus,
+                prompts: Arc::clone(&services.prompts),
+                names: Mutex::default(),
+            }))
         })
     }
 
     /// The web address that all of `text` gives, spoken or written.
     pub fn address(&self, text: &str) -> Option<String> {
-        spoken::address(text, &self.wording.signs, &self.wording.names.small, &self.wording.file_endings)
+        spoken::address(
+            text,
+            &self.wording.signs,
+            &self.wording.names.small,
+            &self.wording.file_endings,
+        )
     }
 
     /// The command line that spoken `text` dictates.
@@ -122,8 +143,11 @@ impl Resolver {
         }
         let mut forms = vec![label.trim().to_owned(), undecorated(label)];
         forms.dedup();
-        let names: Arc<[Name]> =
-            forms.iter().filter(|form| !form.is_empty()).map(|form| self.thesaurus.name(form)).collect();
+        let names: Arc<[Name]> = forms
+            .iter()
+            .filter(|form| !form.is_empty())
+            .map(|form| self.thesaurus.name(form))
+            .collect();
         if kept.len() >= NAMES_KEPT {
             kept.clear();
         }
@@ -155,21 +179,33 @@ impl Resolver {
 
 /// A label without its mnemonic, its hotkey, a remark in brackets, or signs at its ends: `&Save (Ctrl+S)`, `Name *`.
 fn undecorated(label: &str) -> String {
-    let main = label.split(['\t', '\n']).next().and_then(|line| line.split(['(', '[']).next()).unwrap_or(label);
+    let main = label
+        .split(['\t', '\n'])
+        .next()
+        .and_then(|line| line.split(['(', '[']).next())
+        .unwrap_or(label);
     let is_mnemonic = |(index, _): &(usize, &str)| main[index + 1..].starts_with(char::is_alphabetic);
     let main = match main.match_indices('&').find(is_mnemonic) {
         Some((index, _)) => [&main[..index], &main[index + 1..]].concat(),
         None => main.to_owned(),
     };
     let bare = main.trim_matches(|character: char| !character.is_alphanumeric());
-    if bare.chars().filter(|character| character.is_alphabetic()).count() > 1 { bare } else { label.trim() }.to_owned()
+    if bare.chars().filter(|character| character.is_alphabetic()).count() > 1 {
+        bare
+    } else {
+        label.trim()
+    }
+    .to_owned()
 }
 
 /// The least cost, and everything that is as good, in the order given.
 fn best<T>(fits: Vec<(f32, T)>) -> (Option<f32>, Vec<T>) {
     let least = fits.iter().map(|(cost, _)| *cost).min_by(f32::total_cmp);
     let is_best = |(cost, _): &(f32, T)| least.is_some_and(|least| *cost <= least + TIE_MARGIN);
-    (least, fits.into_iter().filter(is_best).map(|(_, thing)| thing).collect())
+    (
+        least,
+        fits.into_iter().filter(is_best).map(|(_, thing)| thing).collect(),
+    )
 }
 
 /// Asks which of `count` things `given` means, unless they are too many to list.

@@ -40,8 +40,15 @@ struct Split<'a, 'w> {
 
 impl Resolver {
     pub(super) fn queries(&self, text: &str) -> Vec<Query<'_>> {
-        let mut queries: Vec<_> = self.versions(text).iter().flat_map(|words| self.queries_of(words, true)).collect();
-        if queries.iter().all(|query| query.name.words().is_empty() && query.role.is_none()) {
+        let mut queries: Vec<_> = self
+            .versions(text)
+            .iter()
+            .flat_map(|words| self.queries_of(words, true))
+            .collect();
+        if queries
+            .iter()
+            .all(|query| query.name.words().is_empty() && query.role.is_none())
+        {
             queries.push(Query {
                 name: self.thesaurus.name(text),
                 role: None,
@@ -62,51 +69,103 @@ impl Resolver {
     /// "The second" or "the last" at the start of `words`, and how many words it takes.
     pub fn position(&self, words: &[String]) -> Option<(Position, usize)> {
         let nth = |length| Some((Position::Nth(numbers::ordinal(words.get(..length)?)?), length));
-        nth(2).or_else(|| nth(1)).or_else(|| Some((Position::Last, self.wording.controls.last.at_start(words)?)))
+        nth(2)
+            .or_else(|| nth(1))
+            .or_else(|| Some((Position::Last, self.wording.controls.last.at_start(words)?)))
     }
 
     fn queries_of<'a>(&'a self, words: &[String], may_be_within: bool) -> Vec<Query<'a>> {
         let (known, articles) = (&self.wording.controls, &self.wording.names.articles);
-        let mut splits = vec![Split { name: words, ..Split::default() }];
-        widen(&mut splits, |it| Some(Split { name: &it.name[articles.at_start(it.name)?..], ..it }));
+        let mut splits = vec![Split {
+            name: words,
+            ..Split::default()
+        }];
+        widen(&mut splits, |it| {
+            Some(Split {
+                name: &it.name[articles.at_start(it.name)?..],
+                ..it
+            })
+        });
         widen(&mut splits, |it| {
             let at = (1..it.name.len())
                 .rev()
                 .find(|at| may_be_within && known.within.at_start(&it.name[*at..]).is_some())?;
             // With no place after it, the "in" would be left unexplained.
             let within = known.within.trim_start(&it.name[at..]);
-            Some(Split { name: &it.name[..at], within, ..it }).filter(|_| !articles.trim_start(within).is_empty())
+            Some(Split {
+                name: &it.name[..at],
+                within,
+                ..it
+            })
+            .filter(|_| !articles.trim_start(within).is_empty())
         });
         widen(&mut splits, |it| {
             let (position, length) = self.position(it.name)?;
-            Some(Split { name: &it.name[length..], position: Some(position), ..it })
+            Some(Split {
+                name: &it.name[length..],
+                position: Some(position),
+                ..it
+            })
         });
         widen(&mut splits, |it| {
-            let roles = known.roles.iter().filter_map(|role| Some((role, role.say.at_end(it.name)?)));
+            let roles = known
+                .roles
+                .iter()
+                .filter_map(|role| Some((role, role.say.at_end(it.name)?)));
             let (role, length) = roles.max_by_key(|(_, length)| *length)?;
-            Some(Split { name: &it.name[..it.name.len() - length], role: Some(role), ..it })
+            Some(Split {
+                name: &it.name[..it.name.len() - length],
+                role: Some(role),
+                ..it
+            })
         });
         widen(&mut splits, |it| {
-            let roles = known.roles.iter().filter_map(|role| Some((role, role.say.at_start(it.name)?)));
+            let roles = known
+                .roles
+                .iter()
+                .filter_map(|role| Some((role, role.say.at_start(it.name)?)));
             let (role, length) = roles.max_by_key(|(_, length)| *length).filter(|_| it.role.is_none())?;
-            Some(Split { name: &it.name[length..], role: Some(role), role_leads: true, ..it })
+            Some(Split {
+                name: &it.name[length..],
+                role: Some(role),
+                role_leads: true,
+                ..it
+            })
         });
         widen(&mut splits, |it| {
             let name = &it.name[known.called.at_start(it.name)?..];
-            Some(Split { name, role_leads: false, ..it }).filter(|_| !name.is_empty())
+            Some(Split {
+                name,
+                role_leads: false,
+                ..it
+            })
+            .filter(|_| !name.is_empty())
         });
         widen(&mut splits, |it| {
-            let [name @ .., called, number] = it.name else { return None };
+            let [name @ .., called, number] = it.name else {
+                return None;
+            };
             let position = Position::Nth(numbers::digits(&[number])?.parse().ok()?);
-            (known.called.has(called) && !name.is_empty()).then_some(Split { name, position: Some(position), ..it })
+            (known.called.has(called) && !name.is_empty()).then_some(Split {
+                name,
+                position: Some(position),
+                ..it
+            })
         });
         // "File save as" names a menu and then its item.
         if may_be_within {
             widen(&mut splits, |it| {
                 let is_menu = |menu: &[String]| !articles.is(menu) && !known.window.is(menu);
-                let (menu, item) =
-                    it.name.split_at_checked(1).filter(|(menu, _)| it.within.is_empty() && is_menu(menu))?;
-                Some(Split { name: item, within: menu, ..it }).filter(|_| !item.is_empty())
+                let (menu, item) = it
+                    .name
+                    .split_at_checked(1)
+                    .filter(|(menu, _)| it.within.is_empty() && is_menu(menu))?;
+                Some(Split {
+                    name: item,
+                    within: menu,
+                    ..it
+                })
+                .filter(|_| !item.is_empty())
             });
         }
         let query = |it: Split<'a, '_>| Query {
@@ -114,17 +173,28 @@ impl Resolver {
             role: it.role,
             role_leads: it.role_leads,
             position: it.position,
-            within: if it.within.is_empty() { Vec::new() } else { self.queries_of(it.within, false) },
+            within: if it.within.is_empty() {
+                Vec::new()
+            } else {
+                self.queries_of(it.within, false)
+            },
             cost: SET_ASIDE * f32::from(it.steps),
         };
         let stands_alone =
             |it: &Split| it.role.is_some() && (it.position.is_some() || known.vague.at_end(words).is_none());
-        splits.into_iter().filter(|it| !it.name.is_empty() || stands_alone(it)).map(query).collect()
+        splits
+            .into_iter()
+            .filter(|it| !it.name.is_empty() || stands_alone(it))
+            .map(query)
+            .collect()
     }
 }
 
 /// Adds what `step` makes of each split.
 fn widen<'a, 'w>(splits: &mut Vec<Split<'a, 'w>>, step: impl Fn(Split<'a, 'w>) -> Option<Split<'a, 'w>>) {
     let more: Vec<_> = splits.iter().filter_map(|split| step(*split)).collect();
-    splits.extend(more.into_iter().map(|split| Split { steps: split.steps + 1, ..split }));
+    splits.extend(more.into_iter().map(|split| Split {
+        steps: split.steps + 1,
+        ..split
+    }));
 }

@@ -149,7 +149,9 @@ impl Wording {
     /// The shipped file with the user's own laid over it.
     pub fn tree(library: &Library) -> Result<Node, Problems> {
         let own = library.yaml(FILE)?;
-        let Some(shipped) = library.user_path(FILE).and(library.shipped(FILE)) else { return Ok(own) };
+        let Some(shipped) = library.user_path(FILE).and(library.shipped(FILE)) else {
+            return Ok(own);
+        };
         let mut tree = shipped.yaml()?;
         tree.merge(own);
         Ok(tree)

@@ -30,9 +30,17 @@ impl Tool {
 
     /// The JSON Schema of its arguments.
     pub fn schema(&self) -> Value {
-        let properties: Map<_, _> = self.parameters.iter().map(|(name, it)| (name.clone(), it.schema())).collect();
-        let required: Vec<_> =
-            self.parameters.iter().filter(|(_, it)| it.is_required()).map(|(name, _)| name).collect();
+        let properties: Map<_, _> = self
+            .parameters
+            .iter()
+            .map(|(name, it)| (name.clone(), it.schema()))
+            .collect();
+        let required: Vec<_> = self
+            .parameters
+            .iter()
+            .filter(|(_, it)| it.is_required())
+            .map(|(name, _)| name)
+            .collect();
         json!({ "type": "object", "properties": properties, "required": required, "additionalProperties": false })
     }
 
@@ -43,13 +51,23 @@ impl Tool {
 
     /// The arguments in their declared types, with defaults added; or what is wrong with them.
     pub fn complete(&self, args: &Map<String, Value>) -> Result<Map<String, Value>, String> {
-        let is_too_long = |value: &Value| value.as_str().is_some_and(|text| text.chars().count() > Self::TEXT_LIMIT);
+        let is_too_long = |value: &Value| {
+            value
+                .as_str()
+                .is_some_and(|text| text.chars().count() > Self::TEXT_LIMIT)
+        };
         if let Some((name, _)) = args.iter().find(|(_, value)| is_too_long(value)) {
             return Err(format!("`{name}` is over the limit of {} characters", Self::TEXT_LIMIT));
         }
-        let defaults = self.parameters.iter().filter_map(|(name, it)| Some((name, it.default.as_ref()?)));
+        let defaults = self
+            .parameters
+            .iter()
+            .filter_map(|(name, it)| Some((name, it.default.as_ref()?)));
         let given = args.iter().filter(|(_, value)| !value.is_null());
-        let all: Map<_, _> = defaults.chain(given).map(|(name, value)| (name.clone(), for_platform(value))).collect();
+        let all: Map<_, _> = defaults
+            .chain(given)
+            .map(|(name, value)| (name.clone(), for_platform(value)))
+            .collect();
         match Node::from_json(&all.into(), &Place::default()).conform_to(&self.schema()) {
             Ok(args) => Ok(args.as_object().cloned().unwrap_or_default()),
             Err(problems) => Err(problems.0[0].message.clone()),
@@ -63,7 +81,10 @@ pub fn for_platform(value: &Value) -> Value {
         Value::Object(map) if !map.is_empty() && map.keys().all(|key| key == "macos" || key == "linux") => {
             map.get(std::env::consts::OS).map_or(Value::Null, for_platform)
         }
-        Value::Object(map) => map.iter().map(|(key, value)| (key.clone(), for_platform(value))).collect(),
+        Value::Object(map) => map
+            .iter()
+            .map(|(key, value)| (key.clone(), for_platform(value)))
+            .collect(),
         Value::Array(items) => items.iter().map(for_platform).collect(),
         scalar => scalar.clone(),
     }

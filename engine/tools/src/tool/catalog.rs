@@ -22,7 +22,9 @@ impl Catalog {
     /// The run's one catalog.
     pub fn shared(services: &Services) -> Result<Arc<Self>, Problems> {
         services.shared(|| {
-            let primitives = services.get::<Arc<Primitives>>().map_err(|error| Problem::new(error.to_string()))?;
+            let primitives = services
+                .get::<Arc<Primitives>>()
+                .map_err(|error| Problem::new(error.to_string()))?;
             Self::load(&services.library, &primitives).map(Arc::new)
         })
     }
@@ -34,10 +36,18 @@ impl Catalog {
         // Files of the user's own naming come last, so that a tool of theirs replaces a shipped one.
         names.sort_by_key(|name| library.shipped(name).is_none());
         for name in names {
-            let Some(root) = problems.keep(library.yaml(&name)) else { continue };
-            let Some(file) = problems.keep(root.read::<ToolFile>()) else { continue };
+            let Some(root) = problems.keep(library.yaml(&name)) else {
+                continue;
+            };
+            let Some(file) = problems.keep(root.read::<ToolFile>()) else {
+                continue;
+            };
             for (entry, (name, tool)) in root.get("tools").into_iter().flat_map(Node::entries).zip(file.tools) {
-                let mut tool = Tool { name: name.clone(), place: entry.place.clone(), ..tool };
+                let mut tool = Tool {
+                    name: name.clone(),
+                    place: entry.place.clone(),
+                    ..tool
+                };
                 check(&tool, &entry.value, primitives, &mut problems);
                 problems.keep(primitives.bind(&mut tool, library));
                 catalog.tools.insert(name, Arc::new(tool));
@@ -67,17 +77,23 @@ fn check(tool: &Tool, node: &Node, primitives: &Primitives, problems: &mut Probl
         let problem = tool.place.problem(format!("`{}` cannot name a tool", tool.name));
         problems.push(problem.help("use up to 64 letters, digits, `_` and `-`"));
     }
-    for (name, _) in
-        tool.parameters.iter().filter(|(_, it)| (it.kind == ParameterKind::Choice) == it.choices.is_empty())
+    for (name, _) in tool
+        .parameters
+        .iter()
+        .filter(|(_, it)| (it.kind == ParameterKind::Choice) == it.choices.is_empty())
     {
-        let problem = node.place_of(&["parameters", name]).problem("`type: choice` and `choices` go together");
+        let problem = node
+            .place_of(&["parameters", name])
+            .problem("`type: choice` and `choices` go together");
         problems.push(problem.help("write `type: choice` with `choices: { up: [upwards], down: [] }`"));
     }
     for binding in ["does", "undo"].iter().filter_map(|key| node.get(key)) {
         check_binding(binding, primitives, problems);
     }
     // `undo` may also mention the primitive's facts, which are known only once it has run.
-    node.get("does").into_iter().for_each(|does| check_variables(does, tool, problems));
+    node.get("does")
+        .into_iter()
+        .for_each(|does| check_variables(does, tool, problems));
 }
 
 fn check_binding(binding: &Node, primitives: &Primitives, problems: &mut Problems) {
@@ -93,19 +109,32 @@ fn check_binding(binding: &Node, primitives: &Primitives, problems: &mut Problem
     // Values may be templates, so only the keys can be checked before a call.
     let mut keys_only = schema.clone();
     let any = |(key, _): (&String, &Value)| (key.clone(), Value::Bool(true));
-    keys_only["properties"] =
-        schema["properties"].as_object().into_iter().flatten().map(any).collect::<Map<_, _>>().into();
+    keys_only["properties"] = schema["properties"]
+        .as_object()
+        .into_iter()
+        .flatten()
+        .map(any)
+        .collect::<Map<_, _>>()
+        .into();
     keys_only["additionalProperties"] = false.into();
     problems.keep(entry.value.conform_to(&keys_only));
 }
 
 fn check_variables(node: &Node, tool: &Tool, problems: &mut Problems) {
     match &node.content {
-        Content::Map(entries) => entries.iter().for_each(|entry| check_variables(&entry.value, tool, problems)),
+        Content::Map(entries) => entries
+            .iter()
+            .for_each(|entry| check_variables(&entry.value, tool, problems)),
         Content::List(items) => items.iter().for_each(|item| check_variables(item, tool, problems)),
         Content::Scalar(Value::String(source)) if source.contains('{') => {
-            let names = problems.keep(node.read::<Template>()).map(|template| template.variables());
-            for name in names.iter().flatten().filter(|name| !tool.parameters.contains_key(*name)) {
+            let names = problems
+                .keep(node.read::<Template>())
+                .map(|template| template.variables());
+            for name in names
+                .iter()
+                .flatten()
+                .filter(|name| !tool.parameters.contains_key(*name))
+            {
                 let problem = node.place.problem(format!("`{}` has no parameter `{name}`", tool.name));
                 problems.push(problem.suggest(name, tool.parameters.keys()));
             }

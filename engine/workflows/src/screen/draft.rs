@@ -48,8 +48,16 @@ fn remainder<'a>(now: &str, blank: &str, text: &'a str) -> Option<&'a str> {
     let is_at = |at: usize| {
         now[at..].starts_with(typed) && fingerprint(now[..at].iter().chain(&now[at + typed.len()..]).copied()) == hash
     };
-    let last = text.char_indices().filter(|(_, it)| !it.is_whitespace()).take(typed.len()).last();
-    let found = if typed.is_empty() { is_at(0) } else { (0..=length).any(is_at) };
+    let last = text
+        .char_indices()
+        .filter(|(_, it)| !it.is_whitespace())
+        .take(typed.len())
+        .last();
+    let found = if typed.is_empty() {
+        is_at(0)
+    } else {
+        (0..=length).any(is_at)
+    };
     found.then(|| &text[last.map_or(0, |(at, it)| at + it.len_utf8())..])
 }
 
@@ -73,7 +81,11 @@ impl Body {
     }
 
     fn expect_whole(&self, field: ControlId, world: &World) -> Result<(), Refusal> {
-        if self.remainder(field, world)?.is_empty() { Ok(()) } else { Err(altered()) }
+        if self.remainder(field, world)?.is_empty() {
+            Ok(())
+        } else {
+            Err(altered())
+        }
     }
 }
 
@@ -107,12 +119,26 @@ impl Primitive for WriteText {
         let now = world.sight().text(field.id)?;
         if !now.selection.is_empty() {
             return Err(altered());
-        } else if now.content.chars().take(now.selection.start).last().is_some_and(|it| it == ' ' || it == '\u{a0}') {
+        } else if now
+            .content
+            .chars()
+            .take(now.selection.start)
+            .last()
+            .is_some_and(|it| it == ' ' || it == '\u{a0}')
+        {
             rest = rest.trim_start_matches(' ').to_owned();
         }
         // With nothing to type, it only puts the focus and the caret in place.
         let focusing = Edit::at_caret(Arc::clone(&screen), field.clone(), String::new(), world);
-        Ok(Box::new(Writing { view, body, screen, field, rest, focusing, facts }))
+        Ok(Box::new(Writing {
+            view,
+            body,
+            screen,
+            field,
+            rest,
+            focusing,
+            facts,
+        }))
     }
 }
 
@@ -157,7 +183,9 @@ impl Action for Writing {
         for group in self.rest.chars().collect::<Vec<_>>().chunks(GROUP) {
             self.guard(hands.world)?;
             let typed = match hands.desktop.control(self.field.id)?.focused {
-                true => hands.desktop.type_text(&self.screen.window, &String::from_iter(group), hands),
+                true => hands
+                    .desktop
+                    .type_text(&self.screen.window, &String::from_iter(group), hands),
                 false => Err(Error::Changed),
             };
             if typed == Err(Error::Changed) {
@@ -199,11 +227,25 @@ impl Primitive for Submit {
         let screen = args.view.in_front(world)?;
         let (field, read) = (args.body.find(&screen)?.id, read_all(&args.fields, &screen, world));
         args.body.expect_whole(field, world)?;
-        let is_whole = args.fields.keys().all(|name| read[name] != json!("") && read[name] != json!([]));
-        let button = args.press.first(&screen).filter(|_| is_whole).ok_or_else(|| not_shown(&screen.window))?;
+        let is_whole = args
+            .fields
+            .keys()
+            .all(|name| read[name] != json!("") && read[name] != json!([]));
+        let button = args
+            .press
+            .first(&screen)
+            .filter(|_| is_whole)
+            .ok_or_else(|| not_shown(&screen.window))?;
         let (press, window) = (Press::new(&screen, button.clone(), world), screen.window.clone());
         let facts = merged(read.clone(), common_facts(&window.app.name, planning));
-        Ok(Box::new(Submission { args, press, window, field, read, facts }))
+        Ok(Box::new(Submission {
+            args,
+            press,
+            window,
+            field,
+            read,
+            facts,
+        }))
     }
 }
 
@@ -229,7 +271,11 @@ impl Action for Submission {
         self.press.recheck(world)?;
         self.args.body.expect_whole(self.field, world)?;
         let screen = self.args.view.in_front(world)?;
-        if read_all(&self.args.fields, &screen, world) == self.read { Ok(()) } else { Err(altered()) }
+        if read_all(&self.args.fields, &screen, world) == self.read {
+            Ok(())
+        } else {
+            Err(altered())
+        }
     }
 
     fn perform(&self, hands: &InputHandle) -> Result<(), Refusal> {

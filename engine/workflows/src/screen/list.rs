@@ -46,18 +46,37 @@ impl ListScrolling {
         hands: &InputHandle,
         mut look: impl FnMut(&Screen, bool) -> bool,
     ) -> Result<(), Refusal> {
-        let names = |screen: &Screen| self.rows.all(screen).iter().map(|row| row.name.clone()).collect::<Vec<_>>();
+        let names = |screen: &Screen| {
+            self.rows
+                .all(screen)
+                .iter()
+                .map(|row| row.name.clone())
+                .collect::<Vec<_>>()
+        };
         let mut screen = Arc::clone(start);
         for direction in [-1, 1] {
             for _ in 0..self.pages.min(MOST_PAGES) {
                 let places: Vec<_> = self.rows.all(&screen).iter().filter_map(|row| row.bounds).collect();
-                let (Some(first), Some(last)) = (places.first(), places.last()) else { return Ok(()) };
+                let (Some(first), Some(last)) = (places.first(), places.last()) else {
+                    return Ok(());
+                };
                 let down = direction * ((last.y - first.y) / self.notch.max(1)).max(1);
                 still_in_front(&start.window, hands.world)?;
-                hands
-                    .desktop
-                    .point(Pointer::Scroll { at: places[places.len() / 2].centre(), down, right: 0 }, hands)?;
-                let moved = || hands.world.fresh_screen().ok().filter(|now| names(now) != names(&screen));
+                hands.desktop.point(
+                    Pointer::Scroll {
+                        at: places[places.len() / 2].centre(),
+                        down,
+                        right: 0,
+                    },
+                    hands,
+                )?;
+                let moved = || {
+                    hands
+                        .world
+                        .fresh_screen()
+                        .ok()
+                        .filter(|now| names(now) != names(&screen))
+                };
                 if watch(SCROLLS_WITHIN, moved).is_none() {
                     break;
                 }
@@ -105,7 +124,10 @@ impl Primitive for ReadList {
 
     fn plan(&self, args: ListArgs, planning: &Planning) -> Result<Box<dyn Action>, Refusal> {
         let screen = args.view.in_front(planning.world)?;
-        let total = args.total.as_ref().map(|field| field.read(&screen, planning.world).to_string());
+        let total = args
+            .total
+            .as_ref()
+            .map(|field| field.read(&screen, planning.world).to_string());
         Ok(Box::new(Listing {
             total: total.and_then(|text| text.replace(|it: char| !it.is_ascii_digit(), "").parse().ok()),
             facts: common_facts(&screen.window.app.name, planning),
@@ -131,43 +153,68 @@ struct Listing {
 
 impl Listing {
     fn row(&self, control: &Control, screen: &Screen) -> Option<(f32, Map<String, Value>)> {
-        let ListArgs { patterns, parts, dates, like, .. } = &self.args;
+        let ListArgs {
+            patterns,
+            parts,
+            dates,
+            like,
+            ..
+        } = &self.args;
         let groups = patterns.iter().find_map(|pattern| pattern.groups(&control.name));
         let mut row = groups.or_else(|| patterns.is_empty().then(Map::new))?;
         row.insert("row".to_owned(), json!(control.name));
         let inner = below(screen, &[control]);
         for (key, selector) in parts {
-            row.extend(inner.iter().find(|it| selector.fits(it)).map(|part| (key.clone(), json!(part.name))));
+            row.extend(
+                inner
+                    .iter()
+                    .find(|it| selector.fits(it))
+                    .map(|part| (key.clone(), json!(part.name))),
+            );
         }
         let text = |row: &Map<String, Value>, key: &str| row.get(key).and_then(Value::as_str).unwrap_or("").to_owned();
         for (key, formats) in dates {
-            let date = formats.iter().find_map(|format| Date::strptime(format, text(&row, key)).ok());
-            row.insert(key.clone(), json!(date.map(|date| date.to_string()).unwrap_or_default()));
+            let date = formats
+                .iter()
+                .find_map(|format| Date::strptime(format, text(&row, key)).ok());
+            row.insert(
+                key.clone(),
+                json!(date.map(|date| date.to_string()).unwrap_or_default()),
+            );
         }
-        let costs = like.iter().map(|(key, said)| likeness(&self.resolver.thesaurus, said, &text(&row, key)));
+        let costs = like
+            .iter()
+            .map(|(key, said)| likeness(&self.resolver.thesaurus, said, &text(&row, key)));
         Some((costs.sum::<Option<f32>>()?, row))
     }
 
     fn rows(&self, screen: &Screen) -> Rows {
         let rows = self.args.rows.all(screen).into_iter();
-        rows.filter_map(|control| Some((control.name.clone(), self.row(control, screen)?))).collect()
+        rows.filter_map(|control| Some((control.name.clone(), self.row(control, screen)?)))
+            .collect()
     }
 }
 
 /// The cost of taking `said` for some run of the words in `text`.
 fn likeness(thesaurus: &Thesaurus, said: &str, text: &str) -> Option<f32> {
     let (said, text) = (thesaurus.name(said), words::plain(text));
-    let runs = (1..=3).flat_map(|length| text.windows(length)).map(|run| thesaurus.name_of(run));
-    let costs = runs.filter_map(|run| thesaurus.fit(&said, &run).or_else(|| thesaurus.fit_by_sound(&said, &run)));
+    let runs = (1..=3)
+        .flat_map(|length| text.windows(length))
+        .map(|run| thesaurus.name_of(run));
+    let costs = runs.filter_map(|run| {
+        thesaurus
+            .fit(&said, &run)
+            .or_else(|| thesaurus.fit_by_sound(&said, &run))
+    });
     let in_any_order = !said.words().is_empty() && said.words().iter().all(|word| text.contains(word));
     costs.chain(in_any_order.then_some(cost::FORM)).min_by(f32::total_cmp)
 }
 
 impl Action for Listing {
     fn effects(&self) -> Vec<Effect> {
-        vec![
-            self.args.scroll.as_ref().map_or(Effect::Read, |_| Effect::Navigate { window: self.screen.window.clone() }),
-        ]
+        vec![self.args.scroll.as_ref().map_or(Effect::Read, |_| Effect::Navigate {
+            window: self.screen.window.clone(),
+        })]
     }
 
     fn facts(&self) -> Value {
@@ -175,12 +222,22 @@ impl Action for Listing {
     }
 
     fn perform(&self, hands: &InputHandle) -> Result<(), Refusal> {
-        let wanted = self.args.enough.into_iter().chain(self.total).min().unwrap_or(usize::MAX);
+        let wanted = self
+            .args
+            .enough
+            .into_iter()
+            .chain(self.total)
+            .min()
+            .unwrap_or(usize::MAX);
         let mut rows = self.rows(&self.screen);
         if let Some(scrolling) = self.args.scroll.as_ref().filter(|_| rows.len() < wanted) {
             scrolling.sweep(&self.screen, hands, |screen, is_above| {
                 let more = self.rows(screen);
-                let rest = if is_above { std::mem::replace(&mut rows, more) } else { more };
+                let rest = if is_above {
+                    std::mem::replace(&mut rows, more)
+                } else {
+                    more
+                };
                 rows.extend(rest);
                 rows.len() >= wanted
             })?;
@@ -190,9 +247,15 @@ impl Action for Listing {
     }
 
     fn verify(&self, _: &World) -> Finding {
-        let Some(found) = self.found.get() else { return Finding::new(Verdict::Failed, json!({})) };
+        let Some(found) = self.found.get() else {
+            return Finding::new(Verdict::Failed, json!({}));
+        };
         let least = found.values().map(|(cost, _)| *cost).fold(f32::MAX, f32::min);
-        let rows: Vec<_> = found.values().filter(|(cost, _)| *cost <= least).map(|(_, row)| row).collect();
+        let rows: Vec<_> = found
+            .values()
+            .filter(|(cost, _)| *cost <= least)
+            .map(|(_, row)| row)
+            .collect();
         let total = self.total.unwrap_or(0).max(rows.len());
         Finding::new(Verdict::Done, json!({ "rows": rows, "total": total }))
     }

@@ -22,7 +22,10 @@ pub fn register(primitives: &mut Primitives) {
 
 /// The facts that all their actions have.
 fn common_facts(app: &str, planning: &Planning) -> Value {
-    match WorkflowState::shared(planning.services).ok().and_then(|board| board.claim().running.clone()) {
+    match WorkflowState::shared(planning.services)
+        .ok()
+        .and_then(|board| board.claim().running.clone())
+    {
         Some(workflow) => json!({ "app": app, "workflow": workflow }),
         None => json!({ "app": app }),
     }

@@ -54,7 +54,10 @@ enum Move {
 
 impl ReachArgs {
     fn way(&self, screen: &Screen) -> Option<ControlId> {
-        self.press.iter().find_map(|selector| selector.first(screen)).map(|control| control.id)
+        self.press
+            .iter()
+            .find_map(|selector| selector.first(screen))
+            .map(|control| control.id)
     }
 
     /// `Err` if there is none, with whether waiting could bring one.
@@ -65,19 +68,37 @@ impl ReachArgs {
             true => world.screen(),
             false => world.sight().read(window, ReadLimits::default()).map(Arc::new),
         };
-        let mut goals = windows.iter().filter(|window| !self.new_window && self.goal.may_be(window));
-        if let Some(window) = goals.clone().find(|it| read(it).is_ok_and(|screen| self.goal.is(&screen))).cloned() {
-            return Ok(Ok(if front == Some(window.id) { Move::Arrived(window) } else { Move::Raise(window) }));
+        let mut goals = windows
+            .iter()
+            .filter(|window| !self.new_window && self.goal.may_be(window));
+        if let Some(window) = goals
+            .clone()
+            .find(|it| read(it).is_ok_and(|screen| self.goal.is(&screen)))
+            .cloned()
+        {
+            return Ok(Ok(if front == Some(window.id) {
+                Move::Arrived(window)
+            } else {
+                Move::Raise(window)
+            }));
         }
         // A window that is minimised shows nothing until it is raised.
-        let start = self.from.as_ref().and_then(|from| windows.iter().find(|window| from.may_be(window)));
+        let start = self
+            .from
+            .as_ref()
+            .and_then(|from| windows.iter().find(|window| from.may_be(window)));
         Ok(match start.or_else(|| goals.next()) {
             None if windows.is_empty() && self.from.is_some() => Ok(Move::Launch),
             None => Err(false),
             Some(window) if front != Some(window.id) => Ok(Move::Raise(window.clone())),
             Some(window) => {
                 let screen = read(window)?;
-                match self.from.as_ref().filter(|from| from.is(&screen)).map(|_| self.way(&screen)) {
+                match self
+                    .from
+                    .as_ref()
+                    .filter(|from| from.is(&screen))
+                    .map(|_| self.way(&screen))
+                {
                     Some(Some(control)) => Ok(Move::Press(screen, control)),
                     Some(None) if self.scroll.is_some() => Ok(Move::Scroll(screen)),
                     _ => Err(true),
@@ -92,7 +113,9 @@ impl Primitive for ReachControl {
     type Args = ReachArgs;
 
     fn plan(&self, args: ReachArgs, planning: &Planning) -> Result<Box<dyn Action>, Refusal> {
-        let (world, unreached) = (planning.world, || Box::new(Answer(json!({ "reached": false }))) as Box<dyn Action>);
+        let (world, unreached) = (planning.world, || {
+            Box::new(Answer(json!({ "reached": false }))) as Box<dyn Action>
+        });
         let app = match resolve::app(&args.app, planning) {
             Err(refusal) if args.optional && refusal.detail.desktop_error().is_none() => return Ok(unreached()),
             app => app?,
@@ -104,13 +127,23 @@ impl Primitive for ReachControl {
             }
             other => Some(other),
         };
-        let patience = if args.optional { OPTIONAL_WAY_SHOWS_WITHIN } else { WAY_SHOWS_WITHIN };
+        let patience = if args.optional {
+            OPTIONAL_WAY_SHOWS_WITHIN
+        } else {
+            WAY_SHOWS_WITHIN
+        };
         let facts = common_facts(&app.name, planning);
         let (inner, pressed): (Box<dyn Action>, _) = match watch(patience, look).transpose()? {
             Some(Ok(Move::Arrived(window))) => return Ok(Box::new(Answer(merged(facts, arrival(&window))))),
             Some(Ok(Move::Launch)) => {
-                let primitives = planning.services.get::<Arc<Primitives>>().map_err(sayso_desktop::Error::failed)?;
-                (primitives.plan("open_app", &json!({ "app": args.app }), planning)?, None)
+                let primitives = planning
+                    .services
+                    .get::<Arc<Primitives>>()
+                    .map_err(sayso_desktop::Error::failed)?;
+                (
+                    primitives.plan("open_app", &json!({ "app": args.app }), planning)?,
+                    None,
+                )
             }
             Some(Ok(Move::Raise(window))) => (Box::new(Arrange::new(window, Arrangement::Activate, world)), None),
             Some(Ok(Move::Press(screen, id))) => {
@@ -122,7 +155,13 @@ impl Primitive for ReachControl {
             _ => return Err(Refusal::new("workflow.not_shown", json!({ "app": app.name }))),
         };
         let known = world.sight().windows()?.iter().map(|window| window.id).collect();
-        Ok(Box::new(Stride { inner, args, pressed, known, facts }))
+        Ok(Box::new(Stride {
+            inner,
+            args,
+            pressed,
+            known,
+            facts,
+        }))
     }
 }
 
@@ -131,7 +170,10 @@ fn arrival(window: &Window) -> Value {
 }
 
 fn under_way() -> Finding {
-    Finding { detail: Detail::Unfinished, ..Finding::new(Verdict::Done, json!({ "reached": false })) }
+    Finding {
+        detail: Detail::Unfinished,
+        ..Finding::new(Verdict::Done, json!({ "reached": false }))
+    }
 }
 
 /// One step on the way. Its fact `unfinished` makes a workflow call the tool again.
@@ -163,7 +205,11 @@ impl Action for Stride {
     fn verify(&self, world: &World) -> Finding {
         let Some((before, pressed)) = &self.pressed else {
             let finding = self.inner.verify(world);
-            return if finding.verdict == Verdict::Failed { finding } else { under_way() };
+            return if finding.verdict == Verdict::Failed {
+                finding
+            } else {
+                under_way()
+            };
         };
         let args = &self.args;
         let rank = |screen: &Screen| args.press.iter().position(|selector| selector.first(screen).is_some());
@@ -175,8 +221,16 @@ impl Action for Stride {
             let has_new_way = args.way(&now).is_some_and(|way| way != *pressed) && rank(&now) != rank(before);
             (now.window.id == before.window.id && has_new_way).then(under_way)
         };
-        let patience = if args.optional { WAY_SHOWS_WITHIN } else { GOAL_SHOWS_WITHIN };
-        let verdict = if args.optional { Verdict::Unknown } else { Verdict::Failed };
+        let patience = if args.optional {
+            WAY_SHOWS_WITHIN
+        } else {
+            GOAL_SHOWS_WITHIN
+        };
+        let verdict = if args.optional {
+            Verdict::Unknown
+        } else {
+            Verdict::Failed
+        };
         watch(patience, progress).unwrap_or_else(|| Finding::new(verdict, json!({ "reached": false })))
     }
 
@@ -194,7 +248,9 @@ struct ScreenSearch {
 
 impl Action for ScreenSearch {
     fn effects(&self) -> Vec<Effect> {
-        vec![Effect::Navigate { window: self.screen.window.clone() }]
+        vec![Effect::Navigate {
+            window: self.screen.window.clone(),
+        }]
     }
 
     fn facts(&self) -> Value {
@@ -203,7 +259,10 @@ impl Action for ScreenSearch {
 
     fn perform(&self, hands: &InputHandle) -> Result<(), Refusal> {
         let is_found = |screen: &Screen, _| self.args.way(screen).is_some();
-        self.args.scroll.iter().try_for_each(|scrolling| scrolling.sweep(&self.screen, hands, is_found))
+        self.args
+            .scroll
+            .iter()
+            .try_for_each(|scrolling| scrolling.sweep(&self.screen, hands, is_found))
     }
 
     fn verify(&self, world: &World) -> Finding {

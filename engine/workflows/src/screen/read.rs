@@ -52,9 +52,14 @@ impl RecordField {
     /// Empty if nothing matches.
     pub fn read(&self, screen: &Screen, world: &World) -> Value {
         let cleaned = |text: &str| {
-            let text = self.without.as_ref().map_or(text.into(), |it| it.0.replace_all(text, " "));
+            let text = self
+                .without
+                .as_ref()
+                .map_or(text.into(), |it| it.0.replace_all(text, " "));
             let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
-            line.char_indices().nth(LONGEST_TEXT).map_or(line.clone(), |(end, _)| format!("{}…", &line[..end]))
+            line.char_indices()
+                .nth(LONGEST_TEXT)
+                .map_or(line.clone(), |(end, _)| format!("{}…", &line[..end]))
         };
         match (self.take, self.at.first(screen)) {
             (Take::Names, _) => self.at.all(screen).iter().map(|it| cleaned(&it.name)).collect(),
@@ -68,15 +73,29 @@ impl RecordField {
 
 /// Its own text or, where it has none, that of the labels inside it.
 pub fn text_of(control: &Control, screen: &Screen, world: &World) -> String {
-    let own = world.sight().text(control.id).ok().map(|text| text.content).or_else(|| control.value.clone());
-    own.filter(|text| control.editable || !text.trim().is_empty()).unwrap_or_else(|| {
-        let labels = super::select::below(screen, &[control]).into_iter().filter(|it| it.role == Role::Label);
-        labels.map(|it| it.value.as_deref().unwrap_or(&it.name)).collect::<Vec<_>>().join("\n")
-    })
+    let own = world
+        .sight()
+        .text(control.id)
+        .ok()
+        .map(|text| text.content)
+        .or_else(|| control.value.clone());
+    own.filter(|text| control.editable || !text.trim().is_empty())
+        .unwrap_or_else(|| {
+            let labels = super::select::below(screen, &[control])
+                .into_iter()
+                .filter(|it| it.role == Role::Label);
+            labels
+                .map(|it| it.value.as_deref().unwrap_or(&it.name))
+                .collect::<Vec<_>>()
+                .join("\n")
+        })
 }
 
 pub fn read_all(fields: &IndexMap<String, RecordField>, screen: &Screen, world: &World) -> Value {
-    fields.iter().map(|(name, field)| (name.clone(), field.read(screen, world))).collect()
+    fields
+        .iter()
+        .map(|(name, field)| (name.clone(), field.read(screen, world)))
+        .collect()
 }
 
 pub struct ReadFields;
@@ -98,11 +117,17 @@ impl Primitive for ReadFields {
         if !is_loaded(&screen) {
             let again = || {
                 planning.world.outdate();
-                args.view.in_front(planning.world).ok().filter(|screen| is_loaded(screen))
+                args.view
+                    .in_front(planning.world)
+                    .ok()
+                    .filter(|screen| is_loaded(screen))
             };
             screen = watch(LOADS_WITHIN, again).unwrap_or(screen);
         }
         let read = read_all(&args.fields, &screen, planning.world);
-        Ok(Box::new(Answer(merged(read, common_facts(&screen.window.app.name, planning)))))
+        Ok(Box::new(Answer(merged(
+            read,
+            common_facts(&screen.window.app.name, planning),
+        ))))
     }
 }

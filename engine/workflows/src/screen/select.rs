@@ -44,7 +44,12 @@ impl ControlPattern {
     /// Its named groups, each empty if it took no part.
     pub fn groups(&self, text: &str) -> Option<Map<String, Value>> {
         let found = self.0.captures(text)?;
-        let group = |name: &str| (name.to_owned(), json!(found.name(name).map_or("", |it| it.as_str().trim())));
+        let group = |name: &str| {
+            (
+                name.to_owned(),
+                json!(found.name(name).map_or("", |it| it.as_str().trim())),
+            )
+        };
         Some(self.0.capture_names().flatten().map(group).collect())
     }
 }
@@ -52,7 +57,9 @@ impl ControlPattern {
 fn fits(text: &str, pattern: Option<&ControlPattern>, has: &[String]) -> bool {
     let plain = |text: &str| tidy_name(text).to_lowercase();
     pattern.is_none_or(|pattern| pattern.0.is_match(text))
-        && has.iter().all(|part| plain(text).contains(&plain(part).chars().take(COMPARED).collect::<String>()))
+        && has
+            .iter()
+            .all(|part| plain(text).contains(&plain(part).chars().take(COMPARED).collect::<String>()))
 }
 
 /// Controls that are showing and fit every key given.
@@ -140,7 +147,10 @@ pub fn handle(window: &Window) -> String {
 }
 
 pub fn wrong_window(front: Option<&Window>) -> Refusal {
-    Refusal::new("workflow.wrong_window", json!({ "app": front.map(|window| &window.app.name) }))
+    Refusal::new(
+        "workflow.wrong_window",
+        json!({ "app": front.map(|window| &window.app.name) }),
+    )
 }
 
 pub fn not_shown(window: &Window) -> Refusal {

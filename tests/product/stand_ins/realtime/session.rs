@@ -48,7 +48,10 @@ struct Session {
 }
 
 pub async fn run(mut socket: WebSocket, log: Arc<Mutex<Log>>, number: usize) {
-    let (lifetime, fails_with) = log.lock().map(|log| (log.script.lifetime, log.script.fails_with)).unwrap();
+    let (lifetime, fails_with) = log
+        .lock()
+        .map(|log| (log.script.lifetime, log.script.fails_with))
+        .unwrap();
     let (outgoing, ears, items, unanswered_calls, last_result) = Default::default();
     let later = vec![(Instant::now() + lifetime, Later::Expire)];
     let mut session = Session {
@@ -64,16 +67,32 @@ pub async fn run(mut socket: WebSocket, log: Arc<Mutex<Log>>, number: usize) {
         last_result,
         response: None,
     };
-    let expires_at = (SystemTime::now() + lifetime).duration_since(UNIX_EPOCH).unwrap().as_secs();
-    session.send("session.created", json!({ "session": { "type": "realtime", "expires_at": expires_at } }));
+    let expires_at = (SystemTime::now() + lifetime)
+        .duration_since(UNIX_EPOCH)
+        .unwrap()
+        .as_secs();
+    session.send(
+        "session.created",
+        json!({ "session": { "type": "realtime", "expires_at": expires_at } }),
+    );
     fails_with.into_iter().for_each(|code| session.end_with(code));
     loop {
         for frame in session.outgoing.drain(..) {
-            session.log.lock().unwrap().frames.push((number, "realtime_server", frame.clone()));
+            session
+                .log
+                .lock()
+                .unwrap()
+                .frames
+                .push((number, "realtime_server", frame.clone()));
             let _ = socket.send(Message::text(frame.to_string())).await;
         }
         if session.is_over {
-            let _ = socket.send(Message::Close(Some(CloseFrame { code: 1001, reason: "".into() }))).await;
+            let _ = socket
+                .send(Message::Close(Some(CloseFrame {
+                    code: 1001,
+                    reason: "".into(),
+                })))
+                .await;
             while let Some(Ok(_)) = socket.recv().await {}
             return;
         }
@@ -109,7 +128,11 @@ impl Session {
     }
 
     fn after(&mut self, delay: Duration, what: Later) {
-        if delay.is_zero() { self.perform(what) } else { self.later.push((Instant::now() + delay, what)) }
+        if delay.is_zero() {
+            self.perform(what)
+        } else {
+            self.later.push((Instant::now() + delay, what))
+        }
     }
 
     fn perform(&mut self, what: Later) {
@@ -134,7 +157,11 @@ impl Session {
     }
 
     fn receive(&mut self, frame: &Value) {
-        self.log.lock().unwrap().frames.push((self.number, "realtime_client", frame.clone()));
+        self.log
+            .lock()
+            .unwrap()
+            .frames
+            .push((self.number, "realtime_client", frame.clone()));
         if let Err(code) = self.obey(frame) {
             // No client can rule these out: what it asks about may end while its frame is on the way.
             if !["response_cancel_not_active", "input_audio_buffer_commit_empty"].contains(&code) {
@@ -167,8 +194,10 @@ impl Session {
                 self.send("conversation.item.deleted", json!({ "item_id": item_id }));
             }
             "conversation.item.truncate" => {
-                let (spoken, end) =
-                    (*self.items.get(item_id).ok_or("item_truncate_invalid_item_id")?, &frame["audio_end_ms"]);
+                let (spoken, end) = (
+                    *self.items.get(item_id).ok_or("item_truncate_invalid_item_id")?,
+                    &frame["audio_end_ms"],
+                );
                 require(spoken > 0, "unsupported_content_type")?;
                 require(end.as_u64().unwrap() <= spoken as u64, "invalid_value")?;
                 self.send(
@@ -178,7 +207,10 @@ impl Session {
             }
             "response.create" => {
                 require(self.response.is_none(), "conversation_already_has_active_response")?;
-                let (id, answer) = (self.id("resp"), self.log.lock().unwrap().script.answers.next(&self.last_result));
+                let (id, answer) = (
+                    self.id("resp"),
+                    self.log.lock().unwrap().script.answers.next(&self.last_result),
+                );
                 self.response = Some((id.clone(), Vec::new()));
                 self.send(
                     "response.created",
@@ -188,8 +220,14 @@ impl Session {
             }
             "response.cancel" => {
                 let is_it = |id: &String| frame["response_id"].as_str().is_none_or(|named| named == id);
-                require(self.response.as_ref().is_some_and(|(id, _)| is_it(id)), "response_cancel_not_active")?;
-                self.finish("cancelled", json!({ "type": "cancelled", "reason": "client_cancelled" }));
+                require(
+                    self.response.as_ref().is_some_and(|(id, _)| is_it(id)),
+                    "response_cancel_not_active",
+                )?;
+                self.finish(
+                    "cancelled",
+                    json!({ "type": "cancelled", "reason": "client_cancelled" }),
+                );
             }
             _ => return Err("invalid_event"),
         }
@@ -199,10 +237,21 @@ impl Session {
     fn configure(&mut self, session: &Value) -> Result<(), &'static str> {
         let (input, output) = (&session["audio"]["input"], &session["audio"]["output"]);
         require(session["type"] == "realtime", "missing_required_parameter")?;
-        require([input, output].iter().all(|side| side["format"]["rate"] == 24_000), "invalid_value")?;
-        require(session["output_modalities"].as_array().is_none_or(|list| list.len() == 1), "invalid_value")?;
+        require(
+            [input, output].iter().all(|side| side["format"]["rate"] == 24_000),
+            "invalid_value",
+        )?;
+        require(
+            session["output_modalities"]
+                .as_array()
+                .is_none_or(|list| list.len() == 1),
+            "invalid_value",
+        )?;
         let is_flat = |tool: &Value| tool["name"].is_string() && tool["parameters"]["type"] == "object";
-        require(session["tools"].as_array().into_iter().flatten().all(is_flat), "missing_required_parameter")?;
+        require(
+            session["tools"].as_array().into_iter().flatten().all(is_flat),
+            "missing_required_parameter",
+        )?;
         let detection = input["turn_detection"].as_object();
         self.ears.pause_ms =
             detection.map(|it| it.get("silence_duration_ms").and_then(Value::as_u64).unwrap_or(500) as usize);
@@ -212,8 +261,11 @@ impl Session {
 
     fn create(&mut self, mut item: Value) -> Result<(), &'static str> {
         if item["type"] == "function_call_output" {
-            let at =
-                self.unanswered_calls.iter().position(|id| item["call_id"] == *id).ok_or("invalid_tool_call_id")?;
+            let at = self
+                .unanswered_calls
+                .iter()
+                .position(|id| item["call_id"] == *id)
+                .ok_or("invalid_tool_call_id")?;
             self.unanswered_calls.remove(at);
             self.last_result = item["output"].as_str().unwrap().to_owned();
         }
@@ -232,19 +284,31 @@ impl Session {
         self.ears.unheard.extend(pcm);
         while self.ears.unheard.len() >= 10 * BYTES_PER_MS {
             let slice: Vec<_> = self.ears.unheard.drain(..10 * BYTES_PER_MS).collect();
-            let is_loud = slice.as_chunks().0.iter().any(|pair| i16::from_le_bytes(*pair).unsigned_abs() > LOUD);
+            let is_loud = slice
+                .as_chunks()
+                .0
+                .iter()
+                .any(|pair| i16::from_le_bytes(*pair).unsigned_abs() > LOUD);
             self.ears.heard_ms += 10;
             self.ears.uncommitted_ms += 10;
-            let (now, Some(pause)) = (self.ears.heard_ms, self.ears.pause_ms) else { continue };
+            let (now, Some(pause)) = (self.ears.heard_ms, self.ears.pause_ms) else {
+                continue;
+            };
             match self.ears.speech.clone() {
                 None if is_loud => {
                     let id = self.id("item");
-                    self.send("input_audio_buffer.speech_started", json!({ "item_id": id, "audio_start_ms": now }));
+                    self.send(
+                        "input_audio_buffer.speech_started",
+                        json!({ "item_id": id, "audio_start_ms": now }),
+                    );
                     self.ears.speech = Some((id, now));
                 }
                 Some((id, _)) if is_loud => self.ears.speech = Some((id, now)),
                 Some((id, last_loud)) if now >= last_loud + pause => {
-                    self.send("input_audio_buffer.speech_stopped", json!({ "item_id": id, "audio_end_ms": now }));
+                    self.send(
+                        "input_audio_buffer.speech_stopped",
+                        json!({ "item_id": id, "audio_end_ms": now }),
+                    );
                     self.commit();
                 }
                 _ => {}
@@ -260,7 +324,10 @@ impl Session {
         self.add(&item);
         self.send("conversation.item.done", json!({ "item": item }));
         let mut log = self.log.lock().unwrap();
-        let (transcript, delay) = (log.script.transcripts.pop_front().unwrap_or(Some("")), log.script.transcript_delay);
+        let (transcript, delay) = (
+            log.script.transcripts.pop_front().unwrap_or(Some("")),
+            log.script.transcript_delay,
+        );
         drop(log);
         if let Some(transcript) = transcript {
             let usage = json!({ "type": "duration", "seconds": seconds });
@@ -288,7 +355,10 @@ impl Session {
                 return;
             }
             self.send("response.output_audio.done", place.clone());
-            self.send("response.output_audio_transcript.done", with(&place, "transcript", &**words));
+            self.send(
+                "response.output_audio_transcript.done",
+                with(&place, "transcript", &**words),
+            );
             self.send(
                 "response.content_part.done",
                 with(&place, "part", json!({ "type": "audio", "transcript": words })),
@@ -301,22 +371,30 @@ impl Session {
             let item = json!({ "type": "function_call", "name": name, "call_id": call_id, "arguments": "" });
             let (item, place) = self.open_item(response, item);
             let place = with(&place, "call_id", &*call_id);
-            self.send("response.function_call_arguments.delta", with(&place, "delta", &**arguments));
+            self.send(
+                "response.function_call_arguments.delta",
+                with(&place, "delta", &**arguments),
+            );
             self.send(
                 "response.function_call_arguments.done",
                 with(&with(&place, "name", &**name), "arguments", &**arguments),
             );
             self.unanswered_calls.push(call_id);
-            let status = if answer.trouble == Some(Trouble::CutOff) { "incomplete" } else { "completed" };
+            let status = if answer.trouble == Some(Trouble::CutOff) {
+                "incomplete"
+            } else {
+                "completed"
+            };
             self.close_item(with(&item, "arguments", &**arguments), &place, status);
         }
         match answer.trouble {
             None => self.finish("completed", Value::Null),
             Some(Trouble::Stalls) => {}
             Some(Trouble::Drops) => self.is_over = true,
-            Some(Trouble::CutOff) => {
-                self.finish("incomplete", json!({ "type": "incomplete", "reason": "max_output_tokens" }))
-            }
+            Some(Trouble::CutOff) => self.finish(
+                "incomplete",
+                json!({ "type": "incomplete", "reason": "max_output_tokens" }),
+            ),
             Some(Trouble::RateLimited) => {
                 self.finish(
                     "failed",

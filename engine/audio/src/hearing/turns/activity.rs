@@ -36,7 +36,11 @@ pub struct Detector {
 
 impl Default for Detector {
     fn default() -> Self {
-        Self { voice: earshot::Detector::default_boxed(), soft_voice: earshot::Detector::default_boxed(), floor: -50.0 }
+        Self {
+            voice: earshot::Detector::default_boxed(),
+            soft_voice: earshot::Detector::default_boxed(),
+            floor: -50.0,
+        }
     }
 }
 
@@ -48,8 +52,16 @@ impl Detector {
         let is_soft_voice =
             self.soft_voice.predict_f32(&amplified) >= 0.5 && (self.floor + SOFT_ABOVE_FLOOR..SOFT).contains(&level);
         let is_voice = self.voice.predict_f32(frame) >= 0.5 || is_soft_voice;
-        let rise = if is_voice { FLOOR_RISE } else { FLOOR_RISE.max((level - self.floor) * 0.03) };
+        let rise = if is_voice {
+            FLOOR_RISE
+        } else {
+            FLOOR_RISE.max((level - self.floor) * 0.03)
+        };
         self.floor = level.min(self.floor + rise);
-        VoiceActivity { is_voice: is_voice && level >= self.floor + ABOVE_FLOOR, level, floor: self.floor }
+        VoiceActivity {
+            is_voice: is_voice && level >= self.floor + ABOVE_FLOOR,
+            level,
+            floor: self.floor,
+        }
     }
 }

@@ -93,11 +93,17 @@ pub struct Turns {
 
 impl Turns {
     pub fn new(source: Source) -> Self {
-        Self { source, ..Self::default() }
+        Self {
+            source,
+            ..Self::default()
+        }
     }
 
     pub fn deadline(&self) -> Option<Duration> {
-        self.current.as_ref().filter(|current| !current.cut).map(|_| self.last_frame + STALL)
+        self.current
+            .as_ref()
+            .filter(|current| !current.cut)
+            .map(|_| self.last_frame + STALL)
     }
 
     pub fn frame(&mut self, samples: &[f32; FRAME], activity: VoiceActivity, at: &mut Moment) {
@@ -105,7 +111,11 @@ impl Turns {
             (self.lead, self.voice_run) = Default::default();
         }
         self.watch_for_muting(samples, activity, at.manner.is_live);
-        let is_voice = activity.is_voice && self.current.as_ref().is_none_or(|it| it.is_within_range(activity.level));
+        let is_voice = activity.is_voice
+            && self
+                .current
+                .as_ref()
+                .is_none_or(|it| it.is_within_range(activity.level));
         self.voice_run = if is_voice { self.voice_run + 1 } else { 0 };
         if self.lead.len() == LEAD_FRAMES {
             self.lead.pop_front();
@@ -125,7 +135,10 @@ impl Turns {
 
     fn watch_for_muting(&mut self, samples: &[f32; FRAME], activity: VoiceActivity, is_live: bool) {
         // The echo canceller also silences a voice, while Sayso speaks.
-        let current = self.current.as_mut().filter(|it| !it.cut && !self.own_voice.is_playing());
+        let current = self
+            .current
+            .as_mut()
+            .filter(|it| !it.cut && !self.own_voice.is_playing());
         let speech = current.as_ref().map(|it| SpeechLevel {
             peak: it.peak,
             length_ms: it.ended.saturating_sub(it.began).as_millis() as usize,
@@ -147,27 +160,43 @@ impl Turns {
     }
 
     fn begin(&mut self, at: &mut Moment) {
-        let began = at.now.saturating_sub(Duration::from_millis((ONSET_FRAMES * FRAME_MS) as u64));
-        let background = self.background.filter(|(_, ended)| began < *ended + BACKGROUND_LASTS).map(|(level, _)| level);
+        let began = at
+            .now
+            .saturating_sub(Duration::from_millis((ONSET_FRAMES * FRAME_MS) as u64));
+        let background = self
+            .background
+            .filter(|(_, ended)| began < *ended + BACKGROUND_LASTS)
+            .map(|(level, _)| level);
         let peak = self.lead.iter().map(|(_, level)| *level).fold(f32::MIN, f32::max);
         let mut utterance = Utterance::new(at.effects.begin(self.source), began, peak, background);
-        self.lead.iter().for_each(|(samples, _)| utterance.recording.push(samples, true));
+        self.lead
+            .iter()
+            .for_each(|(samples, _)| utterance.recording.push(samples, true));
         utterance.ended = at.now;
         utterance.follows_talk = self.background.is_some_and(|(_, ended)| began < ended + TALK_GAP);
         utterance.own_words = self.own_voice.audible(began).to_vec();
-        utterance.broken = self.lost.take().is_some_and(|lost| began < lost + Duration::from_millis(100));
+        utterance.broken = self
+            .lost
+            .take()
+            .is_some_and(|lost| began < lost + Duration::from_millis(100));
         self.current = Some(utterance);
     }
 
     fn record(&mut self, activity: VoiceActivity, now: Duration) {
-        let Some(current) = self.current.as_mut().filter(|current| !current.cut) else { return };
+        let Some(current) = self.current.as_mut().filter(|current| !current.cut) else {
+            return;
+        };
         let in_good_pause = current.pause_ms >= GOOD_PAUSE_MS;
         let is_speech = current.counts_as_speech(activity) && (!in_good_pause || self.voice_run >= ONSET_FRAMES);
         let mut unrecorded = usize::from(!in_good_pause);
         if in_good_pause && is_speech {
             current.recording.resume();
             let is_fresh = current.recording.spoken().0 == 0;
-            unrecorded = if is_fresh { LEAD_FRAMES } else { (current.pause_ms - GOOD_PAUSE_MS) / FRAME_MS + 1 };
+            unrecorded = if is_fresh {
+                LEAD_FRAMES
+            } else {
+                (current.pause_ms - GOOD_PAUSE_MS) / FRAME_MS + 1
+            };
         }
         for (samples, _) in self.lead.iter().skip(self.lead.len().saturating_sub(unrecorded)) {
             current.recording.push(samples, is_speech);
@@ -180,11 +209,14 @@ impl Turns {
     }
 
     pub fn accept(&mut self, turn: Turn, ticket: Ticket, reading: Recognition, at: &mut Moment) {
-        let Some(current) = self.current.as_mut().filter(|current| current.turn == turn) else { return };
+        let Some(current) = self.current.as_mut().filter(|current| current.turn == turn) else {
+            return;
+        };
         current.reading_under_way = false;
         current.recording.accept(ticket, reading);
 
-        at.effects.report(turn, current.report(at.manner, self.owner_level, at.now));
+        at.effects
+            .report(turn, current.report(at.manner, self.owner_level, at.now));
         // Otherwise the turn is left for the next frame, so that the report has its answer before the pause is judged.
         if current.cut {
             self.advance(at);
@@ -210,9 +242,18 @@ impl Turns {
                 current.audience = Audience::Sayso;
             }
             (Signal::Dismissed(turn), Some(current)) if *turn == current.turn => current.audience = Audience::Others,
-            (Signal::Assessed { turn, revision, readiness }, Some(current))
-                if *turn == current.turn
-                    && current.reported.as_ref().is_some_and(|(heard, _)| heard.revision == *revision) =>
+            (
+                Signal::Assessed {
+                    turn,
+                    revision,
+                    readiness,
+                },
+                Some(current),
+            ) if *turn == current.turn
+                && current
+                    .reported
+                    .as_ref()
+                    .is_some_and(|(heard, _)| heard.revision == *revision) =>
             {
                 current.readiness = Some(*readiness);
                 self.advance(at);
@@ -231,7 +272,12 @@ impl Turns {
                 self.expected.push(*what);
             }
             (Signal::Settled { turn, what }, _) if turn.source == source => self.expected.retain(|it| it != what),
-            (Signal::Speaking { turn, text: Some(text), .. }, current) if turn.source == source => {
+            (
+                Signal::Speaking {
+                    turn, text: Some(text), ..
+                },
+                current,
+            ) if turn.source == source => {
                 self.own_voice.began(text, at.now);
                 // A turn that was for Sayso before the reply began is the person's, even if the reply quotes it.
                 if let Some(current) = current.filter(|current| current.audience != Audience::Sayso) {
@@ -252,7 +298,8 @@ impl Turns {
         let Some(current) = &mut self.current else { return };
         current.skim();
         if current.has_gone_on_after_summons() {
-            at.effects.report(current.turn, current.report(at.manner, self.owner_level, at.now));
+            at.effects
+                .report(current.turn, current.report(at.manner, self.owner_level, at.now));
         }
         if current.wants_reading(is_vigilant) {
             let (ticket, clip) = current.recording.next_clip(current.ending());
@@ -260,9 +307,16 @@ impl Turns {
             current.reading_under_way = true;
             at.effects.read(current.turn, ticket, Clip { is_dictation, ..clip });
         } else if current.is_read(is_vigilant) && (current.cut || (self.voice_run == 0 && current.pause_ms > 0)) {
-            let standing = waits::Standing { expected, held: self.held, ..current.standing(&at.manner.dangling_words) };
+            let standing = waits::Standing {
+                expected,
+                held: self.held,
+                ..current.standing(&at.manner.dangling_words)
+            };
             let wait = at.manner.waits.pause_that_ends(standing, at.manner.patience);
-            let is_fresh = current.reported.as_ref().is_some_and(|(_, since)| at.now < *since + ASSESSMENT_GRACE);
+            let is_fresh = current
+                .reported
+                .as_ref()
+                .is_some_and(|(_, since)| at.now < *since + ASSESSMENT_GRACE);
             let awaits_assessment = standing.addressed && standing.readiness.is_none() && is_fresh;
             if current.cut || (current.pause_ms as u128 >= wait.as_millis() && !awaits_assessment) {
                 self.close(at);
@@ -289,7 +343,13 @@ impl Turns {
                 self.background = Some((current.peak, current.ended));
             }
         }
-        at.effects.report(current.turn, Heard { is_final: true, ..heard });
+        at.effects.report(
+            current.turn,
+            Heard {
+                is_final: true,
+                ..heard
+            },
+        );
     }
 }
 
@@ -297,8 +357,13 @@ impl Turns {
 pub fn utterances(samples: &[f32]) -> Vec<&[f32]> {
     let mut detector = Detector::default();
     let frames = samples.as_chunks().0.iter().enumerate();
-    let voiced: Vec<usize> = frames.filter(|(_, frame)| detector.measure(frame).is_voice).map(|(at, _)| at).collect();
-    let runs = voiced.chunk_by(|a, b| (b - a) * FRAME_MS < 500).filter(|run| run.len() >= 3 * ONSET_FRAMES);
+    let voiced: Vec<usize> = frames
+        .filter(|(_, frame)| detector.measure(frame).is_voice)
+        .map(|(at, _)| at)
+        .collect();
+    let runs = voiced
+        .chunk_by(|a, b| (b - a) * FRAME_MS < 500)
+        .filter(|run| run.len() >= 3 * ONSET_FRAMES);
     let around = |run: &[usize]| {
         let start = (run[0] + ONSET_FRAMES).saturating_sub(LEAD_FRAMES) * FRAME;
         &samples[start..samples.len().min((run[run.len() - 1] + LEAD_FRAMES / 2) * FRAME)]

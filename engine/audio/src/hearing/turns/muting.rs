@@ -54,7 +54,12 @@ impl MuteWatch {
     }
 
     fn cuts(&self, speech: SpeechLevel) -> bool {
-        let last_sound = self.last_frames.iter().rev().skip_while(|it| it.abs() < LEAST_AMPLITUDE).take(LAST_SOUND);
+        let last_sound = self
+            .last_frames
+            .iter()
+            .rev()
+            .skip_while(|it| it.abs() < LEAST_AMPLITUDE)
+            .take(LAST_SOUND);
         let level = 10.0 * (last_sound.map(|it| it * it).sum::<f32>() / LAST_SOUND as f32).log10();
         let is_loud = level > (speech.peak - FADED).max(self.noise + ABOVE_NOISE);
         let is_ungated = speech.is_live && self.sounding_ms >= speech.length_ms + UNGATED_MS;

@@ -70,11 +70,18 @@ impl UtteranceAudio {
         let samples = &mut self.open.samples;
         let from = samples.len() - CUT_WITHIN;
         let powers: Vec<f32> = samples[from..].chunks(FRAME).map(power).collect();
-        let gaps = powers.windows(CUT_GAP / FRAME).map(|gap| gap.iter().sum::<f32>()).enumerate();
+        let gaps = powers
+            .windows(CUT_GAP / FRAME)
+            .map(|gap| gap.iter().sum::<f32>())
+            .enumerate();
         let quietest = gaps.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(frame, _)| frame);
         let rest = samples.split_off(from + quietest * FRAME + CUT_GAP / 2);
         self.open.spoken = self.open.samples.len();
-        self.seal(Segment { spoken: rest.len(), samples: rest, ..Segment::default() });
+        self.seal(Segment {
+            spoken: rest.len(),
+            samples: rest,
+            ..Segment::default()
+        });
     }
 
     fn seal(&mut self, next: Segment) {
@@ -118,7 +125,13 @@ impl UtteranceAudio {
             is_dictation: false,
             prefix: piece.reading.prefix.clone(),
         };
-        (Ticket { piece: index, read: (piece.spoken, ending) }, clip)
+        (
+            Ticket {
+                piece: index,
+                read: (piece.spoken, ending),
+            },
+            clip,
+        )
     }
 
     pub fn accept(&mut self, ticket: Ticket, reading: Recognition) {
@@ -134,10 +147,18 @@ impl UtteranceAudio {
         let readings = || self.sealed.iter().chain([&self.open]).map(|piece| &piece.reading);
         let worded: Vec<&Recognition> = readings().filter(|reading| !reading.text.is_empty()).collect();
         Recognition {
-            text: worded.iter().map(|reading| reading.text.as_str()).collect::<Vec<_>>().join(" "),
+            text: worded
+                .iter()
+                .map(|reading| reading.text.as_str())
+                .collect::<Vec<_>>()
+                .join(" "),
             woke: readings().any(|reading| reading.woke),
             unsure: worded.iter().any(|reading| reading.unsure),
-            acoustics: if let [only] = worded[..] { only.acoustics.clone() } else { None },
+            acoustics: if let [only] = worded[..] {
+                only.acoustics.clone()
+            } else {
+                None
+            },
             prefix: Default::default(),
         }
     }
@@ -153,6 +174,14 @@ fn without_false_start(samples: &[f32]) -> &[f32] {
         return samples;
     }
     let least = ONSET_SHARE * samples.chunks(FRAME).map(power).fold(0.0, f32::max);
-    let onset = samples.chunks(FRAME).position(|frame| power(frame) >= least).unwrap_or(0) * FRAME;
-    if onset > 2 * BEFORE_ONSET { &samples[onset - BEFORE_ONSET..] } else { samples }
+    let onset = samples
+        .chunks(FRAME)
+        .position(|frame| power(frame) >= least)
+        .unwrap_or(0)
+        * FRAME;
+    if onset > 2 * BEFORE_ONSET {
+        &samples[onset - BEFORE_ONSET..]
+    } else {
+        samples
+    }
 }

@@ -16,7 +16,10 @@ struct Log {
 
 impl Effects for Log {
     fn begin(&mut self, source: Source) -> Turn {
-        self.begun.push(Turn { number: self.begun.len() as u64 + 1, source });
+        self.begun.push(Turn {
+            number: self.begun.len() as u64 + 1,
+            source,
+        });
         self.begun[self.begun.len() - 1]
     }
 
@@ -54,20 +57,60 @@ impl Scene {
             is_live: false,
         };
         let (turns, log, now, clips) = Default::default();
-        Self { turns, manner, log, now, words, readiness, is_recogniser_stuck: false, clips }
+        Self {
+            turns,
+            manner,
+            log,
+            now,
+            words,
+            readiness,
+            is_recogniser_stuck: false,
+            clips,
+        }
     }
 
     fn call(&mut self, call: impl FnOnce(&mut Turns, &mut Moment)) {
-        call(&mut self.turns, &mut Moment { now: self.now, manner: &self.manner, effects: &mut self.log });
+        call(
+            &mut self.turns,
+            &mut Moment {
+                now: self.now,
+                manner: &self.manner,
+                effects: &mut self.log,
+            },
+        );
         while let Some((turn, ticket, clip)) = self.log.to_read.pop_if(|_| !self.is_recogniser_stuck) {
             self.clips.push(clip);
-            let (text, woke) = (self.words.trim_start_matches('!').to_owned(), self.words.starts_with('!'));
-            let at = &mut Moment { now: self.now, manner: &self.manner, effects: &mut self.log };
-            self.turns.accept(turn, ticket, Recognition { text, woke, ..Recognition::default() }, at);
+            let (text, woke) = (
+                self.words.trim_start_matches('!').to_owned(),
+                self.words.starts_with('!'),
+            );
+            let at = &mut Moment {
+                now: self.now,
+                manner: &self.manner,
+                effects: &mut self.log,
+            };
+            self.turns.accept(
+                turn,
+                ticket,
+                Recognition {
+                    text,
+                    woke,
+                    ..Recognition::default()
+                },
+                at,
+            );
             let heard = self.last();
-            self.signal(if heard.woke { Signal::Addressed(turn) } else { Signal::Dismissed(turn) });
+            self.signal(if heard.woke {
+                Signal::Addressed(turn)
+            } else {
+                Signal::Dismissed(turn)
+            });
             if let Some(readiness) = self.readiness {
-                self.signal(Signal::Assessed { turn, revision: heard.revision, readiness });
+                self.signal(Signal::Assessed {
+                    turn,
+                    revision: heard.revision,
+                    readiness,
+                });
             }
         }
     }
@@ -81,7 +124,17 @@ impl Scene {
         for _ in 0..milliseconds.div_ceil(FRAME_MS) {
             self.now += Duration::from_millis(FRAME_MS as u64);
             let samples = [if is_voice { 0.1 } else { 0.0 }; FRAME];
-            self.call(|turns, at| turns.frame(&samples, VoiceActivity { is_voice, level, floor: -70.0 }, at));
+            self.call(|turns, at| {
+                turns.frame(
+                    &samples,
+                    VoiceActivity {
+                        is_voice,
+                        level,
+                        floor: -70.0,
+                    },
+                    at,
+                )
+            });
         }
         self
     }
@@ -101,7 +154,10 @@ impl Scene {
     }
 
     fn pause_until_closed(&mut self) -> usize {
-        (1..1000).find(|_| self.pause(FRAME_MS).turns.current.is_none()).unwrap() * FRAME_MS
+        (1..1000)
+            .find(|_| self.pause(FRAME_MS).turns.current.is_none())
+            .unwrap()
+            * FRAME_MS
     }
 
     fn last(&self) -> Heard {
@@ -109,18 +165,29 @@ impl Scene {
     }
 
     fn reply(&mut self, text: &str) {
-        self.signal(Signal::Speaking { turn: DESK, reply: ReplyId(1), text: Some(text.to_owned()) });
+        self.signal(Signal::Speaking {
+            turn: DESK,
+            reply: ReplyId(1),
+            text: Some(text.to_owned()),
+        });
     }
 
     fn deliver(&mut self) {
-        self.signal(Signal::Delivered { turn: DESK, reply: ReplyId(1), played: Duration::from_secs(1), whole: true });
+        self.signal(Signal::Delivered {
+            turn: DESK,
+            reply: ReplyId(1),
+            played: Duration::from_secs(1),
+            whole: true,
+        });
     }
 }
 
 fn wait(words: &'static str, readiness: Option<Readiness>, expected: Option<Expectation>, patience: f32) -> usize {
     let mut scene = Scene::new(words, readiness);
     scene.manner.patience = patience;
-    expected.into_iter().for_each(|what| scene.signal(Signal::expecting(DESK, what)));
+    expected
+        .into_iter()
+        .for_each(|what| scene.signal(Signal::expecting(DESK, what)));
     scene.speak(600).pause_until_closed()
 }
 
@@ -146,9 +213,11 @@ fn only_a_complete_command_closes_early() {
 
 #[test]
 fn the_wait_for_consent_and_dictation_is_never_shortened() {
-    for (words, what) in
-        [("yes", Expectation::Consent), ("!yes", Expectation::Consent), ("!a b", Expectation::Dictation)]
-    {
+    for (words, what) in [
+        ("yes", Expectation::Consent),
+        ("!yes", Expectation::Consent),
+        ("!a b", Expectation::Dictation),
+    ] {
         assert!(wait(words, Some(Readiness::Complete), Some(what), 0.5) > 700);
     }
 }
@@ -167,7 +236,12 @@ fn speech_that_resumes_merges_and_unchanged_words_keep_their_revision() {
     scene.speak(400).pause(1500);
     (scene.words, scene.readiness) = ("!open mail", Some(Readiness::Complete));
     scene.speak(400).pause_until_closed();
-    let reports: Vec<_> = scene.log.reports.iter().map(|(turn, it)| (turn.number, it.revision, it.is_final)).collect();
+    let reports: Vec<_> = scene
+        .log
+        .reports
+        .iter()
+        .map(|(turn, it)| (turn.number, it.revision, it.is_final))
+        .collect();
     assert_eq!(reports, [(1, 1, false), (1, 1, false), (1, 2, false), (1, 2, true)]);
     assert!(
         scene.clips.last().unwrap().samples.len() < crate::hearing::samples_in(1600),
@@ -181,7 +255,11 @@ fn an_assessment_of_older_words_closes_nothing() {
     scene.speak(400).pause(100);
     (scene.words, scene.readiness) = ("!save as", None);
     scene.speak(200).pause(100);
-    scene.signal(Signal::Assessed { turn: scene.log.begun[0], revision: 1, readiness: Readiness::Complete });
+    scene.signal(Signal::Assessed {
+        turn: scene.log.begun[0],
+        revision: 1,
+        readiness: Readiness::Complete,
+    });
     assert!(scene.pause_until_closed() > 500);
 }
 
@@ -208,9 +286,15 @@ fn lost_sound_or_a_source_that_stops_breaks_the_turn() {
 #[test]
 fn the_talk_button_holds_a_turn_open_and_its_release_ends_it_whole() {
     let mut scene = Scene::new("!open mail", Some(Readiness::Complete));
-    scene.signal(Signal::Talk { source: Source::Desk, open: true });
+    scene.signal(Signal::Talk {
+        source: Source::Desk,
+        open: true,
+    });
     assert!(!scene.speak(400).pause(3000).speak(200).last().is_final);
-    scene.signal(Signal::Talk { source: Source::Desk, open: false });
+    scene.signal(Signal::Talk {
+        source: Source::Desk,
+        open: false,
+    });
     assert!(scene.last().is_final && !scene.last().broken);
 }
 
@@ -218,10 +302,20 @@ fn the_talk_button_holds_a_turn_open_and_its_release_ends_it_whole() {
 fn minutes_with_no_pause_are_read_in_pieces_that_leave_nothing_out() {
     let mut scene = Scene::new("!words", None);
     scene.speak(180_000).pause_until_closed();
-    let pieces: Vec<_> = scene.clips.iter().filter(|clip| clip.ending == ClipEnding::Pause).collect();
-    let speech: usize = pieces.iter().map(|clip| clip.samples.iter().filter(|sample| **sample > 0.0).count()).sum();
+    let pieces: Vec<_> = scene
+        .clips
+        .iter()
+        .filter(|clip| clip.ending == ClipEnding::Pause)
+        .collect();
+    let speech: usize = pieces
+        .iter()
+        .map(|clip| clip.samples.iter().filter(|sample| **sample > 0.0).count())
+        .sum();
     assert_eq!(speech, crate::hearing::samples_in(180_000));
-    assert_eq!((scene.log.begun.len(), scene.last().text.split(' ').count()), (1, pieces.len()));
+    assert_eq!(
+        (scene.log.begun.len(), scene.last().text.split(' ').count()),
+        (1, pieces.len())
+    );
 }
 
 #[test]
@@ -239,7 +333,10 @@ fn a_nearer_voice_gets_a_turn_of_its_own_over_talk_that_never_pauses() {
     scene.sound(5000, FAR).words = "!scroll down";
     scene.speak(800).sound(200, FAR);
     let (turn, heard) = scene.log.reports.last().unwrap();
-    assert_eq!((turn.number, heard.is_final, heard.woke, heard.doubtful), (2, true, true, false));
+    assert_eq!(
+        (turn.number, heard.is_final, heard.woke, heard.doubtful),
+        (2, true, true, false)
+    );
 }
 
 #[test]

@@ -96,13 +96,21 @@ impl Utterance {
 
     /// Whether the frame is loud enough to be this speaker's.
     pub fn is_within_range(&self, level: f32) -> bool {
-        let margin = if self.audience == Audience::Sayso { super::NEARER } else { super::LOUDER };
+        let margin = if self.audience == Audience::Sayso {
+            super::NEARER
+        } else {
+            super::LOUDER
+        };
         let behind = self.background.filter(|talk| self.peak >= talk + margin);
         level >= self.peak - RANGE && behind.is_none_or(|talk| level > talk)
     }
 
     pub fn counts_as_speech(&mut self, frame: VoiceActivity) -> bool {
-        self.since_voice_ms = if frame.is_voice { 0 } else { self.since_voice_ms + FRAME_MS };
+        self.since_voice_ms = if frame.is_voice {
+            0
+        } else {
+            self.since_voice_ms + FRAME_MS
+        };
         let is_consonant = self.since_voice_ms <= CONSONANT_MS && frame.level >= frame.floor + CONSONANT_LEVEL;
         (frame.is_voice || is_consonant) && self.is_within_range(frame.level)
     }
@@ -165,12 +173,19 @@ impl Utterance {
 
     /// The turn as it stands. The revision rises only when the words have changed.
     pub fn report(&mut self, manner: &EndpointingOptions, owner_level: Option<f32>, now: Duration) -> Heard {
-        let EndpointingOptions { wake_words, harmless_words, .. } = manner;
+        let EndpointingOptions {
+            wake_words,
+            harmless_words,
+            ..
+        } = manner;
         let reading = self.recording.reading();
         let echo = without_echo(&reading.text, &self.own_words);
         self.is_echo = echo.is_some() && !reading.woke;
         self.is_unsure = reading.unsure;
-        let said_it_itself = self.own_words.windows(wake_words.len().max(1)).any(|run| run == wake_words);
+        let said_it_itself = self
+            .own_words
+            .windows(wake_words.len().max(1))
+            .any(|run| run == wake_words);
         let was_addressed = self.invited || reading.woke;
         let in_chatter =
             !was_addressed && self.follows_talk && self.background.is_some_and(|talk| self.peak < talk + super::NEARER);
@@ -200,7 +215,11 @@ impl Utterance {
     }
 
     pub fn standing(&self, dangling_words: &[String]) -> Standing {
-        let words = self.reported.as_ref().map(|(heard, _)| plain_words(&heard.text)).unwrap_or_default();
+        let words = self
+            .reported
+            .as_ref()
+            .map(|(heard, _)| plain_words(&heard.text))
+            .unwrap_or_default();
         Standing {
             addressed: self.audience == Audience::Sayso,
             is_chatter: self.is_echo || self.is_chatter(),

@@ -24,7 +24,13 @@ pub struct Waits {
 
 impl Default for Waits {
     fn default() -> Self {
-        Self { complete: 110, open: 750, unfinished: 2000, wake_phrase: 2500, unaddressed: 280 }
+        Self {
+            complete: 110,
+            open: 750,
+            unfinished: 2000,
+            wake_phrase: 2500,
+            unaddressed: 280,
+        }
     }
 }
 
@@ -57,21 +63,52 @@ impl Waits {
         let unfinished = wait(self.unfinished).mul_f32(patience).max(open);
         match turn {
             Standing { held: true, .. } => Self::HELD,
-            Standing { addressed: false, expected: Some(Expectation::Consent), is_chatter: false, .. } => open,
+            Standing {
+                addressed: false,
+                expected: Some(Expectation::Consent),
+                is_chatter: false,
+                ..
+            } => open,
             Standing { addressed: false, .. } => wait(self.unaddressed),
             Standing { words: 0, .. } => wait(self.wake_phrase).mul_f32(patience).max(open),
-            Standing { expected: Some(Expectation::Dictation), .. } => open,
-            Standing { readiness: Some(Readiness::Unfinished), .. } => unfinished,
-            Standing { expected: Some(Expectation::Consent), .. } => open,
+            Standing {
+                expected: Some(Expectation::Dictation),
+                ..
+            } => open,
+            Standing {
+                readiness: Some(Readiness::Unfinished),
+                ..
+            } => unfinished,
+            Standing {
+                expected: Some(Expectation::Consent),
+                ..
+            } => open,
             // A command that breaks off after a small word is easily misheard as a whole one.
-            Standing { is_unsure: true, words: 2, readiness: Some(_), expected: None, .. } => unfinished,
-            Standing { readiness: Some(Readiness::Complete), words, .. } => {
+            Standing {
+                is_unsure: true,
+                words: 2,
+                readiness: Some(_),
+                expected: None,
+                ..
+            } => unfinished,
+            Standing {
+                readiness: Some(Readiness::Complete),
+                words,
+                ..
+            } => {
                 // One word is the least evidence, and a slow speaker's gaps grow more than their words do.
-                wait(self.complete).mul_f32(patience * patience * if words == 1 { 2.0 } else { 1.0 }).min(open)
+                wait(self.complete)
+                    .mul_f32(patience * patience * if words == 1 { 2.0 } else { 1.0 })
+                    .min(open)
             }
             Standing { dangles: true, .. } => unfinished,
             // Most likely the misheard start of a command.
-            Standing { readiness: Some(Readiness::Unknown), words: 1..=2, expected: None, .. } => unfinished,
+            Standing {
+                readiness: Some(Readiness::Unknown),
+                words: 1..=2,
+                expected: None,
+                ..
+            } => unfinished,
             _ => open,
         }
     }

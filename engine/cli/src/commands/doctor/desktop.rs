@@ -9,7 +9,10 @@ use super::{Diagnosis, Examination};
 
 /// Words a failure as Sayso would speak it, which names the cure.
 fn examine(setup: &Examination, look: impl FnOnce(&dyn DesktopReader) -> Result<Diagnosis, Error>) -> Vec<Diagnosis> {
-    let desktop = setup.services.get::<Arc<dyn DesktopReader>>().expect("the program provides a desktop");
+    let desktop = setup
+        .services
+        .get::<Arc<dyn DesktopReader>>()
+        .expect("the program provides a desktop");
     let sentence = |error| Refusal::from(error).sentence(&setup.services.prompts);
     vec![match look(&*desktop) {
         Ok(finding) => finding,
@@ -22,7 +25,10 @@ fn examine(setup: &Examination, look: impl FnOnce(&dyn DesktopReader) -> Result<
 pub fn display(setup: &Examination) -> Vec<Diagnosis> {
     examine(setup, |desktop| {
         let (screen, apps) = (desktop.screen_bounds()?, desktop.installed_apps()?.len());
-        Ok(Diagnosis::Fine(format!("{} by {}, with {apps} apps installed", screen.width, screen.height)))
+        Ok(Diagnosis::Fine(format!(
+            "{} by {}, with {apps} apps installed",
+            screen.width, screen.height
+        )))
     })
 }
 
@@ -38,7 +44,10 @@ pub fn accessibility(setup: &Examination) -> Vec<Diagnosis> {
             Err(error) => return Err(error),
         };
         let controls = desktop.read(&window, ReadLimits::default())?.controls.len();
-        Ok(Diagnosis::Fine(format!("read {controls} controls of {}", window.app.name)))
+        Ok(Diagnosis::Fine(format!(
+            "read {controls} controls of {}",
+            window.app.name
+        )))
     })
 }
 
@@ -61,7 +70,9 @@ pub fn permissions(setup: &Examination) -> Vec<Diagnosis> {
             (false, true) => {
                 request_permission(permission);
                 let stale = "If it shows as allowed already, remove it from the list and add it again.";
-                Diagnosis::Failure(format!("{name} is not granted, and {purpose} needs it\n{cure}\n{stale}"))
+                Diagnosis::Failure(format!(
+                    "{name} is not granted, and {purpose} needs it\n{cure}\n{stale}"
+                ))
             }
         }
     };
@@ -73,5 +84,9 @@ pub fn permissions(setup: &Examination) -> Vec<Diagnosis> {
         format!("{app} has secure input on, so typed text may not arrive\nLeave its password field, or quit it.")
     });
     let notes = secure.into_iter().chain((!is_own_app).then(|| whose.into()));
-    wanted.into_iter().map(examine).chain(notes.map(Diagnosis::Note)).collect()
+    wanted
+        .into_iter()
+        .map(examine)
+        .chain(notes.map(Diagnosis::Note))
+        .collect()
 }

@@ -65,14 +65,19 @@ impl Examination<'_> {
     }
 
     fn setting(&self, kind: &str, key: &str) -> Option<&str> {
-        self.stages().filter(|(own, _)| *own == kind).find_map(|(_, settings)| settings[key].as_str())
+        self.stages()
+            .filter(|(own, _)| *own == kind)
+            .find_map(|(_, settings)| settings[key].as_str())
     }
 }
 
 pub fn run(args: Args, program: &Program) -> Result<Ending> {
     let services = program.services(program.session())?;
-    let setup =
-        Examination { program, graph: program.compile(args.pipeline.as_deref(), &args.set, &services), services };
+    let setup = Examination {
+        program,
+        graph: program.compile(args.pipeline.as_deref(), &args.set, &services),
+        services,
+    };
     let (mut out, mut failures) = (std::io::stdout(), 0);
     for (subject, check) in CHECKS {
         for finding in check(&setup) {
@@ -83,7 +88,11 @@ pub fn run(args: Args, program: &Program) -> Result<Ending> {
                 Diagnosis::Failure(text) => ("FAIL", text),
             };
             let heading = format!("{mark:5} {subject:14}");
-            writeln!(out, "{heading}{}", text.replace('\n', &format!("\n{}", " ".repeat(heading.len()))))?;
+            writeln!(
+                out,
+                "{heading}{}",
+                text.replace('\n', &format!("\n{}", " ".repeat(heading.len())))
+            )?;
         }
     }
     match failures {
@@ -91,5 +100,9 @@ pub fn run(args: Args, program: &Program) -> Result<Ending> {
         1 => writeln!(out, "\n1 thing needs fixing."),
         _ => writeln!(out, "\n{failures} things need fixing."),
     }?;
-    Ok(if failures == 0 { Ending::AllWentWell } else { Ending::FellShort })
+    Ok(if failures == 0 {
+        Ending::AllWentWell
+    } else {
+        Ending::FellShort
+    })
 }

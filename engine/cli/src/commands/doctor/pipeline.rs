@@ -9,20 +9,37 @@ use super::{Diagnosis, Examination};
 pub fn compiles(setup: &Examination) -> Vec<Diagnosis> {
     match &setup.graph {
         Ok(graph) => vec![Diagnosis::Fine(format!("{} compiles", graph.name))],
-        Err(problems) => problems.0.iter().map(|problem| Diagnosis::Failure(problem.to_string())).collect(),
+        Err(problems) => problems
+            .0
+            .iter()
+            .map(|problem| Diagnosis::Failure(problem.to_string()))
+            .collect(),
     }
 }
 
 pub fn copies(setup: &Examination) -> Vec<Diagnosis> {
-    setup.program.copies.warnings.iter().map(|warning| Diagnosis::Note(warning.to_string())).collect()
+    setup
+        .program
+        .copies
+        .warnings
+        .iter()
+        .map(|warning| Diagnosis::Note(warning.to_string()))
+        .collect()
 }
 
 /// As each stage will look for its key. Nothing is sent: `sayso selftest --live` does that.
 pub fn keys(setup: &Examination) -> Vec<Diagnosis> {
     let mut results = Vec::new();
-    for (need, settings) in setup.stages().filter_map(|(kind, settings)| Some((key_needed_by(kind)?, settings))) {
+    for (need, settings) in setup
+        .stages()
+        .filter_map(|(kind, settings)| Some((key_needed_by(kind)?, settings)))
+    {
         let address = Address::of(need.vendor).with(settings["base_url"].as_str(), settings["key_variable"].as_str());
-        let endpoint = if need.always { address.endpoint() } else { address.endpoint_with_optional_key() };
+        let endpoint = if need.always {
+            address.endpoint()
+        } else {
+            address.endpoint_with_optional_key()
+        };
         let result =
             endpoint.map(|endpoint| format!("{} is set up; `sayso selftest --live` tries it", endpoint.name()));
         let result = result.map_err(|fault| fault.sentence(need.vendor.name(), &setup.services.prompts));
@@ -35,7 +52,10 @@ pub fn keys(setup: &Examination) -> Vec<Diagnosis> {
     }
     let key_file = setup.program.folders.key_file();
     let failure = |fault| Diagnosis::Failure(format!("{fault}\nKeys are read from {}", key_file.display()));
-    results.into_iter().map(|result| result.map_or_else(failure, Diagnosis::Fine)).collect()
+    results
+        .into_iter()
+        .map(|result| result.map_or_else(failure, Diagnosis::Fine))
+        .collect()
 }
 
 pub fn models(setup: &Examination) -> Vec<Diagnosis> {
@@ -44,7 +64,11 @@ pub fn models(setup: &Examination) -> Vec<Diagnosis> {
             let named = models::ALL.into_iter().find(|model| settings["model"] == model.name);
             Some(named.unwrap_or(models::MOONSHINE_BASE))
         }
-        "piper" => Some(*serde_json::from_value::<VoiceName>(settings["voice"].clone()).unwrap_or_default().model()),
+        "piper" => Some(
+            *serde_json::from_value::<VoiceName>(settings["voice"].clone())
+                .unwrap_or_default()
+                .model(),
+        ),
         _ => None,
     };
     let folder = &setup.program.folders.models;

@@ -32,7 +32,13 @@ pub fn microphone(setup: &Examination) -> Vec<Diagnosis> {
 pub fn speaker(setup: &Examination) -> Vec<Diagnosis> {
     let chosen = setup.setting("playback", "device");
     let name = chosen.unwrap_or("the default speaker");
-    let finding = match play(chosen, &Audio { rate: 16_000, samples: Vec::new() }) {
+    let finding = match play(
+        chosen,
+        &Audio {
+            rate: 16_000,
+            samples: Vec::new(),
+        },
+    ) {
         Ok(()) => Diagnosis::Fine(format!("{name} takes sound; hear it with `sayso say hello`")),
         Err(error) => unusable(name, &error, "playback"),
     };
@@ -45,5 +51,8 @@ fn unusable(name: &str, error: &anyhow::Error, stage: &str) -> Diagnosis {
 }
 
 fn choices(names: Result<Vec<String>>) -> Option<Diagnosis> {
-    Some(Diagnosis::Note(format!("to choose from:\n{}", names.ok().filter(|names| !names.is_empty())?.join("\n"))))
+    Some(Diagnosis::Note(format!(
+        "to choose from:\n{}",
+        names.ok().filter(|names| !names.is_empty())?.join("\n")
+    )))
 }

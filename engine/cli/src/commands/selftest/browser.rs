@@ -38,16 +38,25 @@ pub fn check(suite: &Suite, is_root: bool) -> Option<()> {
     })?;
     suite.check("read: its address is known", || {
         eventually(|| {
-            (suite.read(&window)?.address.as_ref() == Some(&url)).then_some(()).context("it is missing or wrong")
+            (suite.read(&window)?.address.as_ref() == Some(&url))
+                .then_some(())
+                .context("it is missing or wrong")
         })
     });
     check_page(suite, &window);
     // Only the tab: the browser may have brought back the person's others.
     suite.check("press_chord: its tab closes", || {
-        ensure!(suite.current(&window)?.is_some_and(|it| it.title.contains(TITLE)), "another tab is in front");
+        ensure!(
+            suite.current(&window)?.is_some_and(|it| it.title.contains(TITLE)),
+            "another tab is in front"
+        );
         press(suite, &window, "primary+w")?;
         eventually(|| {
-            suite.current(&window)?.is_none_or(|it| !it.title.contains(TITLE)).then_some(()).context("it is still open")
+            suite
+                .current(&window)?
+                .is_none_or(|it| !it.title.contains(TITLE))
+                .then_some(())
+                .context("it is still open")
         })
     })
 }
@@ -78,21 +87,41 @@ fn check_page(suite: &Suite, window: &Window) {
     });
     suite.check("text: a password is never read", || {
         let field = find(Role::TextField, "Secret")?;
-        ensure!(field.secure && field.value.is_none(), "the field is not known for a password field");
-        ensure!(desktop.text(field.id).map_or(true, |text| text.content.is_empty()), "it gave its text");
+        ensure!(
+            field.secure && field.value.is_none(),
+            "the field is not known for a password field"
+        );
+        ensure!(
+            desktop.text(field.id).map_or(true, |text| text.content.is_empty()),
+            "it gave its text"
+        );
         Ok(())
     });
     suite.check("point: a drag and a scroll arrive", || {
         let pad = find(Role::Button, "Pad")?;
         let at = pad.bounds.context("it has no place")?.centre();
         ensure!(
-            desktop.front_window()?.is_some_and(|front| front.id == window.id && front.bounds.contains(at)),
+            desktop
+                .front_window()?
+                .is_some_and(|front| front.id == window.id && front.bounds.contains(at)),
             "{at:?} is outside it"
         );
         desktop.point(Pointer::Move { to: at }, &Consent)?;
-        let beside = Expected::Place { window: Some(window.id), controls: Vec::new() };
-        let to = Spot { point: Point { x: at.x + 120, ..at }, expected: beside };
-        desktop.point(Pointer::Drag { from: Spot::on(&pad, at), to }, &Consent)?;
+        let beside = Expected::Place {
+            window: Some(window.id),
+            controls: Vec::new(),
+        };
+        let to = Spot {
+            point: Point { x: at.x + 120, ..at },
+            expected: beside,
+        };
+        desktop.point(
+            Pointer::Drag {
+                from: Spot::on(&pad, at),
+                to,
+            },
+            &Consent,
+        )?;
         find(Role::Button, "Dragged")?;
         desktop.point(Pointer::Scroll { at, down: 1, right: 0 }, &Consent)?;
         find(Role::Button, "Scrolled")
@@ -107,7 +136,10 @@ fn serve() -> Result<String> {
         for mut stream in listener.incoming().flatten() {
             // A browser opens spare connections and leaves them silent.
             std::thread::spawn(move || {
-                BufReader::new(&stream).lines().map_while(Result::ok).find(String::is_empty);
+                BufReader::new(&stream)
+                    .lines()
+                    .map_while(Result::ok)
+                    .find(String::is_empty);
                 write!(stream, "HTTP/1.0 200 OK\r\nContent-Type: text/html\r\n\r\n{PAGE}")
             });
         }

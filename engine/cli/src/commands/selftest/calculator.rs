@@ -10,7 +10,9 @@ pub fn check(suite: &Suite, calculator: &Calculator) -> Option<()> {
     show!("\nCalculator");
     let (desktop, window) = (suite.desktop, suite.launch(&calculator.apps)?);
     let key = |names: &[String]| {
-        suite.find(&window, &names.join(" or "), |it| it.pressable && it.showing && is_called(it, names))
+        suite.find(&window, &names.join(" or "), |it| {
+            it.pressable && it.showing && is_called(it, names)
+        })
     };
     let shows = |number: &str| {
         let is_number = |words: &String| words.trim_matches(|it: char| !it.is_alphanumeric()) == number;
@@ -21,21 +23,36 @@ pub fn check(suite: &Suite, calculator: &Calculator) -> Option<()> {
     suite.check("control: a key keeps its id and its name", || {
         let names = calculator.keys.last().context("the sum has no keys")?;
         let (first, second) = (key(names)?, key(names)?);
-        ensure!(first.id == second.id && desktop.control(first.id)?.name == first.name, "{first:?} became {second:?}");
+        ensure!(
+            first.id == second.id && desktop.control(first.id)?.name == first.name,
+            "{first:?} became {second:?}"
+        );
         Ok(())
     });
     suite.check("press: each key acts once, so the sum is right", || {
-        calculator.keys.iter().try_for_each(|names| anyhow::Ok(desktop.press(&key(names)?, &Consent)?))?;
+        calculator
+            .keys
+            .iter()
+            .try_for_each(|names| anyhow::Ok(desktop.press(&key(names)?, &Consent)?))?;
         shows(&calculator.result)
     });
     suite.check("point: a key is where it is said to be", || {
         let nine = key(&["9".into(), "nine".into()])?;
         let at = nine.bounds.context("it has no place")?.centre();
         ensure!(
-            desktop.front_window()?.is_some_and(|front| front.id == window.id && front.bounds.contains(at)),
+            desktop
+                .front_window()?
+                .is_some_and(|front| front.id == window.id && front.bounds.contains(at)),
             "{at:?} is outside it"
         );
-        desktop.point(Pointer::Click { at: Spot::on(&nine, at), button: Button::Left, count: 1 }, &Consent)?;
+        desktop.point(
+            Pointer::Click {
+                at: Spot::on(&nine, at),
+                button: Button::Left,
+                count: 1,
+            },
+            &Consent,
+        )?;
         shows("9")
     });
     suite.close(&window, &[]);

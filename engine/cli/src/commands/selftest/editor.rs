@@ -37,8 +37,9 @@ pub fn check(suite: &Suite, editor: &Editor) -> Option<()> {
                 .await_front(|new| new.pid == window.pid && !new.is_dialog && before.iter().all(|old| old.id != new.id))
         })?;
     }
-    let field = suite
-        .check("read: the document is there", || suite.find(&window, "an editor", |it| it.editable && it.multiline));
+    let field = suite.check("read: the document is there", || {
+        suite.find(&window, "an editor", |it| it.editable && it.multiline)
+    });
     if let Some(field) = &field {
         // An editor may bring back the person's unsaved work when it starts. That window stays as it is.
         suite.check("text: it is empty, and so the suite's own", || {
@@ -52,15 +53,26 @@ pub fn check(suite: &Suite, editor: &Editor) -> Option<()> {
         check_moves(suite, &window);
     }
     suite.close(&window, if field.is_some() { &editor.discard } else { &[] });
-    let remaining = suite.desktop.front_window().ok()?.filter(|front| front.pid == window.pid)?;
+    let remaining = suite
+        .desktop
+        .front_window()
+        .ok()?
+        .filter(|front| front.pid == window.pid)?;
     // The person's own documents may have come back with the app, or been open in another Space.
     let is_theirs = |it: &Window| it.pid == window.pid && !it.is_dialog && !it.title.is_empty();
-    let quit = editor.quit.as_ref().filter(|_| suite.desktop.windows().is_ok_and(|all| !all.iter().any(is_theirs)))?;
-    suite.check("press_chord: the app is asked to quit", || press(suite, &remaining, quit))
+    let quit = editor
+        .quit
+        .as_ref()
+        .filter(|_| suite.desktop.windows().is_ok_and(|all| !all.iter().any(is_theirs)))?;
+    suite.check("press_chord: the app is asked to quit", || {
+        press(suite, &remaining, quit)
+    })
 }
 
 pub fn press(suite: &Suite, window: &Window, keys: &str) -> Result<()> {
-    Ok(suite.desktop.press_chord(window, &keys.parse().map_err(|error: String| anyhow!(error))?, &Consent)?)
+    Ok(suite
+        .desktop
+        .press_chord(window, &keys.parse().map_err(|error: String| anyhow!(error))?, &Consent)?)
 }
 
 fn check_text(suite: &Suite, window: &Window, field: &Control, editor: &Editor) -> Option<()> {
@@ -75,12 +87,21 @@ fn check_text(suite: &Suite, window: &Window, field: &Control, editor: &Editor) 
     suite.check("read: a closed menu's item has its hotkey", || {
         let (name, keys) = &editor.menu_item;
         let item = suite.find(window, name, |it| it.role == Role::MenuItem && it.name == *name)?;
-        ensure!(!item.showing && item.shortcut.as_ref() == Some(keys), "it reads {item:?}");
+        ensure!(
+            !item.showing && item.shortcut.as_ref() == Some(keys),
+            "it reads {item:?}"
+        );
         Ok(())
     });
     suite.check("focus, control: the document has the keyboard", || {
         desktop.focus(field, &Consent)?;
-        eventually(|| desktop.control(field.id)?.focused.then_some(()).context("it is not focused"))
+        eventually(|| {
+            desktop
+                .control(field.id)?
+                .focused
+                .then_some(())
+                .context("it is not focused")
+        })
     })?;
     suite.check("type_text: any character arrives exactly", || {
         desktop.type_text(window, SAMPLE, &Consent)?;
@@ -106,10 +127,14 @@ fn check_text(suite: &Suite, window: &Window, field: &Control, editor: &Editor) 
         press(suite, window, "backspace")?;
         await_text(&|text| text.content.is_empty())
     })?;
-    suite.check_if_permitted("watch_chord: Sayso's own keys do not pass for the person's", watching, |()| {
-        ensure!(taps.load(Ordering::SeqCst) == 0, "they counted as a tap");
-        Ok(())
-    });
+    suite.check_if_permitted(
+        "watch_chord: Sayso's own keys do not pass for the person's",
+        watching,
+        |()| {
+            ensure!(taps.load(Ordering::SeqCst) == 0, "they counted as a tap");
+            Ok(())
+        },
+    );
     Some(())
 }
 
@@ -124,18 +149,33 @@ fn check_moves(suite: &Suite, window: &Window) {
         })
     };
     let is_near = |one: Rect, other: Rect| {
-        let gaps = [one.x - other.x, one.y - other.y, one.width - other.width, one.height - other.height];
+        let gaps = [
+            one.x - other.x,
+            one.y - other.y,
+            one.width - other.width,
+            one.height - other.height,
+        ];
         gaps.iter().all(|gap| gap.abs() <= PLACEMENT_TOLERANCE)
     };
     suite.check("window_at: a click in its middle would land in it", || {
         let found = desktop.window_at(window.bounds.centre())?;
-        ensure!(found.as_ref().is_some_and(|found| found.id == window.id), "it would land in {found:?}");
+        ensure!(
+            found.as_ref().is_some_and(|found| found.id == window.id),
+            "it would land in {found:?}"
+        );
         Ok(())
     });
     suite.check("arrange: it is placed, maximised and restored", || {
-        let small = Rect { x: 80, y: 90, width: 700, height: 480 };
+        let small = Rect {
+            x: 80,
+            y: 90,
+            width: 700,
+            height: 480,
+        };
         arrange(Arrangement::Place(small), &|bounds| is_near(bounds, small))?;
-        arrange(Arrangement::Maximize, &|bounds| bounds.height > small.height + PLACEMENT_TOLERANCE)?;
+        arrange(Arrangement::Maximize, &|bounds| {
+            bounds.height > small.height + PLACEMENT_TOLERANCE
+        })?;
         arrange(Arrangement::Restore, &|bounds| is_near(bounds, small))?;
         // Editors remember the size at which they were closed.
         Ok(desktop.arrange(window, Arrangement::Place(window.bounds), &Consent)?)
@@ -151,7 +191,10 @@ fn check_moves(suite: &Suite, window: &Window) {
         })?;
         // With no clearance, a faulty back end still could not type into the window that is now in front.
         let outcome = desktop.type_text(window, "1", &StopAfter(0.into()));
-        ensure!(matches!(outcome, Err(Error::Changed | Error::Halted)), "typing ended with {outcome:?}");
+        ensure!(
+            matches!(outcome, Err(Error::Changed | Error::Halted)),
+            "typing ended with {outcome:?}"
+        );
         desktop.arrange(window, Arrangement::Activate, &Consent)?;
         suite.await_front(|front| front.id == window.id)
     });

@@ -75,9 +75,16 @@ impl Platform {
     /// By app id.
     pub fn browser_arguments(&self, profile: &Path, is_root: bool) -> HashMap<String, Vec<String>> {
         let mut by_app = HashMap::new();
-        for Browser { apps, arguments, as_root } in &self.browsers {
+        for Browser {
+            apps,
+            arguments,
+            as_root,
+        } in &self.browsers
+        {
             let wanted = arguments.iter().chain(as_root.iter().filter(|_| is_root));
-            let filled: Vec<_> = wanted.map(|it| it.replace("PROFILE", &profile.to_string_lossy())).collect();
+            let filled: Vec<_> = wanted
+                .map(|it| it.replace("PROFILE", &profile.to_string_lossy()))
+                .collect();
             by_app.extend(apps.iter().map(|app| (app.clone(), filled.clone())));
         }
         by_app
@@ -95,7 +102,13 @@ mod tests {
     #[test]
     fn every_platforms_hotkeys_can_be_pressed() {
         let SelfTest { macos, linux } = shipped();
-        for Editor { new_document, quit, menu_item, .. } in [macos.editor, linux.editor] {
+        for Editor {
+            new_document,
+            quit,
+            menu_item,
+            ..
+        } in [macos.editor, linux.editor]
+        {
             for keys in [new_document, quit, Some(menu_item.1)].into_iter().flatten() {
                 assert_eq!(keys.parse::<sayso_desktop::Chord>().unwrap().to_string(), keys);
             }

@@ -36,7 +36,13 @@ pub fn eventually<T>(mut look: impl FnMut() -> Result<T>) -> Result<T> {
 
 impl<'a> Suite<'a> {
     pub fn new(desktop: &'a dyn Desktop, prompts: &'a Prompts) -> Self {
-        Self { desktop, prompts, passed: Cell::new(0), failed: Cell::new(0), skipped: Cell::new(0) }
+        Self {
+            desktop,
+            prompts,
+            passed: Cell::new(0),
+            failed: Cell::new(0),
+            skipped: Cell::new(0),
+        }
     }
 
     pub fn check<T>(&self, what: &str, check: impl FnOnce() -> Result<T>) -> Option<T> {
@@ -67,7 +73,12 @@ impl<'a> Suite<'a> {
 
     /// Whether nothing failed.
     pub fn conclude(self) -> bool {
-        show!("\n{} passed, {} failed, {} skipped", self.passed.get(), self.failed.get(), self.skipped.get());
+        show!(
+            "\n{} passed, {} failed, {} skipped",
+            self.passed.get(),
+            self.failed.get(),
+            self.skipped.get()
+        );
         self.failed.get() == 0
     }
 
@@ -83,26 +94,44 @@ impl<'a> Suite<'a> {
 
     /// Starts the first of these apps that has no window, so that every window it then has is the suite's.
     pub fn launch(&self, ids: &[String]) -> Option<Window> {
-        let app = self.check("windows: an app for this is installed and not in use", || self.choose(ids))?;
-        self.check(&format!("launch, front_window: {} comes to the front", app.name), || {
-            self.desktop.launch(&app, &Consent)?;
-            self.await_front(|window| window.app.id == app.id)
-        })
+        let app = self.check("windows: an app for this is installed and not in use", || {
+            self.choose(ids)
+        })?;
+        self.check(
+            &format!("launch, front_window: {} comes to the front", app.name),
+            || {
+                self.desktop.launch(&app, &Consent)?;
+                self.await_front(|window| window.app.id == app.id)
+            },
+        )
     }
 
     fn choose(&self, ids: &[String]) -> Result<App> {
         let (apps, windows) = (self.desktop.installed_apps()?, self.desktop.windows()?);
-        let installed: Vec<_> =
-            ids.iter().filter_map(|id| apps.iter().find(|app| app.id.eq_ignore_ascii_case(id))).collect();
-        match installed.iter().find(|app| windows.iter().all(|window| window.app.id != app.id)) {
+        let installed: Vec<_> = ids
+            .iter()
+            .filter_map(|id| apps.iter().find(|app| app.id.eq_ignore_ascii_case(id)))
+            .collect();
+        match installed
+            .iter()
+            .find(|app| windows.iter().all(|window| window.app.id != app.id))
+        {
             Some(app) => Ok((*app).clone()),
             None if installed.is_empty() => bail!("install one of {}", ids.join(", ")),
-            None => bail!("{} is open, and its windows are left alone. Close it and run this again", installed[0].name),
+            None => bail!(
+                "{} is open, and its windows are left alone. Close it and run this again",
+                installed[0].name
+            ),
         }
     }
 
     pub fn await_front(&self, is_awaited: impl Fn(&Window) -> bool) -> Result<Window> {
-        eventually(|| self.desktop.front_window()?.filter(&is_awaited).context("the window did not come to the front"))
+        eventually(|| {
+            self.desktop
+                .front_window()?
+                .filter(&is_awaited)
+                .context("the window did not come to the front")
+        })
     }
 
     /// The window as it is now, if it is still open.
@@ -118,7 +147,10 @@ impl<'a> Suite<'a> {
         eventually(|| {
             let controls = self.read(window)?.controls;
             let count = controls.len();
-            controls.into_iter().find(&fits).with_context(|| format!("none of its {count} controls is {what}"))
+            controls
+                .into_iter()
+                .find(&fits)
+                .with_context(|| format!("none of its {count} controls is {what}"))
         })
     }
 

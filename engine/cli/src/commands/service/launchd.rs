@@ -87,11 +87,19 @@ impl Manager for Launchd {
             }
             std::thread::sleep(UNLOADING_WAIT);
         }
-        ServiceOutput { succeeded: false, ..reply }.required()
+        ServiceOutput {
+            succeeded: false,
+            ..reply
+        }
+        .required()
     }
 
     fn is_running(&self) -> Result<bool> {
-        Ok(self.tell("print")?.printed.lines().any(|line| line.trim() == "state = running"))
+        Ok(self
+            .tell("print")?
+            .printed
+            .lines()
+            .any(|line| line.trim() == "state = running"))
     }
 
     fn where_errors_go(&self) -> String {
@@ -118,16 +126,28 @@ mod tests {
     #[test]
     fn paths_with_spaces_and_markup_stay_text() {
         let odd = "/Users/Zoë & co/</string><string>x &amp; ]]> \"q\"";
-        let job = ServiceJob { program: format!("{odd}/sayso"), environment: vec![("SAYSO_HOME", odd.into())] };
+        let job = ServiceJob {
+            program: format!("{odd}/sayso"),
+            environment: vec![("SAYSO_HOME", odd.into())],
+        };
         let agent = parsed(&Launchd { home: odd.into() }.texts(&job).unwrap()[0]);
-        assert_eq!(agent["ProgramArguments"], json!([job.program, "run", "--wait-for-microphone"]));
+        assert_eq!(
+            agent["ProgramArguments"],
+            json!([job.program, "run", "--wait-for-microphone"])
+        );
         assert_eq!(agent["EnvironmentVariables"], json!({ "SAYSO_HOME": odd }));
         assert_eq!(agent["StandardErrorPath"], format!("{odd}/Library/Logs/Sayso.log"));
-        assert_eq!((&agent["RunAtLoad"], &agent["KeepAlive"]), (&json!(true), &json!({ "SuccessfulExit": false })));
+        assert_eq!(
+            (&agent["RunAtLoad"], &agent["KeepAlive"]),
+            (&json!(true), &json!({ "SuccessfulExit": false }))
+        );
     }
 
     #[test]
     fn the_label_is_the_bundle_identifier() {
-        assert_eq!(parsed(include_str!("../../../../../packaging/Info.plist"))["CFBundleIdentifier"], LABEL);
+        assert_eq!(
+            parsed(include_str!("../../../../../packaging/Info.plist"))["CFBundleIdentifier"],
+            LABEL
+        );
     }
 }

@@ -14,8 +14,13 @@ use sayso_providers::link::Vendor;
 use crate::program::Program;
 
 /// A service starts with almost no environment. These say where Sayso's files are; keys are never written out.
-const FOLDER_VARIABLES: [&str; 5] =
-    ["SAYSO_HOME", "SAYSO_MODELS", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME"];
+const FOLDER_VARIABLES: [&str; 5] = [
+    "SAYSO_HOME",
+    "SAYSO_MODELS",
+    "XDG_CONFIG_HOME",
+    "XDG_DATA_HOME",
+    "XDG_CACHE_HOME",
+];
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -55,20 +60,29 @@ pub fn run(args: Args, program: &Program) -> Result<Ending> {
     let manager: Box<dyn Manager> = if cfg!(target_os = "macos") {
         Box::new(launchd::Launchd { home })
     } else {
-        Box::new(systemd::Systemd { config: dirs::config_dir().unwrap_or_else(|| home.join(".config")) })
+        Box::new(systemd::Systemd {
+            config: dirs::config_dir().unwrap_or_else(|| home.join(".config")),
+        })
     };
     let is_installed = manager.files().iter().any(|file| file.exists());
     let (report, ending) = match args.action {
         ServiceAction::Install => (install(&*manager, program)?, Ending::AllWentWell),
         ServiceAction::Uninstall if is_installed => (uninstall(&*manager)?, Ending::AllWentWell),
         ServiceAction::Uninstall => ("The service is not installed.".into(), Ending::AllWentWell),
-        ServiceAction::Status if !is_installed => {
-            ("The service is not installed. Install it with `sayso service install`.".into(), Ending::FellShort)
-        }
+        ServiceAction::Status if !is_installed => (
+            "The service is not installed. Install it with `sayso service install`.".into(),
+            Ending::FellShort,
+        ),
         ServiceAction::Status if manager.is_running()? => ("The service is running.".into(), Ending::AllWentWell),
         ServiceAction::Status => {
-            let cure = format!("See {}, and start it with `sayso service install`", manager.where_errors_go());
-            (format!("The service is installed but not running. {cure}."), Ending::FellShort)
+            let cure = format!(
+                "See {}, and start it with `sayso service install`",
+                manager.where_errors_go()
+            );
+            (
+                format!("The service is installed but not running. {cure}."),
+                Ending::FellShort,
+            )
         }
     };
     writeln!(std::io::stdout(), "{report}")?;
@@ -95,10 +109,19 @@ fn install(manager: &dyn Manager, program: &Program) -> Result<String> {
     report += &format!("\nFor its errors, see {}.", manager.where_errors_go());
     let key_file = program.folders.key_file();
     let kept = std::fs::read_to_string(&key_file).unwrap_or_default();
-    for key in Vendor::ALL.into_iter().filter(|vendor| vendor.has_key()).map(Vendor::key_variable) {
-        if !kept.split(['\n', '\r']).any(|line| line.contains(key) && !line.trim_start().starts_with('#')) {
-            report +=
-                &format!("\nIt does not see this shell's {key}. If it needs that, put it in {}.", key_file.display());
+    for key in Vendor::ALL
+        .into_iter()
+        .filter(|vendor| vendor.has_key())
+        .map(Vendor::key_variable)
+    {
+        if !kept
+            .split(['\n', '\r'])
+            .any(|line| line.contains(key) && !line.trim_start().starts_with('#'))
+        {
+            report += &format!(
+                "\nIt does not see this shell's {key}. If it needs that, put it in {}.",
+                key_file.display()
+            );
         }
     }
     Ok(report)
@@ -131,12 +154,18 @@ impl ServiceJob {
             environment.push((name, as_text(Path::new(&folders))?));
         }
         // Past any link, since macOS finds the app bundle, and so its permissions, from this path.
-        Ok(Self { program: as_text(&std::env::current_exe()?.canonicalize()?)?, environment })
+        Ok(Self {
+            program: as_text(&std::env::current_exe()?.canonicalize()?)?,
+            environment,
+        })
     }
 }
 
 fn as_text(path: &Path) -> Result<String> {
-    let text = path.to_str().filter(|text| !text.contains(char::is_control)).map(str::to_owned);
+    let text = path
+        .to_str()
+        .filter(|text| !text.contains(char::is_control))
+        .map(str::to_owned);
     text.with_context(|| format!("a service cannot use {path:?}: rename it with no control characters, in UTF-8"))
 }
 
@@ -153,11 +182,19 @@ impl ServiceOutput {
         let output = output.map_err(|error| anyhow::anyhow!("cannot run {program}: {error}. {cure}"))?;
         let text = |bytes| String::from_utf8_lossy(bytes).trim().to_owned();
         let complaint = format!("`{program} {}` failed: {}", arguments.join(" "), text(&output.stderr));
-        Ok(Self { succeeded: output.status.success(), printed: text(&output.stdout), complaint })
+        Ok(Self {
+            succeeded: output.status.success(),
+            printed: text(&output.stdout),
+            complaint,
+        })
     }
 
     fn required(self) -> Result<()> {
-        ensure!(self.succeeded, "{}. Run this from a terminal in your own desktop session", self.complaint);
+        ensure!(
+            self.succeeded,
+            "{}. Run this from a terminal in your own desktop session",
+            self.complaint
+        );
         Ok(())
     }
 }

@@ -27,7 +27,10 @@ fn systemctl(arguments: &[&str]) -> Result<ServiceOutput> {
 
 impl Manager for Systemd {
     fn files(&self) -> Vec<PathBuf> {
-        vec![self.config.join("systemd/user").join(UNIT), self.config.join("autostart/sayso.desktop")]
+        vec![
+            self.config.join("systemd/user").join(UNIT),
+            self.config.join("autostart/sayso.desktop"),
+        ]
     }
 
     fn texts(&self, job: &ServiceJob) -> Result<Vec<String>> {
@@ -64,7 +67,10 @@ WantedBy=graphical-session.target
 
     fn start(&self) -> Result<()> {
         systemctl(&["daemon-reload"])?.required()?;
-        for name in ["DISPLAY", "XAUTHORITY"].into_iter().filter(|name| std::env::var_os(name).is_some()) {
+        for name in ["DISPLAY", "XAUTHORITY"]
+            .into_iter()
+            .filter(|name| std::env::var_os(name).is_some())
+        {
             systemctl(&["import-environment", name])?.required()?;
         }
         systemctl(&["restart", UNIT])?.required()?;
@@ -86,5 +92,8 @@ WantedBy=graphical-session.target
 
 /// One word, with no escape or specifier left in it.
 fn quoted(text: &str) -> String {
-    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"").replace('%', "%%"))
+    format!(
+        "\"{}\"",
+        text.replace('\\', "\\\\").replace('"', "\\\"").replace('%', "%%")
+    )
 }

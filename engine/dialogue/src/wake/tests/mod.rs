@@ -17,11 +17,21 @@ pub fn library() -> Library {
 /// A leading `!` is the wake phrase, and a trailing `~` marks doubtful words.
 pub fn heard(words: &str) -> Heard {
     let (woke, doubtful) = (words.starts_with('!'), words.ends_with('~'));
-    Heard { text: words.trim_matches(['!', '~']).to_owned(), woke, doubtful, is_final: true, ..Heard::default() }
+    Heard {
+        text: words.trim_matches(['!', '~']).to_owned(),
+        woke,
+        doubtful,
+        is_final: true,
+        ..Heard::default()
+    }
 }
 
 pub fn partial(words: &str, revision: u32) -> Heard {
-    Heard { is_final: false, revision, ..heard(words) }
+    Heard {
+        is_final: false,
+        revision,
+        ..heard(words)
+    }
 }
 
 /// The machine alone. Each call gives its effects as a line of names.
@@ -34,10 +44,23 @@ struct Scene {
 impl Scene {
     fn new(mode: Mode) -> Self {
         let consent = Arc::new(super::Consent::load(&library()).unwrap());
-        let windows = Windows { follow_up: Duration::from_secs(4), invitation: Duration::from_secs(5) };
-        let machine =
-            WakeMachine::new(AddressClassifier { orders: Orders::load(&library()).unwrap(), consent }, windows, mode);
-        Self { machine, turn: DESK, now: Duration::ZERO }
+        let windows = Windows {
+            follow_up: Duration::from_secs(4),
+            invitation: Duration::from_secs(5),
+        };
+        let machine = WakeMachine::new(
+            AddressClassifier {
+                orders: Orders::load(&library()).unwrap(),
+                consent,
+            },
+            windows,
+            mode,
+        );
+        Self {
+            machine,
+            turn: DESK,
+            now: Duration::ZERO,
+        }
     }
 
     fn effects(&mut self) -> String {
@@ -76,21 +99,40 @@ impl Scene {
     }
 
     fn hear(&mut self, heard: Heard) -> String {
-        self.machine.heard(self.turn, &Heard { began: self.now, ended: self.now, ..heard }, self.now);
+        self.machine.heard(
+            self.turn,
+            &Heard {
+                began: self.now,
+                ended: self.now,
+                ..heard
+            },
+            self.now,
+        );
         self.effects()
     }
 
     fn say(&mut self, words: &str) -> String {
-        format!("{} {}", self.begin(), self.hear(heard(words))).trim().to_owned()
+        format!("{} {}", self.begin(), self.hear(heard(words)))
+            .trim()
+            .to_owned()
     }
 
     fn start_reply(&mut self) {
-        self.signal(Signal::Speaking { turn: self.turn, reply: ReplyId(1), text: Some("Done.".into()) });
+        self.signal(Signal::Speaking {
+            turn: self.turn,
+            reply: ReplyId(1),
+            text: Some("Done.".into()),
+        });
     }
 
     fn reply(&mut self, whole: bool) {
         self.start_reply();
-        self.signal(Signal::Delivered { turn: self.turn, reply: ReplyId(1), played: Duration::ZERO, whole });
+        self.signal(Signal::Delivered {
+            turn: self.turn,
+            reply: ReplyId(1),
+            played: Duration::ZERO,
+            whole,
+        });
     }
 }
 

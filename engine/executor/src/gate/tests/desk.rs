@@ -18,13 +18,24 @@ pub const MOMENT: Duration = Duration::from_millis(400);
 /// Without the tools whose primitives are in later crates.
 pub fn library() -> Library {
     let all = Library::from_checkout(concat!(env!("CARGO_MANIFEST_DIR"), "/../.."));
-    let own = ["apps", "confirm", "controls", "keys", "screen", "shell", "shell-policy", "text"];
+    let own = [
+        "apps",
+        "confirm",
+        "controls",
+        "keys",
+        "screen",
+        "shell",
+        "shell-policy",
+        "text",
+    ];
     let others: Vec<_> = all
         .list_yaml("tools")
         .into_iter()
         .filter(|name| !own.iter().any(|it| *name == format!("tools/{it}.yaml")))
         .collect();
-    let names = all.shipped_names().filter(|name| !others.iter().any(|other| other == name));
+    let names = all
+        .shipped_names()
+        .filter(|name| !others.iter().any(|other| other == name));
     Library::new(names.map(|name| (name.to_owned(), all.shipped(name).unwrap().text.into_bytes().into())))
 }
 
@@ -53,8 +64,11 @@ impl Desk {
     }
 
     pub async fn assembled(apps: &str, adjust: impl FnOnce(&mut Session), extend: impl FnOnce(&mut Assembly)) -> Self {
-        let (folder, desktop, mut assembly) =
-            (tempfile::tempdir().unwrap(), Arc::new(simulated(apps)), Assembly::default());
+        let (folder, desktop, mut assembly) = (
+            tempfile::tempdir().unwrap(),
+            Arc::new(simulated(apps)),
+            Assembly::default(),
+        );
         let mut session = Session::scratch(folder.path());
         adjust(&mut session);
         sayso_tools::register(&mut assembly);
@@ -68,13 +82,23 @@ impl Desk {
         crate::connect(&services, desktop.clone());
         assembly.equip(&services);
         let graph = compile_fragment("include: [parts/hands.yaml]", &assembly.stages, &services);
-        let rig = Rig::start(graph.unwrap_or_else(|problems| panic!("{problems}")), services).await.unwrap();
-        Self { rig, desktop, folder, turns: 0 }
+        let rig = Rig::start(graph.unwrap_or_else(|problems| panic!("{problems}")), services)
+            .await
+            .unwrap();
+        Self {
+            rig,
+            desktop,
+            folder,
+            turns: 0,
+        }
     }
 
     pub fn turn(&mut self, source: Source) -> Turn {
         self.turns += 1;
-        Turn { number: self.turns, source }
+        Turn {
+            number: self.turns,
+            source,
+        }
     }
 
     pub async fn say(&mut self, text: &str) -> Turn {
@@ -89,7 +113,13 @@ impl Desk {
         self.rig.send(
             "gate.heard",
             turn,
-            Heard { text: text.to_owned(), is_final: true, began, ended: self.rig.now(), ..how },
+            Heard {
+                text: text.to_owned(),
+                is_final: true,
+                began,
+                ended: self.rig.now(),
+                ..how
+            },
         );
         self.rig.settle().await;
         turn
@@ -132,9 +162,19 @@ impl Desk {
     pub async fn play(&mut self, whole: bool) -> Vec<String> {
         let says = self.rig.take::<Say>("gate.say");
         for (turn, say) in &says {
-            self.rig.signal(Signal::Speaking { turn: *turn, reply: say.reply, text: Some(say.text.clone()) });
+            self.rig.signal(Signal::Speaking {
+                turn: *turn,
+                reply: say.reply,
+                text: Some(say.text.clone()),
+            });
             self.rig.advance(MOMENT).await;
-            self.signal(Signal::Delivered { turn: *turn, reply: say.reply, played: MOMENT, whole }).await;
+            self.signal(Signal::Delivered {
+                turn: *turn,
+                reply: say.reply,
+                played: MOMENT,
+                whole,
+            })
+            .await;
         }
         says.iter().map(|(_, say)| say.text.clone()).collect()
     }
@@ -144,13 +184,27 @@ impl Desk {
     }
 
     pub fn statuses(&mut self) -> Vec<Status> {
-        self.rig.take::<Outcome>("verifier.outcome").iter().map(|(_, outcome)| outcome.status).collect()
+        self.rig
+            .take::<Outcome>("verifier.outcome")
+            .iter()
+            .map(|(_, outcome)| outcome.status)
+            .collect()
     }
 
     /// Why the gate has denied things since this was last asked.
     pub fn denials(&mut self) -> Vec<String> {
-        let why = |event| if let Event::Denied { why, .. } = event { Some(why) } else { None };
-        self.rig.take_records().into_iter().filter_map(|record| why(record.event)).collect()
+        let why = |event| {
+            if let Event::Denied { why, .. } = event {
+                Some(why)
+            } else {
+                None
+            }
+        };
+        self.rig
+            .take_records()
+            .into_iter()
+            .filter_map(|record| why(record.event))
+            .collect()
     }
 
     pub fn audit(&self) -> String {

@@ -21,7 +21,10 @@ impl Bench {
     async fn new() -> Self {
         let mut desk = Desk::with(FORM, |session| session.dry_run = true).await;
         desk.press("Bold").await;
-        Self { planned: desk.rig.take::<Proposal>("dispatcher.proposal").remove(0).1, desk }
+        Self {
+            planned: desk.rig.take::<Proposal>("dispatcher.proposal").remove(0).1,
+            desk,
+        }
     }
 
     /// The question, or `allowed`, or why it was denied.
@@ -32,37 +35,61 @@ impl Bench {
         self.desk.rig.send(
             "gate.proposal",
             turn,
-            Proposal { call, effects: vec![effect], ..Proposal::clone(&self.planned) },
+            Proposal {
+                call,
+                effects: vec![effect],
+                ..Proposal::clone(&self.planned)
+            },
         );
         self.desk.rig.settle().await;
-        let verdict = self.desk.rig.take_records().into_iter().find_map(|record| match record.event {
-            Event::Asked { text, .. } | Event::Denied { why: text, .. } => Some(text),
-            Event::Allowed { .. } => Some("allowed".to_owned()),
-            _ => None,
-        });
+        let verdict = self
+            .desk
+            .rig
+            .take_records()
+            .into_iter()
+            .find_map(|record| match record.event {
+                Event::Asked { text, .. } | Event::Denied { why: text, .. } => Some(text),
+                Event::Allowed { .. } => Some("allowed".to_owned()),
+                _ => None,
+            });
         self.desk.signal(Signal::Withdraw(turn)).await;
         verdict.unwrap()
     }
 }
 
 fn screen(controls: &str) -> Screen {
-    simulated(&format!("[{{ name: App, open: true, controls: [{controls}] }}]")).state().screens.remove(0)
+    simulated(&format!("[{{ name: App, open: true, controls: [{controls}] }}]"))
+        .state()
+        .screens
+        .remove(0)
 }
 
 fn keys(screen: Screen, chord: &str) -> Effect {
-    Effect::Keys { screen: screen.into(), chord: chord.parse().unwrap() }
+    Effect::Keys {
+        screen: screen.into(),
+        chord: chord.parse().unwrap(),
+    }
 }
 
 fn typing(screen: Screen, text: &str) -> Effect {
-    Effect::Type { screen: screen.into(), field: None, text: text.to_owned() }
+    Effect::Type {
+        screen: screen.into(),
+        field: None,
+        text: text.to_owned(),
+    }
 }
 
 fn pressing(screen: Screen, name: &str) -> Effect {
-    Effect::Press { control: screen.controls.iter().find(|it| it.name == name).cloned(), screen: screen.into() }
+    Effect::Press {
+        control: screen.controls.iter().find(|it| it.name == name).cloned(),
+        screen: screen.into(),
+    }
 }
 
 fn shell(command: &str) -> Effect {
-    Effect::Shell { command: command.to_owned() }
+    Effect::Shell {
+        command: command.to_owned(),
+    }
 }
 
 #[tokio::test]
@@ -71,17 +98,36 @@ async fn saysos_own_window_is_not_closed_and_a_lock_screen_bars_only_input() {
     window.pid = std::process::id();
     assert_eq!(bench.verdict("", Effect::CloseWindow { window }).await, "own_window");
     bench.desk.desktop.state().locked = true;
-    assert_eq!(bench.verdict("", Effect::Setting { name: "volume".to_owned() }).await, "allowed");
+    assert_eq!(
+        bench
+            .verdict(
+                "",
+                Effect::Setting {
+                    name: "volume".to_owned()
+                }
+            )
+            .await,
+        "allowed"
+    );
 }
 
 #[tokio::test]
 async fn the_consoles_tab_can_be_left_but_takes_no_input() {
     let (mut bench, mut console) = (Bench::new().await, screen("{ role: button, name: Clear }"));
     console.window.title = "Turns · Sayso console - Chromium".to_owned();
-    for effect in [keys(console.clone(), "control+tab"), Effect::Navigate { window: console.window.clone() }] {
+    for effect in [
+        keys(console.clone(), "control+tab"),
+        Effect::Navigate {
+            window: console.window.clone(),
+        },
+    ] {
         assert_eq!(bench.verdict("", effect).await, "allowed");
     }
-    for effect in [keys(console.clone(), "tab"), typing(console.clone(), "yes"), pressing(console, "Clear")] {
+    for effect in [
+        keys(console.clone(), "tab"),
+        typing(console.clone(), "yes"),
+        pressing(console, "Clear"),
+    ] {
         assert_eq!(bench.verdict("", effect).await, "own_window");
     }
 }
@@ -90,31 +136,57 @@ async fn the_consoles_tab_can_be_left_but_takes_no_input() {
 async fn only_a_line_that_reads_runs_unasked() {
     let mut bench = Bench::new().await;
     assert_eq!(bench.verdict("", shell("ls")).await, "allowed");
-    assert_eq!(bench.verdict("", shell("touch a")).await, "This would create files. Run “touch a”?");
+    assert_eq!(
+        bench.verdict("", shell("touch a")).await,
+        "This would create files. Run “touch a”?"
+    );
 }
 
 #[tokio::test]
 async fn a_password_field_is_known_without_the_focus_and_takes_no_stray_key() {
     let mut bench = Bench::new().await;
     let apart = screen("{ role: text_field, focused: true }, { role: text_field, secure: true }");
-    let named = Effect::Type { field: apart.controls.last().cloned(), screen: apart.into(), text: "a".to_owned() };
+    let named = Effect::Type {
+        field: apart.controls.last().cloned(),
+        screen: apart.into(),
+        text: "a".to_owned(),
+    };
     assert_eq!(bench.verdict("type a", named).await, "password_field");
     let login = || screen("{ role: text_field, secure: true, focused: true }");
-    for (chord, verdict) in [("shift+a", "password_field"), ("tab", "allowed"), ("control+a", "allowed")] {
-        assert_eq!(bench.verdict("press it", keys(login(), chord)).await, verdict, "{chord}");
+    for (chord, verdict) in [
+        ("shift+a", "password_field"),
+        ("tab", "allowed"),
+        ("control+a", "allowed"),
+    ] {
+        assert_eq!(
+            bench.verdict("press it", keys(login(), chord)).await,
+            verdict,
+            "{chord}"
+        );
     }
-    assert!(bench.verdict("paste my password", keys(login(), "control+v")).await.starts_with("I didn't hear you"));
+    assert!(
+        bench
+            .verdict("paste my password", keys(login(), "control+v"))
+            .await
+            .starts_with("I didn't hear you")
+    );
 }
 
 #[tokio::test]
 async fn words_that_were_not_for_sayso_do_not_open_a_password_field() {
     let mut desk =
         Desk::silent("[{ name: A, open: true, controls: [{ role: text_field, secure: true, focused: true }] }]").await;
-    let (own, overheard) = (desk.say("type a as the password").await, desk.say("my password is b").await);
+    let (own, overheard) = (
+        desk.say("type a as the password").await,
+        desk.say("my password is b").await,
+    );
     desk.signal(Signal::Dismissed(overheard)).await;
     desk.call(overheard, "type_text", json!({ "text": "b" })).await;
     desk.call(own, "type_text", json!({ "text": "a" })).await;
-    assert_eq!((desk.denials(), desk.inputs()), (vec!["password_field".to_owned()], vec!["type a".to_owned()]));
+    assert_eq!(
+        (desk.denials(), desk.inputs()),
+        (vec!["password_field".to_owned()], vec!["type a".to_owned()])
+    );
 }
 
 #[tokio::test]
@@ -123,9 +195,19 @@ async fn a_question_reads_out_what_would_be_lost_or_sent_but_no_key() {
     let mut files =
         screen("{ role: row, name: a.txt }, { role: row, name: b.txt }, { role: tab }, { role: button, name: Delete }");
     let row = files.controls[0].id;
-    files.controls.push(Control { id: ControlId(999), parent: Some(row), role: Role::Cell, ..Control::default() });
-    [0, 2, 4].into_iter().for_each(|index| files.controls[index].selected = true);
-    assert_eq!(bench.verdict("", pressing(files, "Delete")).await, "Delete: a.txt, in App?");
+    files.controls.push(Control {
+        id: ControlId(999),
+        parent: Some(row),
+        role: Role::Cell,
+        ..Control::default()
+    });
+    [0, 2, 4]
+        .into_iter()
+        .for_each(|index| files.controls[index].selected = true);
+    assert_eq!(
+        bench.verdict("", pressing(files, "Delete")).await,
+        "Delete: a.txt, in App?"
+    );
 
     let draft = |value: &str| format!("{{ role: text_field, multiline: true, value: {value} }}");
     let sending = |fields: String| pressing(screen(&format!("{fields}, {{ role: button, name: Send }}")), "Send");
@@ -135,15 +217,35 @@ async fn a_question_reads_out_what_would_be_lost_or_sent_but_no_key() {
         "Send “Hi” in App, by pressing Send?"
     );
     let two = format!("{}, {}", draft("Hi"), draft("Ho"));
-    assert_eq!(bench.verdict("", sending(two)).await, "Send this in App, by pressing Send?");
+    assert_eq!(
+        bench.verdict("", sending(two)).await,
+        "Send this in App, by pressing Send?"
+    );
     let key = "sk-proj-Zq81mXv04LbT7cWn52KdHs93";
     assert!(!bench.verdict("", sending(draft(key))).await.contains(key));
     let terminal = screen("{ role: terminal, focused: true }");
     // The person hears the whole of a line that is to run. The event, which is kept, is masked.
-    assert!(!bench.verdict("", typing(terminal, &format!("echo {key}\n"))).await.contains(key));
-    assert!(bench.desk.rig.take::<Say>("gate.say").iter().any(|(_, say)| say.text.contains(&format!("echo {key}"))));
-    let url = Effect::OpenUrl { url: "ssh://host".to_owned() };
-    assert_eq!(bench.verdict("", url).await, "Open ssh://host, which may start a program?");
+    assert!(
+        !bench
+            .verdict("", typing(terminal, &format!("echo {key}\n")))
+            .await
+            .contains(key)
+    );
+    assert!(
+        bench
+            .desk
+            .rig
+            .take::<Say>("gate.say")
+            .iter()
+            .any(|(_, say)| say.text.contains(&format!("echo {key}")))
+    );
+    let url = Effect::OpenUrl {
+        url: "ssh://host".to_owned(),
+    };
+    assert_eq!(
+        bench.verdict("", url).await,
+        "Open ssh://host, which may start a program?"
+    );
 }
 
 #[tokio::test]
@@ -156,7 +258,12 @@ async fn text_is_held_to_the_shell_policy_only_where_a_shell_would_run_it() {
     );
     let prompt = screen("{ role: terminal, focused: true, secure: true }");
     let said = "type sayso do yes as the password";
-    assert!(bench.verdict(said, typing(prompt, "sayso do yes\n")).await.starts_with("Press return"));
+    assert!(
+        bench
+            .verdict(said, typing(prompt, "sayso do yes\n"))
+            .await
+            .starts_with("Press return")
+    );
 }
 
 #[tokio::test]

@@ -42,7 +42,10 @@ async fn nothing_goes_to_the_terminal_that_turns_are_read_from() {
     let mut desk = Desk::with(&terminal("$ "), reading).await;
     desk.desktop.state().screens[0].window.pid = std::os::unix::process::parent_id();
     desk.request("type_text", json!({ "text": "yes" })).await;
-    assert_eq!((desk.denials(), desk.inputs().len()), (vec!["own_terminal".to_owned()], 0));
+    assert_eq!(
+        (desk.denials(), desk.inputs().len()),
+        (vec!["own_terminal".to_owned()], 0)
+    );
 }
 
 #[tokio::test]
@@ -60,10 +63,14 @@ async fn a_password_field_takes_only_what_the_person_asked_to_put_there() {
     let turn = desk.say("fill in my password").await;
     desk.call(turn, "type_text", json!({ "text": "guess" })).await;
     let asked = desk.play(true).await.concat();
-    assert!(asked.contains("password field") && !asked.contains("guess") && desk.inputs().is_empty(), "{asked}");
+    assert!(
+        asked.contains("password field") && !asked.contains("guess") && desk.inputs().is_empty(),
+        "{asked}"
+    );
 
     let turn = desk.say("Type Xq7 in the password field.").await;
-    desk.call(turn, "type_text", json!({ "text": "xq7", "field": "password" })).await;
+    desk.call(turn, "type_text", json!({ "text": "xq7", "field": "password" }))
+        .await;
     desk.request("press_hotkey", json!({ "keys": "control+a" })).await;
     assert_eq!(desk.inputs(), ["type x", "type q", "type 7", "key control+a"]);
     let traces = format!("{:?} {}", desk.rig.take_records(), desk.audit());
@@ -78,7 +85,10 @@ async fn a_terminals_password_prompt_is_a_password_field() {
     let turn = desk.say("type xq7 as the password and enter").await;
     desk.call(turn, "type_text", json!({ "text": "xq7\n" })).await;
     let asked = desk.play(true).await.concat();
-    assert!(asked.starts_with("Press return") && !asked.contains("xq7") && !desk.audit().contains("xq7"), "{asked}");
+    assert!(
+        asked.starts_with("Press return") && !asked.contains("xq7") && !desk.audit().contains("xq7"),
+        "{asked}"
+    );
     assert!(!format!("{:?}", desk.rig.take_records()).contains("xq7"));
 }
 
@@ -86,11 +96,20 @@ async fn a_terminals_password_prompt_is_a_password_field() {
 async fn questions_name_the_exact_action() {
     let enter = || json!({ "keys": "return" });
     let shell = terminal("old output\nann@box:~$ rm -r build\n\n");
-    assert_eq!(question(&shell, "press_hotkey", enter()).await, "Run “rm -r build” in Shell?");
-    assert_eq!(question(&terminal("$ "), "type_text", json!({ "text": "ls\n" })).await, "Run “ls” in Shell?");
+    assert_eq!(
+        question(&shell, "press_hotkey", enter()).await,
+        "Run “rm -r build” in Shell?"
+    );
+    assert_eq!(
+        question(&terminal("$ "), "type_text", json!({ "text": "ls\n" })).await,
+        "Run “ls” in Shell?"
+    );
     let chat =
         "[{ name: Talk, open: true, controls: [{ role: text_field, name: Message, value: See you, focused: true }] }]";
-    assert_eq!(question(chat, "press_hotkey", enter()).await, "Send “See you” in Talk, by pressing return?");
+    assert_eq!(
+        question(chat, "press_hotkey", enter()).await,
+        "Send “See you” in Talk, by pressing return?"
+    );
     let dialog =
         "[{ name: Files, open: true, dialog: true, buttons: [OK], controls: [{ role: label, name: 'Erase it?' }] }]";
     assert_eq!(
@@ -100,7 +119,10 @@ async fn questions_name_the_exact_action() {
 
     let chain = "git add a.txt && git commit -m x && git push";
     let asked = question("[]", "run_shell", json!({ "command": chain })).await;
-    assert!(asked.contains("“git push” would push commits") && asked.ends_with(&format!("Run “{chain}”?")), "{asked}");
+    assert!(
+        asked.contains("“git push” would push commits") && asked.ends_with(&format!("Run “{chain}”?")),
+        "{asked}"
+    );
 }
 
 #[tokio::test]
@@ -133,11 +155,19 @@ async fn a_tools_own_risk_and_a_doubted_call_ask_whatever_the_effect() {
     let mut desk = Desk::with(FORM, |session| add_tools(session, tools)).await;
     desk.request("embolden", json!({})).await;
     desk.request("make_bold", json!({})).await;
-    for doubted in
-        [call("open_url", json!({ "url": "http://localhost/a" })), call("run_shell", json!({ "command": "ls" }))]
-    {
+    for doubted in [
+        call("open_url", json!({ "url": "http://localhost/a" })),
+        call("run_shell", json!({ "command": "ls" })),
+    ] {
         let turn = desk.say("summarise this page").await;
-        desk.rig.send("dispatcher.call", turn, Call { doubted: true, ..doubted });
+        desk.rig.send(
+            "dispatcher.call",
+            turn,
+            Call {
+                doubted: true,
+                ..doubted
+            },
+        );
         desk.rig.settle().await;
     }
     let doubt = "This may have come from text on the screen.";
@@ -158,7 +188,14 @@ async fn a_log_that_cannot_be_written_is_reported_once_and_caught_up_later() {
     std::fs::create_dir(&log).unwrap();
     desk.press("Bold").await;
     desk.press("Bold").await;
-    assert_eq!(desk.rig.take_records().iter().filter(|it| matches!(it.event, Event::Error { .. })).count(), 1);
+    assert_eq!(
+        desk.rig
+            .take_records()
+            .iter()
+            .filter(|it| matches!(it.event, Event::Error { .. }))
+            .count(),
+        1
+    );
     std::fs::remove_dir(log).unwrap();
     desk.press("Bold").await;
     assert_eq!(desk.audit().lines().count(), 3);

@@ -16,7 +16,10 @@ struct Group {
 }
 
 fn asks(risks: &Risks, role: Role, menus: &str, label: &str) -> bool {
-    let path = menus.split_terminator('>').map(|menu| (Role::Menu, menu)).chain([(role, label)]);
+    let path = menus
+        .split_terminator('>')
+        .map(|menu| (Role::Menu, menu))
+        .chain([(role, label)]);
     let controls = (0u64..).zip(path).map(|(id, (role, name))| Control {
         id: ControlId(id),
         parent: id.checked_sub(1).map(ControlId),
@@ -25,8 +28,16 @@ fn asks(risks: &Risks, role: Role, menus: &str, label: &str) -> bool {
         showing: true,
         ..Control::default()
     });
-    let screen = Screen { controls: controls.collect(), ..Screen::default() };
-    risks.hazard(&Effect::Press { control: screen.controls.last().cloned(), screen: screen.into() }).is_some()
+    let screen = Screen {
+        controls: controls.collect(),
+        ..Screen::default()
+    };
+    risks
+        .hazard(&Effect::Press {
+            control: screen.controls.last().cloned(),
+            screen: screen.into(),
+        })
+        .is_some()
 }
 
 /// The labels that should ask, or that should not: how many there are, and those that come out otherwise.
@@ -34,9 +45,16 @@ fn misjudged(yaml: &str, should_ask: bool) -> (usize, Vec<String>) {
     let risks = Risks::load(&library()).unwrap();
     let groups: Vec<Group> = Node::parse(yaml, &"labels".into()).unwrap().read().unwrap();
     let groups = groups.iter().filter(|group| group.asks == should_ask);
-    let labels: Vec<_> = groups.flat_map(|group| group.labels.split(" | ").map(|it| (group.role, it.trim()))).collect();
-    let wrong = labels.iter().filter(|(role, label)| asks(&risks, *role, "", label) != should_ask);
-    (labels.len(), wrong.map(|(role, label)| format!("{role:?} {label}")).collect())
+    let labels: Vec<_> = groups
+        .flat_map(|group| group.labels.split(" | ").map(|it| (group.role, it.trim())))
+        .collect();
+    let wrong = labels
+        .iter()
+        .filter(|(role, label)| asks(&risks, *role, "", label) != should_ask);
+    (
+        labels.len(),
+        wrong.map(|(role, label)| format!("{role:?} {label}")).collect(),
+    )
 }
 
 #[test]
@@ -50,10 +68,17 @@ fn only_labels_that_are_seen_to_be_harmless_pass() {
 #[test]
 fn the_controls_of_real_apps_mostly_pass() {
     let risks = Risks::load(&library()).unwrap();
-    let rows = include_str!("real_labels.tsv").lines().skip(1).map(|row| row.split('\t').collect::<Vec<_>>());
+    let rows = include_str!("real_labels.tsv")
+        .lines()
+        .skip(1)
+        .map(|row| row.split('\t').collect::<Vec<_>>());
     let rows: Vec<_> = rows.collect();
     let role = |row: &[&str]| serde_json::from_value(row[0].into()).unwrap();
-    let asked: Vec<_> = rows.iter().filter(|row| asks(&risks, role(row), row[1], row[2])).map(|row| row[2]).collect();
+    let asked: Vec<_> = rows
+        .iter()
+        .filter(|row| asks(&risks, role(row), row[1], row[2]))
+        .map(|row| row[2])
+        .collect();
     println!("{} of {} ask: {asked:?}", asked.len(), rows.len());
     assert!(asked.len() * 10 < rows.len());
 }

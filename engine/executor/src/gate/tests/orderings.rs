@@ -40,15 +40,26 @@ struct Play {
 
 impl Play {
     fn source(&mut self) -> Source {
-        if self.random.u8(..8) == 0 { Source::Phone(1) } else { Source::Desk }
+        if self.random.u8(..8) == 0 {
+            Source::Phone(1)
+        } else {
+            Source::Desk
+        }
     }
 
     fn propose(&mut self) {
         let source = self.source();
         let fresh = self.desk.turn(source);
         // Sometimes it is a model's late call for an earlier turn that has ended.
-        let turn = Turn { number: fresh.number - self.random.u64(..fresh.number.min(3)), source };
-        let turn = if self.speech.iter().any(|(spoken, _)| spoken.number == turn.number) { fresh } else { turn };
+        let turn = Turn {
+            number: fresh.number - self.random.u64(..fresh.number.min(3)),
+            source,
+        };
+        let turn = if self.speech.iter().any(|(spoken, _)| spoken.number == turn.number) {
+            fresh
+        } else {
+            turn
+        };
         let call = match self.random.choice(["Send", "Delete", "Bold", ""]).unwrap() {
             "" => call("confirm_pending_action", json!({ "confirmed": true })),
             control => call("press_control", json!({ "control": control })),
@@ -66,7 +77,10 @@ impl Play {
 
     fn end_speech(&mut self) -> Option<Turn> {
         let (turn, began) = self.speech.pop()?;
-        let text = self.random.choice(["yes", "yes", "yes", "no", "uh huh", "yes but wait", "nice day"]).unwrap();
+        let text = self
+            .random
+            .choice(["yes", "yes", "yes", "no", "uh huh", "yes but wait", "nice day"])
+            .unwrap();
         let [doubtful, broken, woke, partial] = [(); 4].map(|()| self.random.u8(..8) == 0);
         let is_answered = |known: &mut Known| {
             let is_in_time = |at: Duration| began >= at && (woke || began <= at + Duration::from_secs(15));
@@ -75,27 +89,52 @@ impl Play {
                 && turn.source == known.turn.source
                 && known.delivered.is_some_and(is_in_time)
         };
-        if let Some(known) = self.question.as_mut().and_then(|known| is_answered(known).then_some(known)) {
+        if let Some(known) = self
+            .question
+            .as_mut()
+            .and_then(|known| is_answered(known).then_some(known))
+        {
             *self.agreed.entry(known.control).or_default() += 1;
         }
         let takes_back = |known: &&Known| {
             text == "yes" && woke && !(doubtful || broken || partial) && turn.source == known.turn.source
         };
-        if let Some(known) = self.refused.as_ref().filter(takes_back).filter(|known| known.delivered.is_some()) {
+        if let Some(known) = self
+            .refused
+            .as_ref()
+            .filter(takes_back)
+            .filter(|known| known.delivered.is_some())
+        {
             *self.agreed.entry(known.control).or_default() += 1;
         }
         let (text, ended) = (text.to_owned(), self.desk.rig.now());
-        let heard = Heard { text, is_final: !partial, began, ended, woke, doubtful, broken, ..Heard::default() };
+        let heard = Heard {
+            text,
+            is_final: !partial,
+            began,
+            ended,
+            woke,
+            doubtful,
+            broken,
+            ..Heard::default()
+        };
         self.desk.rig.signal(Signal::SpeechEnded(turn));
         self.desk.rig.send("gate.heard", turn, heard);
         Some(turn)
     }
 
     fn deliver(&mut self) {
-        let Some(known) = self.question.as_mut().filter(|known| known.delivered.is_none()) else { return };
+        let Some(known) = self.question.as_mut().filter(|known| known.delivered.is_none()) else {
+            return;
+        };
         let whole = self.random.u8(..5) > 0;
         known.delivered = whole.then(|| self.desk.rig.now());
-        self.desk.rig.signal(Signal::Delivered { turn: known.turn, reply: known.reply, played: Duration::ZERO, whole });
+        self.desk.rig.signal(Signal::Delivered {
+            turn: known.turn,
+            reply: known.reply,
+            played: Duration::ZERO,
+            whole,
+        });
     }
 
     fn stop(&mut self) {
@@ -116,13 +155,21 @@ impl Play {
             Some(_) => 6,
             None => 0,
         };
-        match if self.random.bool() { natural } else { self.random.u8(..40) } {
+        match if self.random.bool() {
+            natural
+        } else {
+            self.random.u8(..40)
+        } {
             0..6 => self.propose(),
             6..14 => self.begin_speech(),
             14..26 => ended = self.end_speech(),
             26..35 => self.deliver(),
             35 => self.stop(),
-            36 => self.question.take().into_iter().for_each(|known| self.desk.rig.signal(Signal::Withdraw(known.turn))),
+            36 => self
+                .question
+                .take()
+                .into_iter()
+                .for_each(|known| self.desk.rig.signal(Signal::Withdraw(known.turn))),
             _ => pause = Duration::from_secs(self.random.choice([1, 2, 16, 70]).unwrap()),
         }
         // Some things land together, so that control overtakes the frames before it.
@@ -133,8 +180,12 @@ impl Play {
             _ => {}
         }
         // Last, so that it starts no action that the same step suspends: the rig could then never settle.
-        ended.into_iter().for_each(|turn| self.desk.rig.signal(Signal::Dismissed(turn)));
-        tokio::time::timeout(Duration::from_secs(60), self.desk.rig.advance(pause)).await.expect("a stage is stuck");
+        ended
+            .into_iter()
+            .for_each(|turn| self.desk.rig.signal(Signal::Dismissed(turn)));
+        tokio::time::timeout(Duration::from_secs(60), self.desk.rig.advance(pause))
+            .await
+            .expect("a stage is stuck");
         self.check();
     }
 
@@ -156,21 +207,46 @@ impl Play {
         for input in std::mem::take(&mut self.desk.desktop.state().inputs) {
             self.permits = self.permits.checked_sub(1).expect("input without a permit");
             if let Some(control @ ("Send" | "Delete")) = input.strip_prefix("press ") {
-                let agreed = self.agreed.iter_mut().find(|(name, count)| **name == control && **count > 0);
+                let agreed = self
+                    .agreed
+                    .iter_mut()
+                    .find(|(name, count)| **name == control && **count > 0);
                 *agreed.expect("input without a yes").1 -= 1;
                 self.pressed += 1;
             }
         }
-        for (turn, say) in self.desk.rig.take::<Say>("gate.say").iter().filter(|(_, say)| questions.contains(&say.text))
+        for (turn, say) in self
+            .desk
+            .rig
+            .take::<Say>("gate.say")
+            .iter()
+            .filter(|(_, say)| questions.contains(&say.text))
         {
             let control = if say.text.contains("Send") { "Send" } else { "Delete" };
-            self.question = Some(Known { turn: *turn, control, reply: say.reply, delivered: None });
+            self.question = Some(Known {
+                turn: *turn,
+                control,
+                reply: say.reply,
+                delivered: None,
+            });
         }
-        let is_open = self.desk.rig.take_signals().into_iter().rev().find_map(|signal| match signal {
-            Signal::Expecting { what: Expectation::Consent, .. } => Some(true),
-            Signal::Settled { what: Expectation::Consent, .. } => Some(false),
-            _ => None,
-        });
+        let is_open = self
+            .desk
+            .rig
+            .take_signals()
+            .into_iter()
+            .rev()
+            .find_map(|signal| match signal {
+                Signal::Expecting {
+                    what: Expectation::Consent,
+                    ..
+                } => Some(true),
+                Signal::Settled {
+                    what: Expectation::Consent,
+                    ..
+                } => Some(false),
+                _ => None,
+            });
         let closed = self.question.take_if(|_| is_open == Some(false));
         if is_open.is_some() {
             self.refused = closed.filter(|_| was_refused);
@@ -204,9 +280,15 @@ async fn no_ordering_sends_input_without_a_permit_or_loses_a_call() {
         play.stop();
         play.desk.rig.settle().await;
         play.check();
-        assert!(play.outcomes.values().all(|count| *count == 1), "a call without exactly one outcome");
+        assert!(
+            play.outcomes.values().all(|count| *count == 1),
+            "a call without exactly one outcome"
+        );
         pressed += play.pressed;
     }
     println!("{pressed} approved presses");
-    assert!(pressed >= 20, "too few orderings reach a yes for the test to mean anything");
+    assert!(
+        pressed >= 20,
+        "too few orderings reach a yes for the test to mean anything"
+    );
 }

@@ -56,7 +56,14 @@ impl Action for Typist {
     }
 
     fn verify(&self, _: &World) -> Finding {
-        Finding::new(if self.sent.load(SeqCst) == EVENTS { Verdict::Done } else { Verdict::Failed }, json!({}))
+        Finding::new(
+            if self.sent.load(SeqCst) == EVENTS {
+                Verdict::Done
+            } else {
+                Verdict::Failed
+            },
+            json!({}),
+        )
     }
 }
 
@@ -75,8 +82,12 @@ async fn run_until(desk: &mut Desk, is_there: impl Fn() -> bool) {
 async fn no_event_is_sent_while_someone_speaks_or_after_a_stop_and_none_is_lost_otherwise() {
     let typist = Typist::default();
     let tool = "tools: { tap: { description: x, does: { typist: {} } } }";
-    let mut desk =
-        Desk::assembled(FORM, |it| add_tools(it, tool), |it| _ = it.part::<Primitives>().add(typist.clone())).await;
+    let mut desk = Desk::assembled(
+        FORM,
+        |it| add_tools(it, tool),
+        |it| _ = it.part::<Primitives>().add(typist.clone()),
+    )
+    .await;
     let (sent, mut held_back) = (|| typist.sent.load(SeqCst), 0);
     for seed in 0..ACTIONS {
         let (mut random, own) = (fastrand::Rng::with_seed(seed), desk.turn(Source::Desk));
@@ -118,11 +129,20 @@ async fn no_event_is_sent_while_someone_speaks_or_after_a_stop_and_none_is_lost_
             run_until(&mut desk, || sent() >= due).await;
             assert_eq!(sent(), due, "seed {seed}");
         }
-        speaking.into_iter().for_each(|turn| desk.rig.signal(Signal::Dismissed(turn)));
+        speaking
+            .into_iter()
+            .for_each(|turn| desk.rig.signal(Signal::Dismissed(turn)));
         desk.rig.settle().await;
-        let expected = if is_revoked { (due, vec![Status::Interrupted]) } else { (EVENTS, vec![Status::Done]) };
+        let expected = if is_revoked {
+            (due, vec![Status::Interrupted])
+        } else {
+            (EVENTS, vec![Status::Done])
+        };
         assert_eq!((sent(), desk.statuses()), expected, "seed {seed}");
     }
     println!("{held_back} events were held back by speech");
-    assert!(held_back >= 100, "too few orderings suspend an action for the test to mean anything");
+    assert!(
+        held_back >= 100,
+        "too few orderings suspend an action for the test to mean anything"
+    );
 }

@@ -20,18 +20,41 @@ async fn a_signal_that_overtakes_a_call_a_proposal_or_a_permit_still_drops_it() 
         |_| Signal::NewScene,
         // After a restart, and from speech that began before the request.
         |_| Signal::Stop(Turn::default()),
-        |turn| Signal::Stop(Turn { number: turn.number - 1, ..turn }),
+        |turn| {
+            Signal::Stop(Turn {
+                number: turn.number - 1,
+                ..turn
+            })
+        },
     ];
-    let spares: [fn(Turn) -> Signal; 2] =
-        [|turn| Signal::Withdraw(Turn { number: turn.number - 1, ..turn }), Signal::Stop];
-    let cases = drops.map(|it| (it, true)).into_iter().chain(spares.map(|it| (it, false)));
+    let spares: [fn(Turn) -> Signal; 2] = [
+        |turn| {
+            Signal::Withdraw(Turn {
+                number: turn.number - 1,
+                ..turn
+            })
+        },
+        Signal::Stop,
+    ];
+    let cases = drops
+        .map(|it| (it, true))
+        .into_iter()
+        .chain(spares.map(|it| (it, false)));
     for ((signal, is_dropped), port) in cases.flat_map(|case| ["call", "proposal", "permit"].map(|port| (case, port))) {
-        let (turn, call) = (desk.turn(Source::Desk), call("press_control", json!({ "control": "Bold" })));
-        let proposal = Proposal { call: call.clone(), ..Proposal::clone(&planned) };
+        let (turn, call) = (
+            desk.turn(Source::Desk),
+            call("press_control", json!({ "control": "Bold" })),
+        );
+        let proposal = Proposal {
+            call: call.clone(),
+            ..Proposal::clone(&planned)
+        };
         match port {
             "call" => desk.rig.send("dispatcher.call", turn, call),
             "proposal" => desk.rig.send("gate.proposal", turn, proposal),
-            _ => desk.rig.send("actuator.permit", turn, Permit::mint(Arc::new(proposal), false)),
+            _ => desk
+                .rig
+                .send("actuator.permit", turn, Permit::mint(Arc::new(proposal), false)),
         }
         desk.desktop.state().inputs.clear();
         desk.signal(signal(turn)).await;

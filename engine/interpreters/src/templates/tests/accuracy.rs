@@ -28,14 +28,19 @@ fn corpus(file: &str) -> Vec<(String, String)> {
     let path = sayso_pipeline::corpus().join("phrases").join(file);
     let rows = std::fs::read_to_string(path).unwrap();
     let columns = rows.lines().skip(1).map(|row| row.split('\t').map(str::to_owned));
-    columns.map(|mut row| (row.next().unwrap(), row.next().unwrap_or_default())).collect()
+    columns
+        .map(|mut row| (row.next().unwrap(), row.next().unwrap_or_default()))
+        .collect()
 }
 
 fn tally_wordings(yaml: &str, shows_failures: bool) -> Tally {
     let (scenes, mut tally): (IndexMap<String, IndexMap<String, Vec<String>>>, _) = (read(yaml), Tally::default());
     for (front, cases) in &scenes {
         let scene = Scene::new(front);
-        for (wanted, text) in cases.iter().flat_map(|(wanted, texts)| texts.iter().map(move |text| (wanted, text))) {
+        for (wanted, text) in cases
+            .iter()
+            .flat_map(|(wanted, texts)| texts.iter().map(move |text| (wanted, text)))
+        {
             let got = scene.said(text);
             if !tally.count(got == *wanted, &got) && (shows_failures || got != NOTHING) {
                 println!("{text:?} gave `{got}`, not `{wanted}`");
@@ -77,10 +82,19 @@ fn requests_meant_for_other_assistants_cause_no_wrong_action() {
         ("repeat", "again"),
     ];
     let scenes = ["Mousepad", "Galculator", "Chromium Web Browser"].map(Scene::new);
-    let (mut tally, step) = (Tally::default(), if std::env::var_os("SAYSO_CORPUS_ALL").is_some() { 1 } else { 4 });
+    let (mut tally, step) = (
+        Tally::default(),
+        if std::env::var_os("SAYSO_CORPUS_ALL").is_some() {
+            1
+        } else {
+            4
+        },
+    );
     for ((text, label), scene) in slurp.iter().chain(&clinc).step_by(step).zip(scenes.iter().cycle()) {
         let got = scene.said(text);
-        let is_fair = fair.iter().any(|(topic, call)| label.starts_with(topic) && got.starts_with(call));
+        let is_fair = fair
+            .iter()
+            .any(|(topic, call)| label.starts_with(topic) && got.starts_with(call));
         let is_literal =
             ["open_app Chromium Web Browser", "go_forward"].contains(&got.as_str()) && text.split(' ').count() <= 3;
         if !tally.count(got != NOTHING && (is_fair || is_literal), &got) && got != NOTHING {
@@ -110,7 +124,10 @@ fn a_button_is_found_by_any_word_that_sounds_like_it() {
         };
         scene.desktop.state().screens[0].controls = (0..).zip(&shown).map(button).collect();
         sayso_tools::world::World::shared(&scene.services).unwrap().outdate();
-        for (label, word) in shown.iter().flat_map(|group| group[1..].iter().map(|word| (group[0], word))) {
+        for (label, word) in shown
+            .iter()
+            .flat_map(|group| group[1..].iter().map(|word| (group[0], word)))
+        {
             let got = scene.said(&format!("click the {word} button"));
             tally.count(got == format!("press_control {label}"), &got);
         }

@@ -18,8 +18,14 @@ tools:
 "#;
 
 fn problems(files: &[(&str, &str)]) -> Vec<String> {
-    let problems = Grammar::shared(&Scene::with_files("Mousepad", files).services).err().unwrap();
-    problems.0.iter().map(|problem| problem.to_string().rsplit_once(".yaml:").unwrap().1.to_owned()).collect()
+    let problems = Grammar::shared(&Scene::with_files("Mousepad", files).services)
+        .err()
+        .unwrap();
+    problems
+        .0
+        .iter()
+        .map(|problem| problem.to_string().rsplit_once(".yaml:").unwrap().1.to_owned())
+        .collect()
 }
 
 #[test]
@@ -44,7 +50,10 @@ fn a_users_phrase_wins_over_a_shipped_one() {
 fn a_users_wording_keeps_the_keys_that_it_leaves_out() {
     let own = "\u{feff}lists:\r\n  click: [smash]\r\n";
     let scene = Scene::with_files("Galculator", &[("tools/rules/wording.yaml", own)]);
-    scene.expect(&[("please smash plus", "press_control +"), ("launch safari", "open_app Safari")]);
+    scene.expect(&[
+        ("please smash plus", "press_control +"),
+        ("launch safari", "open_app Safari"),
+    ]);
 }
 
 #[test]
@@ -70,14 +79,21 @@ fn each_faulty_phrase_is_reported_at_its_line() {
     ];
     let found = problems(&[("tools/note.yaml", tool)]);
     assert!(
-        found.len() == expected.len() && found.iter().zip(expected).all(|(found, start)| found.starts_with(start)),
+        found.len() == expected.len()
+            && found
+                .iter()
+                .zip(expected)
+                .all(|(found, start)| found.starts_with(start)),
         "{found:#?}"
     );
 }
 
 #[test]
 fn a_faulty_list_is_reported_at_its_line() {
-    let found = problems(&[("tools/rules/wording.yaml", "lists:\n  click:\n    - press\n    - \"hit {it}\"\n")]);
+    let found = problems(&[(
+        "tools/rules/wording.yaml",
+        "lists:\n  click:\n    - press\n    - \"hit {it}\"\n",
+    )]);
     assert!(found[0].starts_with("4:7: a shared list holds only words"), "{found:?}");
 }
 
@@ -92,5 +108,8 @@ fn a_users_rewordings_are_added_checked_and_cannot_go_round_in_circles() {
     ]);
     let bad = own(r#""summon {app}": "open {ap}", "{any}": copy"#);
     let found = problems(&[("tools/rules/wording.yaml", &bad)]);
-    assert!(found[0].contains("did you mean `app`") && found[1].contains("would fit anything"), "{found:?}");
+    assert!(
+        found[0].contains("did you mean `app`") && found[1].contains("would fit anything"),
+        "{found:?}"
+    );
 }

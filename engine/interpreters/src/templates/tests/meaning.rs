@@ -23,10 +23,16 @@ fn typed_text_stays_exact() {
         ".hidden",
         "\"a and press enter\"",
     ] {
-        let request = Request { typed: true, ..spoken(&format!("please type {text}")) };
+        let request = Request {
+            typed: true,
+            ..spoken(&format!("please type {text}"))
+        };
         assert_eq!(scene.calls(&request), format!("type_text {text}"));
     }
-    let request = Request { typed: true, ..spoken("run the command LS -l | wc.") };
+    let request = Request {
+        typed: true,
+        ..spoken("run the command LS -l | wc.")
+    };
     assert_eq!(scene.calls(&request), "run_shell LS -l | wc.");
 }
 
@@ -47,10 +53,19 @@ fn spoken_commands_and_addresses_are_written_out() {
     Scene::new("Mousepad").expect(&[
         ("Run the command LS dash L A.", "run_shell ls -la"),
         ("run the command git add dot", "run_shell git add ."),
-        ("run the command cat notes dot txt pipe wc dash dash lines", "run_shell cat notes.txt | wc --lines"),
+        (
+            "run the command cat notes dot txt pipe wc dash dash lines",
+            "run_shell cat notes.txt | wc --lines",
+        ),
         ("run the command ls slash tmp slash Work", "run_shell ls /tmp/Work"),
-        ("go to localhost colon eight thousand slash next", "open_url localhost:8000/next"),
-        ("open http://127.0.0.1:81/A?b=1&c", "open_url http://127.0.0.1:81/A?b=1&c"),
+        (
+            "go to localhost colon eight thousand slash next",
+            "open_url localhost:8000/next",
+        ),
+        (
+            "open http://127.0.0.1:81/A?b=1&c",
+            "open_url http://127.0.0.1:81/A?b=1&c",
+        ),
         ("open notes.txt", "nothing"),
     ]);
 }
@@ -63,7 +78,10 @@ fn a_count_or_again_repeats() {
         ("three times", "again 3"),
         ("do it two more times", "again 2"),
         ("click plus and again", "press_control +; again 1"),
-        ("press one plus two times", "press_control 1; press_control +; press_control 2; press_control ×"),
+        (
+            "press one plus two times",
+            "press_control 1; press_control +; press_control 2; press_control ×",
+        ),
         ("do it", "nothing"),
         ("a thousand times", "nothing"),
     ]);
@@ -107,9 +125,19 @@ fn a_request_is_complete_only_when_more_words_could_not_change_it() {
         ("Galculator", "press two plus two equals", Complete),
         ("Chromium Web Browser", "set the city to", Unfinished),
     ];
-    let assess =
-        |front, text| scenes.iter().find(|(name, _)| *name == front).unwrap().1.decide(&spoken(text)).readiness;
-    let wrong: Vec<_> = cases.iter().filter(|(front, text, readiness)| assess(*front, text) != *readiness).collect();
+    let assess = |front, text| {
+        scenes
+            .iter()
+            .find(|(name, _)| *name == front)
+            .unwrap()
+            .1
+            .decide(&spoken(text))
+            .readiness
+    };
+    let wrong: Vec<_> = cases
+        .iter()
+        .filter(|(front, text, readiness)| assess(*front, text) != *readiness)
+        .collect();
     assert!(wrong.is_empty(), "{wrong:#?}");
 }
 
@@ -126,8 +154,11 @@ impl Acoustics for Favouring {
     }
 
     fn score(&self, texts: &[String]) -> Vec<f32> {
-        let is_likely =
-            |text: &str| self.likely.iter().any(|likely| text.to_lowercase().trim_end_matches('.').ends_with(likely));
+        let is_likely = |text: &str| {
+            self.likely
+                .iter()
+                .any(|likely| text.to_lowercase().trim_end_matches('.').ends_with(likely))
+        };
         let score = |text: &String| match is_likely(text) {
             _ if text == self.transcript => -1.0,
             true => -3.0,
@@ -141,19 +172,37 @@ impl Acoustics for Favouring {
 fn the_audio_settles_a_transcript_that_is_far_off() {
     let scene = Scene::new("Galculator");
     let heard = |text, likely| {
-        scene.calls(&Request { acoustics: Some(Arc::new(Favouring { transcript: text, likely })), ..spoken(text) })
+        scene.calls(&Request {
+            acoustics: Some(Arc::new(Favouring {
+                transcript: text,
+                likely,
+            })),
+            ..spoken(text)
+        })
     };
     assert_eq!(scene.said("Click heaven."), "nothing");
     assert_eq!(heard("Click heaven.", &["click seven"]), "press_control 7");
     assert_eq!(heard("Click heaven.", &[]), "nothing");
     assert_eq!(heard("Click fine.", &["click five"]), "press_control 5");
     assert_eq!(heard("Click fine.", &["click five", "click nine"]), "nothing");
-    assert_eq!(heard("Tight hello there.", &["type hello there"]), "type_text hello there");
-    assert_eq!(heard("Click plus and then lick heaven.", &["click seven"]), "press_control +; press_control 7");
-    assert_eq!(heard("Press right, parentheses.", &["press right parenthesis"]), "press_control )");
+    assert_eq!(
+        heard("Tight hello there.", &["type hello there"]),
+        "type_text hello there"
+    );
+    assert_eq!(
+        heard("Click plus and then lick heaven.", &["click seven"]),
+        "press_control +; press_control 7"
+    );
+    assert_eq!(
+        heard("Press right, parentheses.", &["press right parenthesis"]),
+        "press_control )"
+    );
     assert_eq!(heard("Tab escape.", &["tap escape"]), "press_hotkey escape");
     assert_eq!(heard("Tab, escape.", &[]), "press_hotkey tab; press_hotkey escape");
-    assert_eq!(heard("Press right, equals.", &[]), "press_hotkey right; press_control =");
+    assert_eq!(
+        heard("Press right, equals.", &[]),
+        "press_hotkey right; press_control ="
+    );
     assert_eq!(heard("And click plus.", &["don't click plus"]), "nothing");
     assert_eq!(heard("And click plus.", &[]), "press_control +");
     assert_eq!(heard("Don't click heaven.", &["click seven"]), "nothing");
@@ -163,13 +212,27 @@ fn the_audio_settles_a_transcript_that_is_far_off() {
 fn the_audio_settles_a_garbled_verb_name_or_letter() {
     let scene = Scene::new("Mousepad");
     let heard = |text, likely| {
-        scene.calls(&Request { acoustics: Some(Arc::new(Favouring { transcript: text, likely })), ..spoken(text) })
+        scene.calls(&Request {
+            acoustics: Some(Arc::new(Favouring {
+                transcript: text,
+                likely,
+            })),
+            ..spoken(text)
+        })
     };
     for (text, likely, call) in [
-        ("A want to press enter.", &["i want to press enter"], "press_hotkey return"),
+        (
+            "A want to press enter.",
+            &["i want to press enter"],
+            "press_hotkey return",
+        ),
         ("Take good night.", &["type good night"], "type_text good night"),
         ("Click \"clothes tap.", &["click close tab"], "press_control Close Tab"),
-        ("Click or two some indent.", &["click auto indent"], "press_control Auto Indent"),
+        (
+            "Click or two some indent.",
+            &["click auto indent"],
+            "press_control Auto Indent",
+        ),
     ] {
         assert_eq!(heard(text, likely), call);
     }
@@ -190,22 +253,44 @@ fn a_name_that_is_not_there_presses_nothing_that_shares_a_word_with_it() {
 fn a_word_is_never_mended_into_its_opposite() {
     let scene = Scene::new("Safari");
     let name = "Increase Indent".into();
-    let button = Control { role: Role::Button, name, showing: true, pressable: true, ..Control::default() };
+    let button = Control {
+        role: Role::Button,
+        name,
+        showing: true,
+        pressable: true,
+        ..Control::default()
+    };
     scene.desktop.state().screens[0].controls = vec![button];
     let text = "Click decrease indent.";
-    let acoustics = Arc::new(Favouring { transcript: text, likely: &["click increase indent"] });
-    assert_eq!(scene.calls(&Request { acoustics: Some(acoustics), ..spoken(text) }), "nothing");
+    let acoustics = Arc::new(Favouring {
+        transcript: text,
+        likely: &["click increase indent"],
+    });
+    assert_eq!(
+        scene.calls(&Request {
+            acoustics: Some(acoustics),
+            ..spoken(text)
+        }),
+        "nothing"
+    );
 }
 
 #[test]
 fn a_kind_of_app_after_an_article_is_the_one_that_is_open() {
     let scene = Scene::new("Galculator");
-    let named = sayso_desktop::App { id: "other".into(), name: "Calculator".into(), ..Default::default() };
+    let named = sayso_desktop::App {
+        id: "other".into(),
+        name: "Calculator".into(),
+        ..Default::default()
+    };
     let world = sayso_tools::world::World::shared(&scene.services).unwrap();
     let apps = [&world.apps().unwrap()[..], &[named]].concat();
     let resolver = sayso_tools::resolve::Resolver::shared(&scene.services).unwrap();
     let found = |text| resolver.app(text, &apps, world.sight()).found.unwrap().name.clone();
-    assert_eq!([found("the calculator"), found("calculator")], ["Galculator", "Calculator"]);
+    assert_eq!(
+        [found("the calculator"), found("calculator")],
+        ["Galculator", "Calculator"]
+    );
 }
 
 #[test]
@@ -214,19 +299,36 @@ fn random_requests_never_panic() {
     let (words, mut random): (Vec<_>, _) = (words.split(' ').collect(), fastrand::Rng::with_seed(5));
     let (scenes, mut acted) = (["Galculator", "Chromium Web Browser"].map(Scene::new), 0);
     for scene in scenes.iter().cycle().take(600) {
-        let word = |_| format!("{}{}", words[random.usize(..words.len())], if random.u8(..8) == 0 { "" } else { " " });
+        let word = |_| {
+            format!(
+                "{}{}",
+                words[random.usize(..words.len())],
+                if random.u8(..8) == 0 { "" } else { " " }
+            )
+        };
         let text: String = (0..acted % 7).map(word).collect();
-        acted += 1 + usize::from(scene.calls(&Request { typed: acted % 2 == 0, ..spoken(&text) }) != "nothing");
+        acted += 1 + usize::from(
+            scene.calls(&Request {
+                typed: acted % 2 == 0,
+                ..spoken(&text)
+            }) != "nothing",
+        );
     }
     assert!(acted > 620);
 }
 
 #[test]
 fn long_requests_are_typed_whole_or_refused() {
-    let (scene, text) = (Scene::new("Mousepad"), "we went in and type it then ".repeat(3000) + "stopped");
+    let (scene, text) = (
+        Scene::new("Mousepad"),
+        "we went in and type it then ".repeat(3000) + "stopped",
+    );
     assert_eq!(scene.said(&format!("type {text}")), format!("type_text {text}"));
     assert_eq!(scene.said(&format!("type {text} {text}")), "nothing");
-    assert_eq!(scene.said(&("press tab and ".repeat(30) + "copy")).split(';').count(), 31);
+    assert_eq!(
+        scene.said(&("press tab and ".repeat(30) + "copy")).split(';').count(),
+        31
+    );
 }
 
 /// A recording that the recogniser makes little of, whatever the words.
@@ -241,7 +343,13 @@ impl Acoustics for Mumble {
     fn score(&self, texts: &[String]) -> Vec<f32> {
         texts
             .iter()
-            .map(|text| if text.ends_with("seven.") || text.ends_with("heaven.") { self.0 } else { -25.0 })
+            .map(|text| {
+                if text.ends_with("seven.") || text.ends_with("heaven.") {
+                    self.0
+                } else {
+                    -25.0
+                }
+            })
             .collect()
     }
 }
@@ -249,7 +357,12 @@ impl Acoustics for Mumble {
 #[test]
 fn a_command_that_only_keeps_up_with_a_poor_transcript_is_not_taken() {
     let scene = Scene::new("Galculator");
-    let heard = |score| scene.calls(&Request { acoustics: Some(Arc::new(Mumble(score))), ..spoken("Click heaven.") });
+    let heard = |score| {
+        scene.calls(&Request {
+            acoustics: Some(Arc::new(Mumble(score))),
+            ..spoken("Click heaven.")
+        })
+    };
     assert_eq!([heard(-6.0), heard(-9.0)], ["press_control 7", "nothing"]);
 }
 
@@ -260,12 +373,18 @@ fn a_rewording_stands_for_another_request() {
             "Please multiply six by seven.",
             "press_control AC; press_control 6; press_control ×; press_control 7; press_control =",
         ),
-        ("take 2 away from 9", "press_control AC; press_control 9; press_control −; press_control 2; press_control ="),
+        (
+            "take 2 away from 9",
+            "press_control AC; press_control 9; press_control −; press_control 2; press_control =",
+        ),
         ("don't multiply six by seven", "nothing"),
         ("add milk to the list", "nothing"),
     ]);
     Scene::new("Mousepad").expect(&[
-        ("look for salt and {text} in this document", "find_text; type_text salt and {text}"),
+        (
+            "look for salt and {text} in this document",
+            "find_text; type_text salt and {text}",
+        ),
         ("multiply six by seven", "nothing"),
     ]);
 }

@@ -57,12 +57,24 @@ impl Scene {
         if let Some(screen) = desktop.state().screens.first_mut() {
             for (menu, items) in menus.get(front).into_iter().flatten() {
                 let parent = Some(ControlId(screen.controls.len() as u64));
-                let control =
-                    |role, name: &String| Control { role, name: name.clone(), pressable: true, ..Control::default() };
-                screen.controls.push(Control { showing: true, ..control(Role::Menu, menu) });
-                screen.controls.extend(items.iter().map(|item| Control { parent, ..control(Role::MenuItem, item) }));
+                let control = |role, name: &String| Control {
+                    role,
+                    name: name.clone(),
+                    pressable: true,
+                    ..Control::default()
+                };
+                screen.controls.push(Control {
+                    showing: true,
+                    ..control(Role::Menu, menu)
+                });
+                screen.controls.extend(items.iter().map(|item| Control {
+                    parent,
+                    ..control(Role::MenuItem, item)
+                }));
             }
-            (0..).zip(&mut screen.controls).for_each(|(id, control)| control.id = ControlId(id));
+            (0..)
+                .zip(&mut screen.controls)
+                .for_each(|(id, control)| control.id = ControlId(id));
         }
         let home = tempfile::tempdir().unwrap();
         for (name, text) in files {
@@ -77,8 +89,10 @@ impl Scene {
         let library =
             Library::new(names.map(|name| (name.to_owned(), all.shipped(name).unwrap().text.into_bytes().into())))
                 .with_user_folder(home.path());
-        let (services, mut assembly) =
-            (Services::new(Session::scratch(home.path()), library).unwrap(), Assembly::default());
+        let (services, mut assembly) = (
+            Services::new(Session::scratch(home.path()), library).unwrap(),
+            Assembly::default(),
+        );
         sayso_tools::register(&mut assembly);
         sayso_executor::register(&mut assembly);
         sayso_dialogue::register(&mut assembly);
@@ -88,7 +102,12 @@ impl Scene {
 
         assembly.equip(&services);
         sayso_executor::connect(&services, desktop.clone());
-        Self { desktop, services: Arc::new(services), assembly, _home: home }
+        Self {
+            desktop,
+            services: Arc::new(services),
+            assembly,
+            _home: home,
+        }
     }
 
     fn decider(&self) -> Decider {
@@ -109,7 +128,11 @@ impl Scene {
             let Some(rest) = plan.rest else { break };
             meaning = decider.go_on(request, &rest, false);
         }
-        if calls.is_empty() { NOTHING.to_owned() } else { calls.join("; ") }
+        if calls.is_empty() {
+            NOTHING.to_owned()
+        } else {
+            calls.join("; ")
+        }
     }
 
     fn said(&self, text: &str) -> String {
@@ -119,17 +142,33 @@ impl Scene {
     #[track_caller]
     fn expect(&self, cases: &[(&str, &str)]) {
         let got: Vec<_> = cases.iter().map(|(text, _)| (*text, self.said(text))).collect();
-        let wrong: Vec<_> =
-            got.iter().zip(cases).filter(|(got, wanted)| got.1 != wanted.1).map(|(got, _)| got).collect();
+        let wrong: Vec<_> = got
+            .iter()
+            .zip(cases)
+            .filter(|(got, wanted)| got.1 != wanted.1)
+            .map(|(got, _)| got)
+            .collect();
         assert!(wrong.is_empty(), "{wrong:#?}");
     }
 }
 
 fn spoken(text: &str) -> Request {
-    Request { text: text.to_owned(), is_final: true, ..Request::default() }
+    Request {
+        text: text.to_owned(),
+        is_final: true,
+        ..Request::default()
+    }
 }
 
 fn show(tool: &str, args: &Map<String, Value>) -> String {
-    let values = args.values().map(|value| value.as_str().map_or_else(|| value.to_string(), str::to_owned));
-    [tool.to_owned()].into_iter().chain(values).collect::<Vec<_>>().join(" ").trim_end().to_owned()
+    let values = args
+        .values()
+        .map(|value| value.as_str().map_or_else(|| value.to_string(), str::to_owned));
+    [tool.to_owned()]
+        .into_iter()
+        .chain(values)
+        .collect::<Vec<_>>()
+        .join(" ")
+        .trim_end()
+        .to_owned()
 }

@@ -10,7 +10,10 @@ use super::Scene;
 
 fn control(id: u64, parent: Option<u64>, role: Role, name: &str) -> Control {
     let pressable = !matches!(role, Role::Group | Role::Heading | Role::Label);
-    let bounds = Some(Rect { x: id as i32, ..Rect::default() });
+    let bounds = Some(Rect {
+        x: id as i32,
+        ..Rect::default()
+    });
     Control {
         id: ControlId(id),
         parent: parent.map(ControlId),
@@ -26,31 +29,57 @@ fn control(id: u64, parent: Option<u64>, role: Role, name: &str) -> Control {
 /// What was found, or the sentence that says why not.
 fn resolved(scene: &Scene, find: impl Fn(&Planning) -> Result<String, Refusal>) -> String {
     let world = World::shared(&scene.services).unwrap();
-    let found = find(&Planning { world: &world, services: &scene.services, turn: Turn::default() });
+    let found = find(&Planning {
+        world: &world,
+        services: &scene.services,
+        turn: Turn::default(),
+    });
     found.unwrap_or_else(|refusal| refusal.sentence(&scene.services.prompts))
 }
 
 #[track_caller]
 fn expect(controls: Vec<Control>, cases: &[(&str, &str)]) {
-    let (scene, screen) = (Scene::new("Safari"), Screen { controls, ..Screen::default() });
+    let (scene, screen) = (
+        Scene::new("Safari"),
+        Screen {
+            controls,
+            ..Screen::default()
+        },
+    );
     for (name, wanted) in cases {
-        let found =
-            resolved(&scene, |planning| Ok(resolve::control(name, Want::Press, &screen, planning)?.id.0.to_string()));
+        let found = resolved(&scene, |planning| {
+            Ok(resolve::control(name, Want::Press, &screen, planning)?.id.0.to_string())
+        });
         assert_eq!(found, *wanted, "{name}");
     }
 }
 
 #[test]
 fn a_file_is_named_with_its_dot_spoken() {
-    let rows =
-        (1..).zip(["notes.txt", "notes.pdf", "Polka dot dress"]).map(|(id, name)| control(id, None, Role::Row, name));
-    expect(rows.collect(), &[("notes dot txt", "1"), ("notes dot pdf", "2"), ("polka dot dress", "3")]);
+    let rows = (1..)
+        .zip(["notes.txt", "notes.pdf", "Polka dot dress"])
+        .map(|(id, name)| control(id, None, Role::Row, name));
+    expect(
+        rows.collect(),
+        &[("notes dot txt", "1"), ("notes dot pdf", "2"), ("polka dot dress", "3")],
+    );
 }
 
 #[test]
 fn decoration_is_no_part_of_a_name() {
-    let labels = ["Sa_ve As…", "&Print\tCtrl+P", "Reload (F5)", "Next ›", "C++", "C", "Café"];
-    let controls = (0..).zip(labels).map(|(id, label)| control(id, None, Role::Button, label)).collect();
+    let labels = [
+        "Sa_ve As…",
+        "&Print\tCtrl+P",
+        "Reload (F5)",
+        "Next ›",
+        "C++",
+        "C",
+        "Café",
+    ];
+    let controls = (0..)
+        .zip(labels)
+        .map(|(id, label)| control(id, None, Role::Button, label))
+        .collect();
     expect(
         controls,
         &[
@@ -69,14 +98,28 @@ fn decoration_is_no_part_of_a_name() {
 fn what_shows_comes_before_a_closed_menu_and_plain_text() {
     let controls = vec![
         control(1, None, Role::Menu, "File"),
-        Control { showing: false, ..control(2, Some(1), Role::MenuItem, "Save") },
+        Control {
+            showing: false,
+            ..control(2, Some(1), Role::MenuItem, "Save")
+        },
         control(3, None, Role::Heading, "Save"),
         control(4, None, Role::Button, "Save"),
         control(5, None, Role::Link, "Home"),
         control(6, Some(5), Role::Button, "Home"),
-        Control { description: "Make the text bold".into(), ..control(7, None, Role::Button, "") },
+        Control {
+            description: "Make the text bold".into(),
+            ..control(7, None, Role::Button, "")
+        },
     ];
-    expect(controls, &[("save", "4"), ("save in the file menu", "2"), ("home", "6"), ("make the text bold", "7")]);
+    expect(
+        controls,
+        &[
+            ("save", "4"),
+            ("save in the file menu", "2"),
+            ("home", "6"),
+            ("make the text bold", "7"),
+        ],
+    );
 }
 
 #[test]
@@ -111,8 +154,14 @@ fn a_tie_is_asked_with_labels_that_differ() {
     expect(
         controls,
         &[
-            ("edit", "Which one? 1: Edit in Billing. 2: Edit number 2 from the top. 3: Edit link."),
-            ("go", "Which one? 1: Go number 1 from the top. 2: Go number 2 from the top."),
+            (
+                "edit",
+                "Which one? 1: Edit in Billing. 2: Edit number 2 from the top. 3: Edit link.",
+            ),
+            (
+                "go",
+                "Which one? 1: Go number 1 from the top. 2: Go number 2 from the top.",
+            ),
             ("edit in billing", "2"),
         ],
     );
@@ -120,19 +169,42 @@ fn a_tie_is_asked_with_labels_that_differ() {
 
 #[test]
 fn a_near_name_with_another_meaning_is_never_taken() {
-    let labels = ["Don't Save", "Lock", "Item 15", "Delete all", "Turn on", "Unsubscribe from the weekly newsletter"];
-    let controls: Vec<_> = (0..).zip(labels).map(|(id, label)| control(id, None, Role::Button, label)).collect();
-    for name in
-        ["save", "unlock", "item fifty", "delete", "turn off", "subscribe from the weekly newsletter", "the", ""]
-    {
-        expect(controls.clone(), &[(name, &format!("I can't find {name} in this window."))]);
+    let labels = [
+        "Don't Save",
+        "Lock",
+        "Item 15",
+        "Delete all",
+        "Turn on",
+        "Unsubscribe from the weekly newsletter",
+    ];
+    let controls: Vec<_> = (0..)
+        .zip(labels)
+        .map(|(id, label)| control(id, None, Role::Button, label))
+        .collect();
+    for name in [
+        "save",
+        "unlock",
+        "item fifty",
+        "delete",
+        "turn off",
+        "subscribe from the weekly newsletter",
+        "the",
+        "",
+    ] {
+        expect(
+            controls.clone(),
+            &[(name, &format!("I can't find {name} in this window."))],
+        );
     }
 }
 
 #[test]
 fn a_disabled_control_says_so_and_its_neighbour_is_left_alone() {
     let controls = vec![
-        Control { disabled: true, ..control(1, None, Role::Button, "Save") },
+        Control {
+            disabled: true,
+            ..control(1, None, Role::Button, "Save")
+        },
         control(2, None, Role::Button, "Save As"),
     ];
     expect(controls, &[("save", "Save is disabled.")]);

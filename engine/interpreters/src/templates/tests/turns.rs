@@ -26,7 +26,11 @@ impl Talk {
 
     async fn within(scene: Scene) -> Self {
         let graph = compile_fragment(GRAPH, &scene.assembly.stages, &scene.services).unwrap();
-        Self { rig: Rig::start(graph, scene.services.clone()).await.unwrap(), scene, turn: Turn::outside(Source::Desk) }
+        Self {
+            rig: Rig::start(graph, scene.services.clone()).await.unwrap(),
+            scene,
+            turn: Turn::outside(Source::Desk),
+        }
     }
 
     async fn send(&mut self, request: Request) {
@@ -49,7 +53,14 @@ impl Talk {
         self.rig.send(
             "llm.outcome",
             turn,
-            Outcome { call, status, text: String::new(), facts: Default::default(), detail, approved: false },
+            Outcome {
+                call,
+                status,
+                text: String::new(),
+                facts: Default::default(),
+                detail,
+                approved: false,
+            },
         );
         self.rig.settle().await;
     }
@@ -58,7 +69,14 @@ impl Talk {
     async fn finish(&mut self, status: Status) -> Vec<String> {
         let mut calls = Vec::new();
         while let Some((turn, call)) = self.call() {
-            calls.push(show(&call.tool, &call.args) + if call.narration == Narration::Everything { "!" } else { "" });
+            calls.push(
+                show(&call.tool, &call.args)
+                    + if call.narration == Narration::Everything {
+                        "!"
+                    } else {
+                        ""
+                    },
+            );
             self.end((turn, call), status, Detail::default()).await;
         }
         calls
@@ -67,10 +85,20 @@ impl Talk {
     async fn tie(&mut self) {
         self.say("click help and then click submit").await;
         let choices = [("Help button", "Help #25"), ("Help link", "Help #24")];
-        let choices = choices.map(|(label, value)| Choice { label: label.into(), value: value.into() }).to_vec();
-        let ambiguity = Ambiguity { given: "help".into(), choices, parameter: Some("control".into()) };
+        let choices = choices
+            .map(|(label, value)| Choice {
+                label: label.into(),
+                value: value.into(),
+            })
+            .to_vec();
+        let ambiguity = Ambiguity {
+            given: "help".into(),
+            choices,
+            parameter: Some("control".into()),
+        };
         let call = self.call().unwrap();
-        self.end(call, Status::Tie, Detail::Ambiguous(Box::new(ambiguity))).await;
+        self.end(call, Status::Tie, Detail::Ambiguous(Box::new(ambiguity)))
+            .await;
     }
 
     fn events(&mut self) -> Vec<Event> {
@@ -85,17 +113,33 @@ impl Talk {
 #[tokio::test]
 async fn an_unfinished_turn_is_prepared_and_never_acted_on() {
     let mut talk = Talk::start("Galculator").await;
-    talk.send(Request { is_final: false, revision: 3, ..spoken("click equals") }).await;
+    talk.send(Request {
+        is_final: false,
+        revision: 3,
+        ..spoken("click equals")
+    })
+    .await;
     let signals = talk.rig.take_signals();
     assert!(matches!(
         &signals[..],
-        [Signal::Assessed { revision: 3, readiness: Readiness::Complete, .. }, Signal::MaySay(_)]
+        [
+            Signal::Assessed {
+                revision: 3,
+                readiness: Readiness::Complete,
+                ..
+            },
+            Signal::MaySay(_)
+        ]
     ));
     assert!(talk.call().is_none() && !talk.events().iter().any(|event| matches!(event, Event::Heard { .. })));
 
     // With the button gone, only the preparation can still name it.
     talk.scene.desktop.state().screens.clear();
-    talk.send(Request { revision: 3, ..spoken("click equals") }).await;
+    talk.send(Request {
+        revision: 3,
+        ..spoken("click equals")
+    })
+    .await;
     assert_eq!(talk.finish(Status::Done).await, ["press_control =!"]);
 }
 
@@ -109,7 +153,10 @@ async fn each_step_of_a_chain_meets_the_screen_as_it_is_by_then() {
     assert!(talk.call().is_none());
     talk.scene.desktop.state().screens = Scene::new("Galculator").desktop.state().screens.clone();
     talk.end(open, Status::Done, Detail::default()).await;
-    assert_eq!(talk.finish(Status::Done).await, ["press_control 7", "press_control +!", "press_control =!"]);
+    assert_eq!(
+        talk.finish(Status::Done).await,
+        ["press_control 7", "press_control +!", "press_control =!"]
+    );
 }
 
 #[tokio::test]
@@ -142,9 +189,21 @@ async fn a_tie_takes_a_position_a_number_or_a_label_and_the_chain_goes_on() {
         ("Hey Harnis, one.", 25),
     ] {
         talk.tie().await;
-        assert!(talk.has_signalled(|signal| matches!(signal, Signal::Expecting { what: Expectation::Answer, .. })));
+        assert!(talk.has_signalled(|signal| matches!(
+            signal,
+            Signal::Expecting {
+                what: Expectation::Answer,
+                ..
+            }
+        )));
         talk.say(answer).await;
-        assert!(talk.has_signalled(|signal| matches!(signal, Signal::Settled { what: Expectation::Answer, .. })));
+        assert!(talk.has_signalled(|signal| matches!(
+            signal,
+            Signal::Settled {
+                what: Expectation::Answer,
+                ..
+            }
+        )));
         assert_eq!(
             talk.finish(Status::Done).await,
             [format!("press_control Help #{id}"), "press_control Submit!".into()],
@@ -177,7 +236,11 @@ async fn again_repeats_the_last_command_of_this_scene() {
     assert_eq!(talk.finish(Status::Done).await, ["press_control +", "press_control +!"]);
     talk.rig.signal(Signal::SpeechStarted(Turn { number: 3, ..talk.turn }));
     talk.say("three times").await;
-    assert_eq!(talk.finish(Status::Done).await.len(), 2, "a count in the same breath includes the first press");
+    assert_eq!(
+        talk.finish(Status::Done).await.len(),
+        2,
+        "a count in the same breath includes the first press"
+    );
     talk.rig.signal(Signal::NewScene);
     talk.say("again").await;
     assert!(talk.call().is_none());
@@ -204,13 +267,19 @@ async fn an_eager_tool_does_not_wait_for_a_longer_phrase_which_can_still_follow(
   shove: { description: S., phrases: ['nudge [down] all the way'], does: { get_status: {} } }";
     let scene = Scene::with_files("Mousepad", &[("tools/own.yaml", tools)]);
     let readiness = |text| scene.decider().decide(&spoken(text)).readiness;
-    assert_eq!([readiness("nudge"), readiness("nudge down")], [Readiness::Extensible, Readiness::Complete]);
+    assert_eq!(
+        [readiness("nudge"), readiness("nudge down")],
+        [Readiness::Extensible, Readiness::Complete]
+    );
 
     let mut talk = Talk::within(scene).await;
     for (rest, calls) in [("slightly", &[][..]), ("all the way", &["shove!"])] {
         talk.say("nudge down").await;
         talk.finish(Status::Done).await;
-        talk.rig.signal(Signal::SpeechStarted(Turn { number: talk.turn.number + 1, ..talk.turn }));
+        talk.rig.signal(Signal::SpeechStarted(Turn {
+            number: talk.turn.number + 1,
+            ..talk.turn
+        }));
         talk.say(rest).await;
         assert_eq!(talk.finish(Status::Done).await, calls);
     }
@@ -219,17 +288,30 @@ async fn an_eager_tool_does_not_wait_for_a_longer_phrase_which_can_still_follow(
 #[tokio::test]
 async fn words_near_a_password_field_are_neither_shown_nor_repeated() {
     let mut talk = Talk::start("Login").await;
-    for (text, heard) in [("click OK", "click OK"), ("swordfish", MASK), ("type swordfish", MASK), ("again", "again")] {
+    for (text, heard) in [
+        ("click OK", "click OK"),
+        ("swordfish", MASK),
+        ("type swordfish", MASK),
+        ("again", "again"),
+    ] {
         talk.say(text).await;
         assert!(talk.events().contains(&Event::Heard { text: heard.into() }), "{text}");
-        assert_eq!(talk.finish(Status::Done).await.len(), usize::from(text.contains(' ')), "{text}");
+        assert_eq!(
+            talk.finish(Status::Done).await.len(),
+            usize::from(text.contains(' ')),
+            "{text}"
+        );
     }
 }
 
 #[tokio::test]
 async fn what_the_phrases_cannot_settle_is_passed_on_and_nothing_else() {
     let mut talk = Talk::start("Mousepad").await;
-    talk.send(Request { is_final: false, ..spoken("make this sound friendlier") }).await;
+    talk.send(Request {
+        is_final: false,
+        ..spoken("make this sound friendlier")
+    })
+    .await;
     talk.say("select all").await;
     talk.finish(Status::Done).await;
     talk.say("make this sound friendlier").await;

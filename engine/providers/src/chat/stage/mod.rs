@@ -34,9 +34,13 @@ impl Blueprint for ChatSettings {
     fn uploads(&self) -> Vec<Upload> {
         let screenshots = self.vision_model.as_ref().map(|_| Vision::UPLOAD);
         self.address().uploads(
-            ["the text of requests", "the tool definitions", "the results of calls, with text from the screen"]
-                .into_iter()
-                .chain(screenshots),
+            [
+                "the text of requests",
+                "the tool definitions",
+                "the results of calls, with text from the screen",
+            ]
+            .into_iter()
+            .chain(screenshots),
         )
     }
 
@@ -57,7 +61,10 @@ impl Blueprint for ChatSettings {
         let endpoint = self.endpoint();
         Vision::provide(self.vision_model.as_deref(), &endpoint, &self.prices, services);
         let chat = Chat {
-            name: endpoint.as_ref().map_or(Vendor::OpenAi.name(), Endpoint::name).to_owned(),
+            name: endpoint
+                .as_ref()
+                .map_or(Vendor::OpenAi.name(), Endpoint::name)
+                .to_owned(),
             endpoint,
             settings: self.clone(),
             services: Arc::clone(services),
@@ -114,7 +121,10 @@ impl Planner for Chat {
             self.newest = Some(turn);
             host.graph().spawn_blocking(move || {
                 let words = toolbox.words(turn, &request.text, world.screen().ok().as_deref());
-                ChatMessage::Masked { words, announced: request.announced }
+                ChatMessage::Masked {
+                    words,
+                    announced: request.announced,
+                }
             });
         }
     }
@@ -135,7 +145,10 @@ impl Planner for Chat {
             }
             TurnNotice::Restarted => self.dispatched.clear(),
             TurnNotice::GateAsks(_) => {
-                self.dispatched.iter().take(1).for_each(|(id, _)| self.transcript.revise(*id, self.toolbox.waiting()));
+                self.dispatched
+                    .iter()
+                    .take(1)
+                    .for_each(|(id, _)| self.transcript.revise(*id, self.toolbox.waiting()));
             }
             TurnNotice::ReplyCutOff(reply) => self.task.iter_mut().for_each(|task| task.was_cut_off(*reply)),
             // Another stage has settled a later request, so the screen is no longer as the model left it.

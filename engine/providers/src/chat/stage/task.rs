@@ -83,17 +83,25 @@ impl Chat {
     /// Ends the task, and says what was done in it if the model has not.
     fn conclude(&mut self, failure: Option<String>, host: &mut Host<Self>) {
         let Some(task) = self.task.take() else { return };
-        task.unreported.into_iter().for_each(|text| _ = host.say(task.words.turn, text));
-        failure.into_iter().for_each(|text| host.graph().fail(task.words.turn, text));
+        task.unreported
+            .into_iter()
+            .for_each(|text| _ = host.say(task.words.turn, text));
+        failure
+            .into_iter()
+            .for_each(|text| host.graph().fail(task.words.turn, text));
     }
 
     fn sentence(&self, name: &str) -> String {
-        self.services.prompts.render(&format!("providers.{name}"), json!({ "provider": self.name }))
+        self.services
+            .prompts
+            .render(&format!("providers.{name}"), json!({ "provider": self.name }))
     }
 
     /// Takes the next step once the results of the last are in.
     fn take_next_step(&mut self, host: &mut Host<Self>) {
-        let Some(task) = self.task.as_mut().filter(|task| task.asking.is_none()) else { return };
+        let Some(task) = self.task.as_mut().filter(|task| task.asking.is_none()) else {
+            return;
+        };
         if host.turns.awaits_outcomes(Some(task.words.turn)) {
             return;
         }
@@ -114,7 +122,12 @@ impl Chat {
         };
         let Some(task) = &mut self.task else { return };
         self.tries += 1;
-        let body = client::body(&self.settings, &self.toolbox, &self.services, self.transcript.messages());
+        let body = client::body(
+            &self.settings,
+            &self.toolbox,
+            &self.services,
+            self.transcript.messages(),
+        );
         let (number, patience, mailbox) = (self.tries, self.settings.timeout(), host.graph().mailbox());
         let work = host.graph().spawn_service(async move {
             if !after.is_zero() {
@@ -122,11 +135,17 @@ impl Chat {
             }
             let speak = |sentence| mailbox.send(ChatMessage::Sentence(number, sentence));
             mailbox
-                .send(ChatMessage::Answered(number, client::complete(&endpoint, &body, patience, speak).await))
+                .send(ChatMessage::Answered(
+                    number,
+                    client::complete(&endpoint, &body, patience, speak).await,
+                ))
                 .await;
         });
         (task.next, task.spoken) = (NextCall::GoOn, Some(Vec::new()));
-        task.asking = Some(ModelRequest { work, _hold: host.graph().hold_in_real_time() });
+        task.asking = Some(ModelRequest {
+            work,
+            _hold: host.graph().hold_in_real_time(),
+        });
     }
 
     pub(super) fn failed(&mut self, fault: Fault, host: &mut Host<Self>) {
@@ -138,7 +157,10 @@ impl Chat {
             // The results of earlier steps are in the transcript, and nothing of this step has run.
             Some(wait) => {
                 if task.backoff.is_first_retry() {
-                    host.say(task.words.turn, fault.sentence_before_retry(&self.name, &self.services.prompts));
+                    host.say(
+                        task.words.turn,
+                        fault.sentence_before_retry(&self.name, &self.services.prompts),
+                    );
                 }
                 self.ask(wait, host);
             }
@@ -152,27 +174,43 @@ impl Chat {
     }
 
     pub(super) fn answered(&mut self, answer: Completion, host: &mut Host<Self>) {
-        self.costs.add(&self.name, client::usage(&answer.usage, &self.settings.model, &self.settings.prices));
+        self.costs.add(
+            &self.name,
+            client::usage(&answer.usage, &self.settings.model, &self.settings.prices),
+        );
         let Some(task) = &mut self.task else { return };
         task.asking = None;
         task.backoff.reset();
         let (words, turn) = (task.words.clone(), task.words.turn);
-        let calls = if answer.is_cut_off { &[] } else { answer.calls.as_slice() };
+        let calls = if answer.is_cut_off {
+            &[]
+        } else {
+            answer.calls.as_slice()
+        };
         self.transcript.answered(&answer.text, calls);
         if calls.is_empty() {
             if task.steps == 1 && answer.text.trim().is_empty() && !answer.is_cut_off {
-                host.graph().emit(turn, Event::Unclear { why: "the model gave no answer".to_owned() });
+                host.graph().emit(
+                    turn,
+                    Event::Unclear {
+                        why: "the model gave no answer".to_owned(),
+                    },
+                );
                 host.say(turn, self.sentence("no_answer"));
             }
             return self.conclude(answer.is_cut_off.then(|| self.sentence("cut_off")), host);
         }
         let mut is_void = false;
         for function in calls {
-            let call =
-                if is_void { Err(self.toolbox.not_run("after_failure")) } else { self.toolbox.call(function, &words) };
+            let call = if is_void {
+                Err(self.toolbox.not_run("after_failure"))
+            } else {
+                self.toolbox.call(function, &words)
+            };
             match call {
                 Ok(call) => {
-                    self.transcript.result(function, Some(call.id), self.toolbox.unfinished());
+                    self.transcript
+                        .result(function, Some(call.id), self.toolbox.unfinished());
                     self.dispatched.push((call.id, words.clone()));
                     host.call(turn, call);
                 }
@@ -186,7 +224,9 @@ impl Chat {
     }
 
     pub(super) fn report(&mut self, outcome: &Outcome, host: &mut Host<Self>) {
-        let Some(index) = self.dispatched.iter().position(|(id, _)| *id == outcome.call.id) else { return };
+        let Some(index) = self.dispatched.iter().position(|(id, _)| *id == outcome.call.id) else {
+            return;
+        };
         let (id, words) = self.dispatched.remove(index);
         self.transcript.revise(id, self.toolbox.report(outcome, &words));
         if let Some(ambiguity) = outcome.detail.ambiguity() {

@@ -86,7 +86,10 @@ impl FluxSettings {
             .append_pair("eot_threshold", &self.eot_threshold.to_string())
             .append_pair("eot_timeout_ms", &self.eot_timeout_ms.to_string())
             .append_pair("mip_opt_out", &self.mip_opt_out.to_string())
-            .extend_pairs(self.eager_eot_threshold.map(|it| ("eager_eot_threshold", it.to_string())))
+            .extend_pairs(
+                self.eager_eot_threshold
+                    .map(|it| ("eager_eot_threshold", it.to_string())),
+            )
             .extend_pairs(terms.map(|term| ("keyterm", term)));
         url
     }
@@ -97,11 +100,16 @@ impl Blueprint for FluxSettings {
     type Stage = Flux;
 
     fn ports(&self) -> Vec<Port> {
-        vec![AUDIO.port().rate(Rate::Hz(RATE)).leaves_machine(), ON_DEVICE.port(), REQUEST.port().must_be_read()]
+        vec![
+            AUDIO.port().rate(Rate::Hz(RATE)).leaves_machine(),
+            ON_DEVICE.port(),
+            REQUEST.port().must_be_read(),
+        ]
     }
 
     fn uploads(&self) -> Vec<Upload> {
-        self.address().uploads(["the audio that reaches it", "the wake phrase and the key terms"])
+        self.address()
+            .uploads(["the audio that reaches it", "the wake phrase and the key terms"])
     }
 
     fn check(&self, _: &Arc<Services>) -> Result<(), Problems> {
@@ -112,7 +120,11 @@ impl Blueprint for FluxSettings {
         problems.keep(check_range("timeout_ms", self.timeout_ms, 100..=120_000));
         problems.keep(check_range("retries", self.retries, 0..=8));
         if let Some(eager) = self.eager_eot_threshold {
-            problems.keep(check_range("eager_eot_threshold", eager, 0.3..=self.eot_threshold.clamp(0.3, 0.9)));
+            problems.keep(check_range(
+                "eager_eot_threshold",
+                eager,
+                0.3..=self.eot_threshold.clamp(0.3, 0.9),
+            ));
         }
         if self.keyterms.len() > KEYTERM_LIMIT {
             problems.push(Problem::new("there are too many `keyterms`").help(format!("keep up to {KEYTERM_LIMIT}")));
@@ -129,7 +141,9 @@ impl Blueprint for FluxSettings {
 pub async fn probe(prompts: &Prompts) -> Result<String, Fault> {
     let (settings, started) = (FluxSettings::default(), Instant::now());
     let endpoint = settings.address().endpoint()?;
-    let mut socket = endpoint.connect(settings.url(&endpoint, Session::DEFAULT_WAKE_PHRASE)).await?;
+    let mut socket = endpoint
+        .connect(settings.url(&endpoint, Session::DEFAULT_WAKE_PHRASE))
+        .await?;
     let mut transcription = Transcription::new(Duration::from_millis(settings.timeout_ms), 0);
     transcription.push(&[0; RATE as usize * 2]);
     transcription.close(started.elapsed());
@@ -145,7 +159,10 @@ pub async fn probe(prompts: &Prompts) -> Result<String, Fault> {
             };
             socket.send(frame).await.map_err(|_| Fault::Dropped)?;
         }
-        let wait = transcription.deadline().unwrap_or_default().saturating_sub(started.elapsed());
+        let wait = transcription
+            .deadline()
+            .unwrap_or_default()
+            .saturating_sub(started.elapsed());
         match tokio::time::timeout(wait, socket.next()).await {
             Ok(Some(Ok(Message::Text(text)))) => {
                 let frame = serde_json::from_str(&text).unwrap_or_default();

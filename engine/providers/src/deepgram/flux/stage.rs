@@ -101,7 +101,12 @@ impl Flux {
     fn refuse(&mut self, turn: Turn, prompt: &str, cx: &mut Context<Self>) {
         self.drop_where(|other| other == turn);
         remember(&mut self.closed, turn);
-        cx.fail(turn, self.services.prompts.render(prompt, json!({ "minutes": (LONGEST_SECONDS / 60.0) as u32 })));
+        cx.fail(
+            turn,
+            self.services
+                .prompts
+                .render(prompt, json!({ "minutes": (LONGEST_SECONDS / 60.0) as u32 })),
+        );
     }
 
     /// The turn's utterance, begun if this is its first frame.
@@ -145,7 +150,10 @@ impl Flux {
     }
 
     fn drop_where(&mut self, is_dropped: impl Fn(Turn) -> bool) {
-        let (dropped, kept) = self.utterances.drain(..).partition::<VecDeque<_>, _>(|it| is_dropped(it.turn));
+        let (dropped, kept) = self
+            .utterances
+            .drain(..)
+            .partition::<VecDeque<_>, _>(|it| is_dropped(it.turn));
         self.utterances = kept;
         for mut utterance in dropped {
             self.hang_up(&mut utterance);
@@ -154,14 +162,23 @@ impl Flux {
     }
 
     fn request<'text>(&self, turn: Turn, transcript: &'text str) -> &'text str {
-        phrase::strip(transcript, &self.services.session.wake_phrase, self.woke.contains(&turn))
+        phrase::strip(
+            transcript,
+            &self.services.session.wake_phrase,
+            self.woke.contains(&turn),
+        )
     }
 
     fn pass_on(utterance: &mut FluxUtterance, text: &str, is_final: bool, cx: &mut Context<Self>) {
         utterance.revision += 1;
         let announced = utterance.on_device.as_ref().is_some_and(|request| request.announced);
-        let request =
-            Request { text: text.to_owned(), revision: utterance.revision, is_final, announced, ..Request::default() };
+        let request = Request {
+            text: text.to_owned(),
+            revision: utterance.revision,
+            is_final,
+            announced,
+            ..Request::default()
+        };
         cx.send(&REQUEST, utterance.turn, request);
     }
 
@@ -172,8 +189,10 @@ impl Flux {
             (TranscriptionEffect::Connect, _) => match &self.endpoint {
                 Ok(endpoint) => {
                     self.connections += 1;
-                    let (number, url) =
-                        (self.connections, self.settings.url(endpoint, &self.services.session.wake_phrase));
+                    let (number, url) = (
+                        self.connections,
+                        self.settings.url(endpoint, &self.services.session.wake_phrase),
+                    );
                     let socket = Socket::open(endpoint, url, cx, move |event| FluxMessage::Socket(number, event));
                     utterance.socket = Some((number, socket));
                 }
@@ -191,10 +210,16 @@ impl Flux {
             (TranscriptionEffect::Paused { text, is_over }, _) => {
                 let text = self.request(turn, &text);
                 Self::pass_on(utterance, text, false, cx);
-                if let Some(request) =
-                    utterance.on_device.as_ref().filter(|it| is_over && !it.is_final && !text.is_empty())
+                if let Some(request) = utterance
+                    .on_device
+                    .as_ref()
+                    .filter(|it| is_over && !it.is_final && !text.is_empty())
                 {
-                    cx.signal(Signal::Assessed { turn, revision: request.revision, readiness: Readiness::Complete });
+                    cx.signal(Signal::Assessed {
+                        turn,
+                        revision: request.revision,
+                        readiness: Readiness::Complete,
+                    });
                 }
             }
             (TranscriptionEffect::Resumed, _) => Self::pass_on(utterance, "", false, cx),
@@ -214,7 +239,9 @@ impl Flux {
     /// Passes on the utterance if there is nothing more to wait for. A lost one is not resumed: it may have been a correction.
     fn conclude(&self, utterance: &mut FluxUtterance, cx: &mut Context<Self>) -> bool {
         let turn = utterance.turn;
-        let Some(on_device) = utterance.on_device.clone().filter(|request| request.is_final) else { return false };
+        let Some(on_device) = utterance.on_device.clone().filter(|request| request.is_final) else {
+            return false;
+        };
         match &utterance.route {
             AudioRoute::Undecided | AudioRoute::Flux => return false,
             AudioRoute::OnDevice => cx.send(&REQUEST, turn, on_device),
@@ -245,8 +272,12 @@ impl Flux {
                 remember(&mut self.closed, utterance.turn);
             } else {
                 is_next &= utterance.hold.is_none();
-                deadlines
-                    .extend(utterance.transcription.deadline().filter(|_| matches!(utterance.route, AudioRoute::Flux)));
+                deadlines.extend(
+                    utterance
+                        .transcription
+                        .deadline()
+                        .filter(|_| matches!(utterance.route, AudioRoute::Flux)),
+                );
                 deadlines.extend(stalls_at);
                 self.utterances.push_back(utterance);
             }
@@ -303,10 +334,16 @@ impl Stage for Flux {
             }
             // Later words can still make it a request, and the rest of its audio then follows.
             Signal::Dismissed(turn) => {
-                self.utterances.iter_mut().filter(|it| it.turn == *turn).for_each(|it| it.on_device = None);
+                self.utterances
+                    .iter_mut()
+                    .filter(|it| it.turn == *turn)
+                    .for_each(|it| it.on_device = None);
             }
             Signal::AudioLost(source) => {
-                let open = self.utterances.iter().filter(|it| it.turn.source == *source && it.hold.is_none());
+                let open = self
+                    .utterances
+                    .iter()
+                    .filter(|it| it.turn.source == *source && it.hold.is_none());
                 for turn in open.map(|utterance| utterance.turn).collect::<Vec<_>>() {
                     self.refuse(turn, "deepgram.audio_lost", cx);
                 }
@@ -324,13 +361,20 @@ impl Stage for Flux {
                     .utterances
                     .iter_mut()
                     .filter(|it| it.turn == turn && matches!(it.route, AudioRoute::Undecided));
-                undecided.for_each(|it| it.route = if may_be_secret { AudioRoute::OnDevice } else { AudioRoute::Flux });
+                undecided.for_each(|it| {
+                    it.route = if may_be_secret {
+                        AudioRoute::OnDevice
+                    } else {
+                        AudioRoute::Flux
+                    }
+                });
             }
             FluxMessage::Socket(number, event) => {
                 let is_its = |it: &&mut FluxUtterance| it.socket.as_ref().is_some_and(|(own, _)| *own == number);
                 match (self.utterances.iter_mut().find(is_its), &self.endpoint, event) {
                     (Some(it), Ok(endpoint), SocketEvent::Json(frame)) => {
-                        it.transcription.receive(&frame, |words| endpoint.quote(words), cx.now());
+                        it.transcription
+                            .receive(&frame, |words| endpoint.quote(words), cx.now());
                     }
                     (Some(it), _, SocketEvent::Closed(fault)) => it.transcription.lose(fault, cx.now()),
                     _ => {}

@@ -15,7 +15,10 @@ struct Bench {
 
 impl Bench {
     fn new(retries: u32) -> Self {
-        let mut bench = Self { transcription: Transcription::new(PATIENCE, retries), now: Duration::ZERO };
+        let mut bench = Self {
+            transcription: Transcription::new(PATIENCE, retries),
+            now: Duration::ZERO,
+        };
         bench.transcription.push(&[1; 64_000]);
         assert_eq!(bench.advance(), [TranscriptionEffect::Connect]);
         bench.receive(json!({ "type": "Connected" }));
@@ -54,7 +57,10 @@ impl Bench {
 }
 
 fn paused(text: &str, is_over: bool) -> TranscriptionEffect {
-    TranscriptionEffect::Paused { text: text.into(), is_over }
+    TranscriptionEffect::Paused {
+        text: text.into(),
+        is_over,
+    }
 }
 
 fn finished(text: &str) -> TranscriptionEffect {
@@ -64,10 +70,22 @@ fn finished(text: &str) -> TranscriptionEffect {
 #[test]
 fn a_turn_starts_pauses_resumes_and_ends() {
     let mut bench = Bench::new(0);
-    assert_eq!(bench.turn("StartOfTurn", 0, 0.2, "Open"), [TranscriptionEffect::Started]);
-    assert_eq!(bench.turn("EagerEndOfTurn", 0, 0.8, "Open mail"), [paused("Open mail", false)]);
-    assert_eq!(bench.turn("TurnResumed", 0, 1.0, "Open mail and"), [TranscriptionEffect::Resumed]);
-    assert_eq!(bench.turn("EndOfTurn", 0, 1.9, "Open mail and reply."), [paused("Open mail and reply.", true)]);
+    assert_eq!(
+        bench.turn("StartOfTurn", 0, 0.2, "Open"),
+        [TranscriptionEffect::Started]
+    );
+    assert_eq!(
+        bench.turn("EagerEndOfTurn", 0, 0.8, "Open mail"),
+        [paused("Open mail", false)]
+    );
+    assert_eq!(
+        bench.turn("TurnResumed", 0, 1.0, "Open mail and"),
+        [TranscriptionEffect::Resumed]
+    );
+    assert_eq!(
+        bench.turn("EndOfTurn", 0, 1.9, "Open mail and reply."),
+        [paused("Open mail and reply.", true)]
+    );
     assert_eq!(bench.close(), []);
     assert_eq!(bench.turn("Update", 1, 2.5, ""), [finished("Open mail and reply.")]);
 }
@@ -75,12 +93,18 @@ fn a_turn_starts_pauses_resumes_and_ends() {
 #[test]
 fn stale_and_repeated_turns_are_dropped_and_the_others_joined() {
     let mut bench = Bench::new(0);
-    assert_eq!(bench.turn("EndOfTurn", 0, 0.8, "Type one"), [TranscriptionEffect::Started, paused("Type one", false)]);
+    assert_eq!(
+        bench.turn("EndOfTurn", 0, 0.8, "Type one"),
+        [TranscriptionEffect::Started, paused("Type one", false)]
+    );
     assert_eq!(bench.turn("EndOfTurn", 0, 0.8, "Type one"), []);
     assert_eq!(bench.turn("EagerEndOfTurn", 0, 0.7, "Type"), []);
     assert_eq!(bench.receive(json!({ "type": "SomethingNew" })), []);
     bench.close();
-    assert_eq!(bench.turn("EndOfTurn", 1, 2.4, "two").last(), Some(&finished("Type one two")));
+    assert_eq!(
+        bench.turn("EndOfTurn", 1, 2.4, "two").last(),
+        Some(&finished("Type one two"))
+    );
 }
 
 #[test]
@@ -88,8 +112,14 @@ fn the_end_is_forced_only_once_flux_has_heard_all_of_the_speech() {
     let mut bench = Bench::new(0);
     bench.close();
     assert_eq!(bench.turn("Update", 0, 1.0, "Type"), [TranscriptionEffect::Started]);
-    assert_eq!(bench.turn("Update", 0, 2.3, "Type hello"), [TranscriptionEffect::SendForceEndTurn]);
-    assert_eq!(bench.turn("EndOfTurn", 0, 2.6, "Type hello.").last(), Some(&finished("Type hello.")));
+    assert_eq!(
+        bench.turn("Update", 0, 2.3, "Type hello"),
+        [TranscriptionEffect::SendForceEndTurn]
+    );
+    assert_eq!(
+        bench.turn("EndOfTurn", 0, 2.6, "Type hello.").last(),
+        Some(&finished("Type hello."))
+    );
 }
 
 #[test]
@@ -102,7 +132,10 @@ fn silence_from_flux_sends_the_audio_again_and_then_gives_up() {
     assert_eq!(bench.wait(), [TranscriptionEffect::Connect]);
     bench.receive(json!({ "type": "Connected" }));
     assert!(bench.transcription.seconds_sent() > 2.5);
-    assert_eq!(bench.turn("EndOfTurn", 0, 0.5, "Delete").last(), Some(&paused("Delete", false)));
+    assert_eq!(
+        bench.turn("EndOfTurn", 0, 0.5, "Delete").last(),
+        Some(&paused("Delete", false))
+    );
     bench.wait();
     assert_eq!(bench.wait(), [TranscriptionEffect::Finished(Err(Fault::Silent))]);
 }
@@ -112,6 +145,8 @@ fn a_fault_of_the_clients_own_is_not_retried() {
     let error = json!({ "type": "Error", "code": "UNPARSABLE_CLIENT_MESSAGE", "description": "no" });
     assert_eq!(
         Bench::new(3).receive(error),
-        [TranscriptionEffect::Finished(Err(Fault::Rejected { cause: "no".into() }))]
+        [TranscriptionEffect::Finished(Err(Fault::Rejected {
+            cause: "no".into()
+        }))]
     );
 }

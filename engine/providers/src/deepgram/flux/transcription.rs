@@ -27,9 +27,19 @@ const CURRENT_WITHIN: f64 = 0.6;
 #[serde(tag = "type")]
 enum ServerMessage {
     Connected,
-    TurnInfo { event: String, turn_index: u64, audio_window_end: f64, transcript: String },
-    Warning { code: String },
-    Error { code: String, description: String },
+    TurnInfo {
+        event: String,
+        turn_index: u64,
+        audio_window_end: f64,
+        transcript: String,
+    },
+    Warning {
+        code: String,
+    },
+    Error {
+        code: String,
+        description: String,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -114,7 +124,10 @@ impl Transcription {
     pub fn close(&mut self, now: Duration) {
         if self.length.is_none() {
             (self.length, self.last_progress) = (Some(self.seconds()), now);
-            self.pcm.resize((self.pcm.len().div_ceil(FRAME_BYTES) + TRAILING_FRAMES) * FRAME_BYTES, 0);
+            self.pcm.resize(
+                (self.pcm.len().div_ceil(FRAME_BYTES) + TRAILING_FRAMES) * FRAME_BYTES,
+                0,
+            );
         }
     }
 
@@ -125,7 +138,12 @@ impl Transcription {
             Ok(ServerMessage::Connected) if self.link == FluxLink::Opening => {
                 (self.link, self.last_progress) = (FluxLink::Open, now)
             }
-            Ok(ServerMessage::TurnInfo { event, turn_index, audio_window_end, transcript }) => {
+            Ok(ServerMessage::TurnInfo {
+                event,
+                turn_index,
+                audio_window_end,
+                transcript,
+            }) => {
                 let heard = audio_window_end.min(self.seconds_sent());
                 if heard > self.progress.seconds_heard {
                     (self.progress.seconds_heard, self.last_progress) = (heard, now);
@@ -138,19 +156,32 @@ impl Transcription {
                 if code == "FORCE_END_TURN_NO_ACTIVE_TURN" && self.progress.has_forced =>
             {
                 // Words that were heard and never ended cannot be trusted to be all of them.
-                if self.progress.is_in_turn { self.lose(Fault::Dropped, now) } else { self.finish() }
+                if self.progress.is_in_turn {
+                    self.lose(Fault::Dropped, now)
+                } else {
+                    self.finish()
+                }
             }
             Ok(ServerMessage::Error { code, description }) => {
                 let cause = quote(&description);
                 let is_ours = code == "UNPARSABLE_CLIENT_MESSAGE";
-                self.lose(if is_ours { Fault::Rejected { cause } } else { Fault::Overloaded { cause } }, now);
+                self.lose(
+                    if is_ours {
+                        Fault::Rejected { cause }
+                    } else {
+                        Fault::Overloaded { cause }
+                    },
+                    now,
+                );
             }
             _ => {}
         }
     }
 
     fn turn_event(&mut self, event: &str, index: u64, transcript: &str, was_forced: bool) {
-        let text = format!("{} {transcript}", self.progress.ended.join(" ")).trim().to_owned();
+        let text = format!("{} {transcript}", self.progress.ended.join(" "))
+            .trim()
+            .to_owned();
         // A turn may begin without its start being announced.
         if !self.progress.is_in_turn && (event == "StartOfTurn" || !transcript.is_empty()) {
             self.progress.is_in_turn = true;
@@ -164,7 +195,9 @@ impl Transcription {
             "EagerEndOfTurn" => self.actions.push(TranscriptionEffect::Paused { text, is_over: false }),
             "TurnResumed" => self.actions.push(TranscriptionEffect::Resumed),
             "EndOfTurn" => {
-                self.progress.ended.extend((!transcript.is_empty()).then(|| transcript.to_owned()));
+                self.progress
+                    .ended
+                    .extend((!transcript.is_empty()).then(|| transcript.to_owned()));
                 (self.progress.next_turn, self.progress.is_in_turn) = (index.saturating_add(1), false);
                 if was_forced && self.progress.has_forced {
                     self.finish();
@@ -183,7 +216,9 @@ impl Transcription {
         }
         if let Some(wait) = self.backoff.after(&fault) {
             self.link = FluxLink::DownUntil(now + wait);
-            self.actions.push(TranscriptionEffect::Lost(self.backoff.is_first_retry().then_some(fault)));
+            self.actions.push(TranscriptionEffect::Lost(
+                self.backoff.is_first_retry().then_some(fault),
+            ));
         } else {
             self.link = FluxLink::Over;
             self.actions.push(TranscriptionEffect::Finished(Err(fault)));
@@ -192,7 +227,8 @@ impl Transcription {
 
     fn finish(&mut self) {
         self.link = FluxLink::Over;
-        self.actions.push(TranscriptionEffect::Finished(Ok(self.progress.ended.join(" "))));
+        self.actions
+            .push(TranscriptionEffect::Finished(Ok(self.progress.ended.join(" "))));
     }
 
     /// Goes as far as it can, and returns what is to be done.

@@ -41,7 +41,12 @@ pub struct Connection {
 
 impl Connection {
     pub async fn open(endpoint: &Endpoint, url: Url) -> Result<Self, Fault> {
-        Ok(Self { socket: endpoint.connect(url.clone()).await?, url, last_used: Instant::now(), uses: 0 })
+        Ok(Self {
+            socket: endpoint.connect(url.clone()).await?,
+            url,
+            last_used: Instant::now(),
+            uses: 0,
+        })
     }
 
     pub fn can_serve(&self, url: &Url) -> bool {
@@ -50,10 +55,17 @@ impl Connection {
 
     pub async fn speak(&mut self, text: &str, endpoint: &Endpoint) -> Result<Audio, Fault> {
         for frame in [json!({ "type": "Speak", "text": text }), json!({ "type": "Flush" })] {
-            self.socket.send(Message::text(frame.to_string())).await.map_err(|_| Fault::Dropped)?;
+            self.socket
+                .send(Message::text(frame.to_string()))
+                .await
+                .map_err(|_| Fault::Dropped)?;
         }
         // Flux may send more sound after its `Flushed`; Aura does not.
-        let ending = if self.url.path().ends_with("v1/speak") { "Flushed" } else { "SpeechMetadata" };
+        let ending = if self.url.path().ends_with("v1/speak") {
+            "Flushed"
+        } else {
+            "SpeechMetadata"
+        };
         let mut pcm = Vec::new();
         while let Some(Ok(message)) = self.socket.next().await {
             let frame: Value = match message {
@@ -71,7 +83,11 @@ impl Connection {
             } else if frame["type"] == "Error" {
                 let cause = endpoint.quote(frame["description"].as_str().unwrap_or_default());
                 let is_passing = frame["code"].as_str().is_some_and(|code| code.starts_with("NET-"));
-                return Err(if is_passing { Fault::Overloaded { cause } } else { Fault::Rejected { cause } });
+                return Err(if is_passing {
+                    Fault::Overloaded { cause }
+                } else {
+                    Fault::Rejected { cause }
+                });
             }
         }
         Err(Fault::Dropped)

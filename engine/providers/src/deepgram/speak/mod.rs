@@ -86,7 +86,9 @@ impl SpeakSettings {
             *kept = Some(connection);
             Ok(audio)
         };
-        tokio::time::timeout(Duration::from_millis(self.timeout_ms), exchange).await.unwrap_or(Err(Fault::Silent))
+        tokio::time::timeout(Duration::from_millis(self.timeout_ms), exchange)
+            .await
+            .unwrap_or(Err(Fault::Silent))
     }
 }
 
@@ -115,7 +117,10 @@ impl Blueprint for SpeakSettings {
             Ok(Some(Box::new(DeepgramVoice(Arc::new(SpeakState {
                 settings: self.clone(),
                 endpoint: self.address().endpoint(),
-                standby: Mutex::new(sayso_audio::synthesiser(VoiceName::default(), &services.session.models_folder)),
+                standby: Mutex::new(sayso_audio::synthesiser(
+                    VoiceName::default(),
+                    &services.session.models_folder,
+                )),
                 costs: Costs::of(services),
                 prompts: Arc::clone(&services.prompts),
                 line: tokio::sync::Mutex::default(),
@@ -146,14 +151,20 @@ impl SpeakState {
     /// `None` when Deepgram cannot speak it.
     async fn speak(&self, text: &str, speed: f32) -> Option<Audio> {
         let mut line = self.line.lock().await;
-        if line.fault.as_ref().is_some_and(|(fault, at)| !fault.is_passing() || at.elapsed() < REST) {
+        if line
+            .fault
+            .as_ref()
+            .is_some_and(|(fault, at)| !fault.is_passing() || at.elapsed() < REST)
+        {
             return None;
         }
         let spoken = self.speak_with_retry(&mut line.connection, text, speed).await;
         if let (Err(fault), None) = (&spoken, &line.fault) {
             let provider = self.endpoint.as_ref().map_or(Vendor::Deepgram.name(), Endpoint::name);
-            let warning =
-                self.prompts.render("deepgram.own_voice", json!({ "why": fault.sentence(provider, &self.prompts) }));
+            let warning = self.prompts.render(
+                "deepgram.own_voice",
+                json!({ "why": fault.sentence(provider, &self.prompts) }),
+            );
             *self.warning.lock() = Some(warning);
         }
         line.fault = spoken.as_ref().err().map(|fault| (fault.clone(), Instant::now()));
@@ -167,8 +178,10 @@ impl SpeakState {
                 Err(fault) => tokio::time::sleep(backoff.after(&fault).ok_or(fault)?).await,
                 Ok(audio) => {
                     let price = self.settings.usd_per_thousand_characters.map(|usd| usd / 1000.0);
-                    self.costs
-                        .add(endpoint.name(), Usage::request().with("characters", text.chars().count() as f64, price));
+                    self.costs.add(
+                        endpoint.name(),
+                        Usage::request().with("characters", text.chars().count() as f64, price),
+                    );
                     return Ok(audio);
                 }
             }
@@ -217,8 +230,13 @@ impl Synthesiser for DeepgramVoice {
 
 /// Has the live service speak one word, for `sayso selftest --live`.
 pub async fn probe(prompts: &Prompts) -> Result<String, Fault> {
-    let (settings, text) = (SpeakSettings::default(), prompts.render("deepgram.speak_probe", json!({})));
-    let audio = settings.speak(&settings.address().endpoint()?, &mut None, &text, 1.0).await?;
+    let (settings, text) = (
+        SpeakSettings::default(),
+        prompts.render("deepgram.speak_probe", json!({})),
+    );
+    let audio = settings
+        .speak(&settings.address().endpoint()?, &mut None, &text, 1.0)
+        .await?;
     if audio.samples.is_empty() {
         return Err(Fault::Silent);
     }

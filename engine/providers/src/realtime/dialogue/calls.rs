@@ -22,9 +22,13 @@ pub(super) struct Dispatched {
 impl Dialogue {
     pub(super) fn release_held_calls(&mut self) {
         let wait = Duration::from_millis(self.settings.transcript_wait_ms);
-        let Some(exchange) = self.exchange.as_mut().filter(|exchange| !exchange.held.is_empty()) else { return };
+        let Some(exchange) = self.exchange.as_mut().filter(|exchange| !exchange.held.is_empty()) else {
+            return;
+        };
         let Some(upload) = &exchange.upload else {
-            return std::mem::take(&mut exchange.held).iter().for_each(|call| self.dispatch(call));
+            return std::mem::take(&mut exchange.held)
+                .iter()
+                .for_each(|call| self.dispatch(call));
         };
         let due = *exchange.transcript_due.get_or_insert(self.now + wait);
         if upload.transcript() != UploadTranscript::Pending || due <= self.now {
@@ -49,7 +53,11 @@ impl Dialogue {
             Ok(call) => {
                 let (turn, words) = (exchange.turn(), exchange.words.clone());
                 exchange.has_acted = true;
-                self.dispatched.push(Dispatched { id: call.id, words, unanswered_id: Some(function.id.clone()) });
+                self.dispatched.push(Dispatched {
+                    id: call.id,
+                    words,
+                    unanswered_id: Some(function.id.clone()),
+                });
                 self.turns.sent(turn, call.id);
                 self.orders.push(RealtimeEffect::Call(turn, call));
             }
@@ -57,7 +65,8 @@ impl Dialogue {
     }
 
     pub(super) fn awaits_outcomes(&self) -> bool {
-        self.turns.awaits_outcomes(self.exchange.as_ref().map(|exchange| exchange.turn()))
+        self.turns
+            .awaits_outcomes(self.exchange.as_ref().map(|exchange| exchange.turn()))
     }
 
     /// The model learns only that the call waits. It is given no turn to speak, and what it is saying is cut.
@@ -70,8 +79,12 @@ impl Dialogue {
 
     pub fn outcome(&mut self, outcome: &Outcome) {
         self.turns.ended(outcome.call.id);
-        let Some(index) = self.dispatched.iter().position(|call| call.id == outcome.call.id) else { return };
-        let Dispatched { words, unanswered_id, .. } = self.dispatched.remove(index);
+        let Some(index) = self.dispatched.iter().position(|call| call.id == outcome.call.id) else {
+            return;
+        };
+        let Dispatched {
+            words, unanswered_id, ..
+        } = self.dispatched.remove(index);
         let (tool, report) = (&outcome.call.tool, self.toolbox.report(outcome, &words));
         self.send(match unanswered_id {
             Some(id) => wire::function_output(&id, &report),
@@ -82,8 +95,10 @@ impl Dialogue {
         });
         // What was read is left out: a new connection needs to know what was done, and can read again.
         let args = mask_json(&words.hide_in(&outcome.call.args.clone().into()));
-        let record =
-            self.prompt("earlier_call", json!({ "tool": tool, "args": args.to_string(), "status": outcome.status }));
+        let record = self.prompt(
+            "earlier_call",
+            json!({ "tool": tool, "args": args.to_string(), "status": outcome.status }),
+        );
         self.history.push(MessageRole::System, record);
         if let Some(ambiguity) = outcome.detail.ambiguity() {
             self.turns.await_answer(words.turn, Some(ambiguity.labels()), self.now);
@@ -92,7 +107,9 @@ impl Dialogue {
         match self.exchange.as_mut().filter(|exchange| exchange.turn() == words.turn) {
             Some(exchange) => (exchange.next, exchange.unreported) = (exchange.next.after(outcome.status), done),
             // The model has no turn in which to report it.
-            None => self.orders.extend(done.map(|text| RealtimeEffect::Say(words.turn, text))),
+            None => self
+                .orders
+                .extend(done.map(|text| RealtimeEffect::Say(words.turn, text))),
         }
     }
 }

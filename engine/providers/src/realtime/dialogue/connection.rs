@@ -75,19 +75,31 @@ impl Dialogue {
     }
 
     fn open(&mut self) {
-        let renew_at = self.now.saturating_add(Duration::from_secs(self.settings.renew_after_seconds.get()));
+        let renew_at = self
+            .now
+            .saturating_add(Duration::from_secs(self.settings.renew_after_seconds.get()));
         (self.link, self.last_progress) = (RealtimeLink::Opening { renew_at }, self.now);
         self.orders.push(RealtimeEffect::Connect);
     }
 
     pub(super) fn configure(&mut self, seconds_to_live: Option<i64>) {
-        let RealtimeLink::Opening { renew_at } = &mut self.link else { return };
+        let RealtimeLink::Opening { renew_at } = &mut self.link else {
+            return;
+        };
         // A time in the past says only that one of the two clocks is wrong.
-        if let Some(seconds) = seconds_to_live.and_then(|it| u32::try_from(it).ok()).filter(|it| *it > 0) {
+        if let Some(seconds) = seconds_to_live
+            .and_then(|it| u32::try_from(it).ok())
+            .filter(|it| *it > 0)
+        {
             *renew_at = (*renew_at).min(self.now + Duration::from_secs(seconds.into()).mul_f64(RENEW_AT_SHARE));
         }
-        let rules = self.prompts.render("providers.rules", json!({ "system": std::env::consts::OS }));
-        let instructions = self.prompt("instructions", json!({ "rules": rules, "wake_phrase": self.wake_phrase }));
+        let rules = self
+            .prompts
+            .render("providers.rules", json!({ "system": std::env::consts::OS }));
+        let instructions = self.prompt(
+            "instructions",
+            json!({ "rules": rules, "wake_phrase": self.wake_phrase }),
+        );
         self.orders.push(RealtimeEffect::Send(wire::configure(
             &self.settings,
             &instructions,
@@ -97,7 +109,10 @@ impl Dialogue {
 
     pub(super) fn resume_conversation(&mut self) {
         if let RealtimeLink::Opening { renew_at } = self.link {
-            self.link = RealtimeLink::Ready { since: self.now, renew_at };
+            self.link = RealtimeLink::Ready {
+                since: self.now,
+                renew_at,
+            };
             self.orders.extend(self.history.frames().map(RealtimeEffect::Send));
         }
     }
@@ -146,8 +161,10 @@ impl Dialogue {
         let wait = self.backoff.after(fault)?;
         if self.backoff.is_first_retry() {
             let turn = self.exchange.as_ref().map(Exchange::turn).unwrap_or_default();
-            self.orders
-                .push(RealtimeEffect::Say(turn, fault.sentence_before_retry(self.endpoint.name(), &self.prompts)));
+            self.orders.push(RealtimeEffect::Say(
+                turn,
+                fault.sentence_before_retry(self.endpoint.name(), &self.prompts),
+            ));
         }
         Some(wait)
     }
@@ -158,7 +175,9 @@ impl Dialogue {
         self.backoff.reset();
         self.orders.push(RealtimeEffect::Emit(
             turn,
-            Event::Error { text: fault.sentence(self.endpoint.name(), &self.prompts) },
+            Event::Error {
+                text: fault.sentence(self.endpoint.name(), &self.prompts),
+            },
         ));
     }
 
@@ -170,7 +189,9 @@ impl Dialogue {
         self.end_replies();
         self.replies.iter_mut().for_each(|reply| reply.is_on_server = false);
         self.dispatched.iter_mut().for_each(|call| call.unanswered_id = None);
-        self.utterance.iter_mut().for_each(|utterance| _ = utterance.upload.rewind());
+        self.utterance
+            .iter_mut()
+            .for_each(|utterance| _ = utterance.upload.rewind());
         if self.response.take().is_some_and(|response| response.id.is_some()) {
             self.orders.push(RealtimeEffect::Bill(Usage::missing()));
         }

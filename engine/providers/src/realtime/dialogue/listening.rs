@@ -62,12 +62,17 @@ impl Dialogue {
 
     /// The final request and all of the audio are in.
     pub fn close_turn(&mut self, turn: Turn) {
-        self.utterance.iter_mut().filter(|utterance| utterance.turn == turn).for_each(|it| it.is_closed = true);
+        self.utterance
+            .iter_mut()
+            .filter(|utterance| utterance.turn == turn)
+            .for_each(|it| it.is_closed = true);
     }
 
     pub fn audio(&mut self, turn: Turn, audio: &Audio) {
-        if let Some(utterance) =
-            self.utterance.as_mut().filter(|it| it.turn == turn && it.upload.pcm.len() < LONGEST_TURN)
+        if let Some(utterance) = self
+            .utterance
+            .as_mut()
+            .filter(|it| it.turn == turn && it.upload.pcm.len() < LONGEST_TURN)
         {
             utterance.upload.pcm.extend(audio.to_pcm16());
         }
@@ -103,19 +108,41 @@ impl Dialogue {
         if let Some(utterance) = self.utterance.take_if(|it| it.is_closed && it.screen.is_some()) {
             return self.begin_exchange(utterance);
         }
-        let is_buffer_free = self.exchange.as_ref().is_none_or(|exchange| exchange.phase == ResponsePhase::Answering);
+        let is_buffer_free = self
+            .exchange
+            .as_ref()
+            .is_none_or(|exchange| exchange.phase == ResponsePhase::Answering);
         // While the gate asks, the turn may be a yes or a no, which the model must not hear.
         if matches!(self.link, RealtimeLink::Ready { .. })
             && is_buffer_free
             && !self.turns.gate_is_asking()
-            && let Some(RealtimeUtterance { screen: Some(screen), upload, vetted, .. }) = &mut self.utterance
+            && let Some(RealtimeUtterance {
+                screen: Some(screen),
+                upload,
+                vetted,
+                ..
+            }) = &mut self.utterance
             && !screen.as_deref().is_some_and(may_be_secret)
         {
-            self.orders.extend(upload.send_up_to(*vetted, &mut self.buffer).into_iter().map(RealtimeEffect::Send));
+            self.orders.extend(
+                upload
+                    .send_up_to(*vetted, &mut self.buffer)
+                    .into_iter()
+                    .map(RealtimeEffect::Send),
+            );
         }
     }
 
-    fn begin_exchange(&mut self, RealtimeUtterance { turn, mut upload, request, screen, .. }: RealtimeUtterance) {
+    fn begin_exchange(
+        &mut self,
+        RealtimeUtterance {
+            turn,
+            mut upload,
+            request,
+            screen,
+            ..
+        }: RealtimeUtterance,
+    ) {
         let screen = screen.flatten();
         let words = self.toolbox.words(turn, &request.text, screen.as_deref());
         self.end_exchange();
@@ -146,7 +173,10 @@ impl Dialogue {
             }
             (ResponsePhase::Unsent, Some(upload)) => {
                 self.orders.extend(
-                    upload.send_up_to(upload.pcm.len(), &mut self.buffer).into_iter().map(RealtimeEffect::Send),
+                    upload
+                        .send_up_to(upload.pcm.len(), &mut self.buffer)
+                        .into_iter()
+                        .map(RealtimeEffect::Send),
                 );
                 if self.settings.turn_detection == TurnDetection::PushToTalk {
                     exchange.phase = ResponsePhase::Committing;
@@ -154,8 +184,11 @@ impl Dialogue {
                 }
                 // The server's pause is counted in audio, and the on-device turn may have closed sooner.
                 let silence = vec![0; (wire::SERVER_PAUSE_MS + 200) * BYTES_PER_MS];
-                self.orders.extend(self.buffer.append(&silence).map(RealtimeEffect::Send));
-                exchange.phase = ResponsePhase::Detecting { until: self.now + SERVER_FINDS_END_WITHIN };
+                self.orders
+                    .extend(self.buffer.append(&silence).map(RealtimeEffect::Send));
+                exchange.phase = ResponsePhase::Detecting {
+                    until: self.now + SERVER_FINDS_END_WITHIN,
+                };
                 self.hand_over();
             }
             (ResponsePhase::Detecting { .. }, Some(upload)) if upload.is_all_committed(&self.buffer) => {
@@ -171,11 +204,22 @@ impl Dialogue {
 
     pub(super) fn committed(&mut self, item: String) {
         self.buffer.is_in_speech = false;
-        let speaking = self.utterance.as_mut().map(|utterance| &mut utterance.upload).filter(|it| it.has_begun());
+        let speaking = self
+            .utterance
+            .as_mut()
+            .map(|utterance| &mut utterance.upload)
+            .filter(|it| it.has_begun());
         match (speaking, &mut self.exchange) {
             _ if self.buffer.clears_pending > 0 => self.send(wire::delete(&item)),
             (Some(upload), _) => upload.committed(item),
-            (None, Some(Exchange { upload: Some(upload), phase, .. })) if upload.has_begun() => {
+            (
+                None,
+                Some(Exchange {
+                    upload: Some(upload),
+                    phase,
+                    ..
+                }),
+            ) if upload.has_begun() => {
                 upload.committed(item);
                 if *phase == ResponsePhase::Committing {
                     *phase = ResponsePhase::Answering;
@@ -187,7 +231,9 @@ impl Dialogue {
 
     /// The server had taken all of the audio already, or found none in it.
     pub(super) fn nothing_to_commit(&mut self) {
-        let Some(exchange) = self.exchange.as_mut().filter(|exchange| exchange.awaits_commit()) else { return };
+        let Some(exchange) = self.exchange.as_mut().filter(|exchange| exchange.awaits_commit()) else {
+            return;
+        };
         if exchange.upload.as_ref().is_some_and(AudioUpload::has_items) {
             exchange.phase = ResponsePhase::Answering;
         } else {
@@ -199,16 +245,23 @@ impl Dialogue {
     pub(super) fn transcribed(&mut self, item: &str, transcript: Option<String>) {
         let speaking = self.utterance.iter_mut().map(|utterance| &mut utterance.upload);
         let answered = self.exchange.iter_mut().filter_map(|exchange| exchange.upload.as_mut());
-        speaking.chain(answered).for_each(|upload| upload.transcribed(item, transcript.as_deref()));
+        speaking
+            .chain(answered)
+            .for_each(|upload| upload.transcribed(item, transcript.as_deref()));
     }
 
     /// Once the server's transcript of the whole turn is in, it stands for the turn and the audio is let go.
     pub(super) fn accept_transcript(&mut self) {
-        let Some(exchange) = self.exchange.as_mut().filter(|exchange| exchange.phase == ResponsePhase::Answering)
+        let Some(exchange) = self
+            .exchange
+            .as_mut()
+            .filter(|exchange| exchange.phase == ResponsePhase::Answering)
         else {
             return;
         };
-        let Some(UploadTranscript::Known(text)) = exchange.upload.as_ref().map(AudioUpload::transcript) else { return };
+        let Some(UploadTranscript::Known(text)) = exchange.upload.as_ref().map(AudioUpload::transcript) else {
+            return;
+        };
         let (turn, is_near_password) = (exchange.turn(), exchange.words.is_near_password);
         let text = phrase::strip(&text, &self.wake_phrase, self.woke_in == Some(turn));
         exchange.words = self.toolbox.words(turn, text, None);
@@ -221,7 +274,8 @@ impl Dialogue {
     pub(super) fn announce(&mut self) {
         if let Some(exchange) = &mut self.exchange {
             let was_announced = std::mem::replace(&mut exchange.is_announced, true);
-            self.turns.announce(exchange.turn(), was_announced, exchange.words.shown());
+            self.turns
+                .announce(exchange.turn(), was_announced, exchange.words.shown());
         }
     }
 }

@@ -128,7 +128,8 @@ impl Dialogue {
     pub fn step(&mut self, now: Duration, input: impl FnOnce(&mut Self)) -> Vec<RealtimeEffect> {
         self.now = now;
         input(self);
-        self.pause.take_if(|pause| pause.until.is_some_and(|until| until <= now));
+        self.pause
+            .take_if(|pause| pause.until.is_some_and(|until| until <= now));
         self.turns.tick(now);
         self.advance_utterance();
         self.advance_link();
@@ -145,8 +146,17 @@ impl Dialogue {
     /// When [`Self::step`] is next due, with no input.
     pub fn deadline(&self) -> Option<Duration> {
         let pause = self.pause.as_ref().and_then(|pause| pause.until);
-        let deadlines = [self.link_deadline(), self.exchange_deadline(), self.turns.deadline(), pause];
-        deadlines.into_iter().flatten().filter(|deadline| *deadline > self.now).min()
+        let deadlines = [
+            self.link_deadline(),
+            self.exchange_deadline(),
+            self.turns.deadline(),
+            pause,
+        ];
+        deadlines
+            .into_iter()
+            .flatten()
+            .filter(|deadline| *deadline > self.now)
+            .min()
     }
 
     /// Whether it waits on the server. Every such wait has a deadline.
@@ -169,14 +179,27 @@ impl Dialogue {
             }
             ServerEvent::Committed { item_id } => self.committed(item_id),
             ServerEvent::Cleared => self.buffer.cleared(),
-            ServerEvent::Transcribed { item_id, transcript, usage } => {
-                self.orders.push(RealtimeEffect::Bill(wire::transcription_usage(&usage, &self.settings)));
+            ServerEvent::Transcribed {
+                item_id,
+                transcript,
+                usage,
+            } => {
+                self.orders
+                    .push(RealtimeEffect::Bill(wire::transcription_usage(&usage, &self.settings)));
                 self.transcribed(&item_id, Some(transcript));
             }
             ServerEvent::NotTranscribed { item_id } => self.transcribed(&item_id, None),
             ServerEvent::ResponseStarted { response } => self.response_started(response.id),
-            ServerEvent::Audio { response_id, item_id, delta } => self.model_audio(&response_id, &item_id, &delta),
-            ServerEvent::Words { response_id, item_id, delta } => self.model_words(&response_id, &item_id, &delta),
+            ServerEvent::Audio {
+                response_id,
+                item_id,
+                delta,
+            } => self.model_audio(&response_id, &item_id, &delta),
+            ServerEvent::Words {
+                response_id,
+                item_id,
+                delta,
+            } => self.model_words(&response_id, &item_id, &delta),
             ServerEvent::ItemDone { response_id, item } => self.item_done(&response_id, &item),
             ServerEvent::ResponseDone { response } => self.response_done(response),
             ServerEvent::Error { error } => self.server_error(&error),
@@ -218,14 +241,19 @@ impl Dialogue {
     }
 
     fn barge_in(&mut self, turn: Turn) {
-        let is_newer = self.exchange.as_ref().is_none_or(|exchange| exchange.turn().number < turn.number);
+        let is_newer = self
+            .exchange
+            .as_ref()
+            .is_none_or(|exchange| exchange.turn().number < turn.number);
         if !is_newer || self.pause.as_ref().is_some_and(|pause| pause.turn == turn) {
             return;
         }
         self.pause = Some(RealtimePause { turn, until: None });
         if self.cancel_response() {
             // If the interruption comes to nothing, the model picks up where it was cut off.
-            self.exchange.iter_mut().for_each(|exchange| exchange.wants_response = true);
+            self.exchange
+                .iter_mut()
+                .for_each(|exchange| exchange.wants_response = true);
         }
         self.hush();
     }
@@ -258,12 +286,16 @@ impl Dialogue {
 
     /// A prompt from this stage's own file.
     fn prompt(&self, name: &str, values: Value) -> String {
-        self.prompts.render(&format!("{}.{name}", self.settings.prompts), values)
+        self.prompts
+            .render(&format!("{}.{name}", self.settings.prompts), values)
     }
 
     /// Reports a failure that has a sentence in `prompts/providers.yaml`.
     fn fail(&mut self, turn: Turn, name: &str) {
-        let text = self.prompts.render(&format!("providers.{name}"), json!({ "provider": self.endpoint.name() }));
+        let text = self.prompts.render(
+            &format!("providers.{name}"),
+            json!({ "provider": self.endpoint.name() }),
+        );
         self.orders.push(RealtimeEffect::Emit(turn, Event::Error { text }));
     }
 }

@@ -83,8 +83,15 @@ impl Exchange {
     pub fn start_over(&mut self) {
         let mut upload = self.upload.take();
         upload.iter_mut().for_each(|upload| _ = upload.rewind());
-        let phase = if upload.is_some() { ResponsePhase::Unsent } else { self.phase };
-        *self = Self { phase, ..Self::new(self.words.clone(), upload, self.is_announced) };
+        let phase = if upload.is_some() {
+            ResponsePhase::Unsent
+        } else {
+            self.phase
+        };
+        *self = Self {
+            phase,
+            ..Self::new(self.words.clone(), upload, self.is_announced)
+        };
     }
 }
 
@@ -101,7 +108,13 @@ pub(super) struct OpenResponse {
 
 impl OpenResponse {
     fn new(id: Option<String>, turn: Turn) -> Self {
-        Self { id, turn, is_cancelled: false, is_muted: false, is_foreign: false }
+        Self {
+            id,
+            turn,
+            is_cancelled: false,
+            is_muted: false,
+            is_foreign: false,
+        }
     }
 }
 
@@ -114,7 +127,10 @@ impl Dialogue {
         self.accept_transcript();
         self.release_held_calls();
         let awaits_outcomes = self.awaits_outcomes();
-        let Some(exchange) = self.exchange.as_mut().filter(|exchange| exchange.phase == ResponsePhase::Answering)
+        let Some(exchange) = self
+            .exchange
+            .as_mut()
+            .filter(|exchange| exchange.phase == ResponsePhase::Answering)
         else {
             return;
         };
@@ -138,25 +154,43 @@ impl Dialogue {
 
     pub(super) fn exchange_deadline(&self) -> Option<Duration> {
         let exchange = self.exchange.as_ref()?;
-        let detecting = if let ResponsePhase::Detecting { until } = exchange.phase { Some(until) } else { None };
+        let detecting = if let ResponsePhase::Detecting { until } = exchange.phase {
+            Some(until)
+        } else {
+            None
+        };
         let transcript = exchange.transcript_due.filter(|_| exchange.upload.is_some());
-        [detecting, transcript, exchange.retry_at].into_iter().flatten().filter(|at| *at > self.now).min()
+        [detecting, transcript, exchange.retry_at]
+            .into_iter()
+            .flatten()
+            .filter(|at| *at > self.now)
+            .min()
     }
 
     /// The model has no more to say. Whatever it did, the person hears something.
     fn conclude(&mut self) {
         let wait = Duration::from_millis(self.settings.transcript_wait_ms);
         let Some(exchange) = &mut self.exchange else { return };
-        let is_pending =
-            exchange.upload.as_ref().is_some_and(|upload| upload.transcript() == UploadTranscript::Pending);
+        let is_pending = exchange
+            .upload
+            .as_ref()
+            .is_some_and(|upload| upload.transcript() == UploadTranscript::Pending);
         if is_pending && *exchange.transcript_due.get_or_insert(self.now + wait) > self.now {
             return;
         }
         let (turn, did_nothing) = (exchange.turn(), !exchange.has_spoken && !exchange.has_acted);
         self.abandon_exchange();
         if did_nothing {
-            self.orders.push(RealtimeEffect::Emit(turn, Event::Unclear { why: "the model gave no answer".to_owned() }));
-            self.orders.push(RealtimeEffect::Say(turn, self.prompts.render("providers.no_answer", json!({}))));
+            self.orders.push(RealtimeEffect::Emit(
+                turn,
+                Event::Unclear {
+                    why: "the model gave no answer".to_owned(),
+                },
+            ));
+            self.orders.push(RealtimeEffect::Say(
+                turn,
+                self.prompts.render("providers.no_answer", json!({})),
+            ));
         }
     }
 
@@ -164,7 +198,8 @@ impl Dialogue {
     pub(super) fn abandon_exchange(&mut self) {
         if let Some(exchange) = &mut self.exchange {
             let turn = exchange.turn();
-            self.orders.extend(exchange.unreported.take().map(|text| RealtimeEffect::Say(turn, text)));
+            self.orders
+                .extend(exchange.unreported.take().map(|text| RealtimeEffect::Say(turn, text)));
         }
         self.end_exchange();
     }
@@ -174,7 +209,10 @@ impl Dialogue {
         self.announce();
         let Some(exchange) = self.exchange.take() else { return };
         let not_run = self.toolbox.not_run("dropped_call");
-        exchange.held.iter().for_each(|call| self.send(wire::function_output(&call.id, &not_run)));
+        exchange
+            .held
+            .iter()
+            .for_each(|call| self.send(wire::function_output(&call.id, &not_run)));
         match exchange.upload {
             Some(_) if exchange.phase == ResponsePhase::Answering => {
                 self.history.push(MessageRole::User, exchange.words.text)
@@ -186,7 +224,9 @@ impl Dialogue {
 
     /// Whether there was one to cancel.
     pub(super) fn cancel_response(&mut self) -> bool {
-        let Some(response) = self.response.as_mut().filter(|response| !response.is_cancelled) else { return false };
+        let Some(response) = self.response.as_mut().filter(|response| !response.is_cancelled) else {
+            return false;
+        };
         response.is_cancelled = true;
         // A cancel does nothing before the response has started, so in that case it is sent then.
         if let Some(id) = response.id.clone() {
@@ -223,16 +263,22 @@ impl Dialogue {
     pub(super) fn wait_for_other_response(&mut self) {
         if let Some(response) = self.response.as_mut().filter(|response| response.id.is_none()) {
             (response.is_foreign, response.is_cancelled, response.is_muted) = (true, true, true);
-            self.exchange.iter_mut().for_each(|exchange| exchange.wants_response = true);
+            self.exchange
+                .iter_mut()
+                .for_each(|exchange| exchange.wants_response = true);
         }
     }
 
     pub(super) fn current_response(&self, id: &str) -> Option<&OpenResponse> {
-        self.response.as_ref().filter(|response| response.id.as_deref() == Some(id))
+        self.response
+            .as_ref()
+            .filter(|response| response.id.as_deref() == Some(id))
     }
 
     pub(super) fn item_done(&mut self, response: &str, item: &ConversationItem) {
-        let Some(is_cancelled) = self.current_response(response).map(|response| response.is_cancelled) else { return };
+        let Some(is_cancelled) = self.current_response(response).map(|response| response.is_cancelled) else {
+            return;
+        };
         if item.kind != "function_call" {
             return self.finish_reply(&item.id, item.words());
         }
@@ -240,8 +286,11 @@ impl Dialogue {
         if item.status != "completed" {
             return;
         }
-        let call =
-            FunctionCall { id: item.call_id.clone(), name: item.name.clone(), arguments: item.arguments.clone() };
+        let call = FunctionCall {
+            id: item.call_id.clone(),
+            name: item.name.clone(),
+            arguments: item.arguments.clone(),
+        };
         match &mut self.exchange {
             Some(exchange) if !is_cancelled => {
                 if exchange.seen_calls.insert(call.id.clone()) {
@@ -253,13 +302,19 @@ impl Dialogue {
     }
 
     pub(super) fn response_done(&mut self, done: wire::Response) {
-        self.orders.push(RealtimeEffect::Bill(wire::response_usage(&done.usage, &self.settings)));
-        if self.current_response(&done.id).is_some_and(|response| !response.is_cancelled) {
+        self.orders
+            .push(RealtimeEffect::Bill(wire::response_usage(&done.usage, &self.settings)));
+        if self
+            .current_response(&done.id)
+            .is_some_and(|response| !response.is_cancelled)
+        {
             let calls = done.output.iter().filter(|item| item.kind == "function_call");
             calls.for_each(|item| self.item_done(&done.id, item));
         }
         let is_it = |response: &mut OpenResponse| response.is_foreign || response.id.as_ref() == Some(&done.id);
-        let Some(response) = self.response.take_if(is_it) else { return };
+        let Some(response) = self.response.take_if(is_it) else {
+            return;
+        };
         self.end_replies();
         let details = done.status_details.unwrap_or_default();
         match done.status.as_str() {

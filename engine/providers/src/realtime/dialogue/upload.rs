@@ -82,11 +82,20 @@ impl AudioUpload {
     /// Whether the server has ended a turn after the last of the speech, and not merely at a pause inside it.
     pub fn is_all_committed(&self, buffer: &ServerBuffer) -> bool {
         let loudness = |chunk: &[u8]| {
-            chunk.as_chunks().0.iter().map(|pair| u64::from(i16::from_le_bytes(*pair).unsigned_abs())).sum::<u64>()
+            chunk
+                .as_chunks()
+                .0
+                .iter()
+                .map(|pair| u64::from(i16::from_le_bytes(*pair).unsigned_abs()))
+                .sum::<u64>()
         };
         let speech_end = || {
             let loudest = self.pcm.chunks(CHUNK).map(loudness).max().unwrap_or_default();
-            self.pcm.chunks(CHUNK).rposition(|chunk| loudness(chunk) > loudest / 8).unwrap_or_default() * CHUNK
+            self.pcm
+                .chunks(CHUNK)
+                .rposition(|chunk| loudness(chunk) > loudest / 8)
+                .unwrap_or_default()
+                * CHUNK
         };
         self.has_items() && !buffer.is_in_speech && buffer.speech_ended_at >= self.starts_at + speech_end()
     }
@@ -101,6 +110,10 @@ impl AudioUpload {
             }
         }
         let text = parts.join(" ");
-        if text.contains(char::is_alphanumeric) { UploadTranscript::Known(text) } else { UploadTranscript::Missing }
+        if text.contains(char::is_alphanumeric) {
+            UploadTranscript::Known(text)
+        } else {
+            UploadTranscript::Missing
+        }
     }
 }

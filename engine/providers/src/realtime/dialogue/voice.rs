@@ -30,7 +30,13 @@ fn duration(bytes: usize) -> Duration {
 impl SpokenReply {
     fn play(&self, pcm: &[u8], text: Option<String>) -> RealtimeEffect {
         let (audio, last) = (Audio::from_pcm16(RATE, pcm), self.is_ended);
-        RealtimeEffect::Play { turn: self.turn, item: self.item.clone(), audio, text, last }
+        RealtimeEffect::Play {
+            turn: self.turn,
+            item: self.item.clone(),
+            audio,
+            text,
+            last,
+        }
     }
 
     fn end(&mut self) -> Option<RealtimeEffect> {
@@ -47,7 +53,9 @@ impl SpokenReply {
 
 impl Dialogue {
     fn reply_for(&mut self, response: &str, item: &str) -> Option<&mut SpokenReply> {
-        let (turn, is_muted) = self.current_response(response).map(|response| (response.turn, response.is_muted))?;
+        let (turn, is_muted) = self
+            .current_response(response)
+            .map(|response| (response.turn, response.is_muted))?;
         if self.replies.iter().all(|reply| reply.item != item) {
             self.replies.push(SpokenReply {
                 item: item.to_owned(),
@@ -64,7 +72,9 @@ impl Dialogue {
     }
 
     pub(super) fn model_audio(&mut self, response: &str, item: &str, base64: &str) {
-        let (Some(reply), Ok(pcm)) = (self.reply_for(response, item), BASE64_STANDARD.decode(base64)) else { return };
+        let (Some(reply), Ok(pcm)) = (self.reply_for(response, item), BASE64_STANDARD.decode(base64)) else {
+            return;
+        };
         reply.received += pcm.len();
         if !reply.is_ended && !pcm.is_empty() {
             // Its words come later. Empty ones tell the listeners that this is speech, and no tone.
@@ -76,11 +86,15 @@ impl Dialogue {
     }
 
     pub(super) fn model_words(&mut self, response: &str, item: &str, words: &str) {
-        self.reply_for(response, item).into_iter().for_each(|reply| reply.text.push_str(words));
+        self.reply_for(response, item)
+            .into_iter()
+            .for_each(|reply| reply.text.push_str(words));
     }
 
     pub(super) fn finish_reply(&mut self, item: &str, text: String) {
-        let Some(id) = self.response.as_ref().and_then(|response| response.id.clone()) else { return };
+        let Some(id) = self.response.as_ref().and_then(|response| response.id.clone()) else {
+            return;
+        };
         let Some(reply) = self.reply_for(&id, item) else { return };
         if !text.trim().is_empty() {
             reply.text = text;
@@ -98,7 +112,9 @@ impl Dialogue {
     }
 
     fn model_spoke(&mut self) {
-        self.exchange.iter_mut().for_each(|exchange| (exchange.has_spoken, exchange.unreported) = (true, None));
+        self.exchange
+            .iter_mut()
+            .for_each(|exchange| (exchange.has_spoken, exchange.unreported) = (true, None));
     }
 
     pub(super) fn end_replies(&mut self) {
@@ -112,7 +128,10 @@ impl Dialogue {
 
     /// Cuts the model off. A hush drops every reply for its source, so it is not used while the gate's question is one.
     pub(super) fn hush(&mut self) {
-        let playing = self.replies.iter().find(|reply| reply.delivered.is_none() && reply.passed_on > 0);
+        let playing = self
+            .replies
+            .iter()
+            .find(|reply| reply.delivered.is_none() && reply.passed_on > 0);
         self.orders.extend(
             playing
                 .filter(|_| !self.turns.gate_is_asking())
@@ -122,7 +141,10 @@ impl Dialogue {
 
     pub fn delivered(&mut self, item: &str, played: Duration, whole: bool) {
         if let Some(reply) = self.replies.iter_mut().find(|reply| reply.item == item) {
-            reply.delivered = Some((if whole { Duration::MAX } else { played }.min(duration(reply.passed_on)), whole));
+            reply.delivered = Some((
+                if whole { Duration::MAX } else { played }.min(duration(reply.passed_on)),
+                whole,
+            ));
             self.orders.extend(reply.end());
         }
     }
@@ -133,7 +155,9 @@ impl Dialogue {
         let is_cancelled = running.is_some_and(|response| response.is_cancelled);
         let mut frames = Vec::new();
         self.replies.retain_mut(|reply| {
-            let Some((heard, whole)) = reply.delivered else { return true };
+            let Some((heard, whole)) = reply.delivered else {
+                return true;
+            };
             let is_all_heard = whole && reply.passed_on == reply.received;
             if running.is_some() && !is_cancelled && !is_all_heard {
                 return true;
@@ -143,10 +167,15 @@ impl Dialogue {
                 frames.push(wire::truncate(&reply.item, heard));
             }
             let words: Vec<_> = reply.text.split_whitespace().collect();
-            let share = if is_all_heard { 1.0 } else { heard.as_secs_f64() / duration(reply.received).as_secs_f64() };
+            let share = if is_all_heard {
+                1.0
+            } else {
+                heard.as_secs_f64() / duration(reply.received).as_secs_f64()
+            };
             // With no audio the share is not a number, which counts as no words.
             let heard_words = words.iter().take((words.len() as f64 * share) as usize).copied();
-            self.history.push(MessageRole::Assistant, heard_words.collect::<Vec<_>>().join(" "));
+            self.history
+                .push(MessageRole::Assistant, heard_words.collect::<Vec<_>>().join(" "));
             // Kept, empty, while its response runs, so that late pieces are not taken for a new reply.
             (reply.text, reply.is_on_server) = (String::new(), false);
             reply.delivered = Some((Duration::ZERO, false));

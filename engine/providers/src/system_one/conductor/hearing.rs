@@ -40,8 +40,14 @@ impl TaskMachine {
                 Some(task) => ModelJob::Relate(task.clone(), query, words.clone()),
                 None => ModelJob::Plan(Task::new(turn, words.clone())),
             };
-            self.hearing =
-                Some(OpenUtterance { turn, words, is_final, job: self.think(turn, job), era, thought: None });
+            self.hearing = Some(OpenUtterance {
+                turn,
+                words,
+                is_final,
+                job: self.think(turn, job),
+                era,
+                thought: None,
+            });
         } else if is_final {
             self.orders.push(TaskEffect::Resume(turn));
         }
@@ -52,7 +58,8 @@ impl TaskMachine {
         self.withdraw();
         self.end_task();
         self.orders.push(TaskEffect::Resume(turn));
-        self.orders.push(TaskEffect::GiveUp(turn, prompt, json!({ "limit": limit })));
+        self.orders
+            .push(TaskEffect::GiveUp(turn, prompt, json!({ "limit": limit })));
     }
 
     /// Another stage has made a call for a later turn, as the templates do in `hybrid`.
@@ -73,8 +80,18 @@ impl TaskMachine {
     }
 
     pub(super) fn advance_hearing(&mut self, now: Duration) -> bool {
-        let understood = self.hearing.take_if(|hearing| hearing.is_final && hearing.thought.is_some());
-        let Some(OpenUtterance { turn, words, thought: Some(thought), .. }) = understood else { return false };
+        let understood = self
+            .hearing
+            .take_if(|hearing| hearing.is_final && hearing.thought.is_some());
+        let Some(OpenUtterance {
+            turn,
+            words,
+            thought: Some(thought),
+            ..
+        }) = understood
+        else {
+            return false;
+        };
         match thought {
             Ok(ModelMessage::Related(relation)) => self.amend(turn, words, relation, now),
             Ok(planned) => {

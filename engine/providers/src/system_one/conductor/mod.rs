@@ -132,7 +132,10 @@ impl TaskMachine {
     }
 
     pub fn deadline(&self) -> Option<Duration> {
-        self.pause.as_ref().filter(|_| !self.is_listening()).map(|pause| pause.until)
+        self.pause
+            .as_ref()
+            .filter(|_| !self.is_listening())
+            .map(|pause| pause.until)
     }
 
     pub fn thought(&mut self, job: JobId, thought: Result<ModelMessage, Fault>) {
@@ -156,7 +159,8 @@ impl TaskMachine {
 
     fn think(&mut self, turn: Turn, job: ModelJob) -> JobId {
         self.jobs += 1;
-        self.orders.push(TaskEffect::Think(JobId(self.jobs), turn, Box::new(job)));
+        self.orders
+            .push(TaskEffect::Think(JobId(self.jobs), turn, Box::new(job)));
         JobId(self.jobs)
     }
 
@@ -168,7 +172,12 @@ impl TaskMachine {
 
     /// Halts the call that is out, if there is one. Its outcome still comes, and says how far it got.
     fn withdraw(&mut self) {
-        if let Some(pending) = self.task.as_mut().and_then(Task::call_out).filter(|pending| !pending.withdrawn) {
+        if let Some(pending) = self
+            .task
+            .as_mut()
+            .and_then(Task::call_out)
+            .filter(|pending| !pending.withdrawn)
+        {
             pending.withdrawn = true;
             self.orders.push(TaskEffect::Withdraw(pending.turn));
         }
@@ -187,7 +196,10 @@ impl TaskMachine {
         self.era += 1;
         if let Some(task) = &mut self.task {
             task.was_paused = true;
-            self.pause = Some(TaskPause { until: now + PAUSE_LIMIT, query });
+            self.pause = Some(TaskPause {
+                until: now + PAUSE_LIMIT,
+                query,
+            });
         }
     }
 
@@ -205,7 +217,13 @@ impl TaskMachine {
         self.is_expecting = true;
         let labels = match self.pause.as_ref().and_then(|pause| pause.query.as_ref()) {
             Some(query) if query.candidates.is_empty() => None,
-            Some(query) => Some(query.candidates.iter().map(|candidate| candidate.label.clone()).collect()),
+            Some(query) => Some(
+                query
+                    .candidates
+                    .iter()
+                    .map(|candidate| candidate.label.clone())
+                    .collect(),
+            ),
             None => Some(WAYS_TO_GO_ON.map(str::to_owned).into()),
         };
         self.orders.push(TaskEffect::Listen(turn, labels));

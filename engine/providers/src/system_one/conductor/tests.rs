@@ -14,7 +14,10 @@ struct Bench {
 }
 
 fn turn(number: u64) -> Turn {
-    Turn { number, source: Source::Desk }
+    Turn {
+        number,
+        source: Source::Desk,
+    }
 }
 
 fn call(tool: &str) -> NextMove {
@@ -23,8 +26,16 @@ fn call(tool: &str) -> NextMove {
 
 impl Bench {
     fn new() -> Self {
-        let conductor = TaskMachine::new(TaskLimits { instructions: 3, attempts: 2 });
-        Self { conductor, now: Duration::ZERO, job: None, call: None }
+        let conductor = TaskMachine::new(TaskLimits {
+            instructions: 3,
+            attempts: 2,
+        });
+        Self {
+            conductor,
+            now: Duration::ZERO,
+            job: None,
+            call: None,
+        }
     }
 
     /// With "a" sent for the first of three instructions.
@@ -41,7 +52,11 @@ impl Bench {
                 ModelJob::Plan(task) => {
                     format!(
                         "plan {}",
-                        task.todo[0].passages().map(IndexedTranscript::shown).collect::<Vec<_>>().join(" / ")
+                        task.todo[0]
+                            .passages()
+                            .map(IndexedTranscript::shown)
+                            .collect::<Vec<_>>()
+                            .join(" / ")
                     )
                 }
                 ModelJob::Judge(..) => "judge".into(),
@@ -61,7 +76,8 @@ impl Bench {
     }
 
     fn hear(&mut self, number: u64, text: &str, is_final: bool) -> String {
-        self.conductor.hear(turn(number), IndexedTranscript::new(number, text, &[], false), is_final);
+        self.conductor
+            .hear(turn(number), IndexedTranscript::new(number, text, &[], false), is_final);
         self.orders()
     }
 
@@ -71,7 +87,11 @@ impl Bench {
     }
 
     fn planned(&mut self, next: NextMove) -> String {
-        self.thought(Ok(ModelMessage::Planned(TaskStep { length: Some(1), screen: None, next })))
+        self.thought(Ok(ModelMessage::Planned(TaskStep {
+            length: Some(1),
+            screen: None,
+            next,
+        })))
     }
 
     fn judged(&mut self, judgement: StepJudgement) -> String {
@@ -85,7 +105,9 @@ impl Bench {
 
     fn ended(&mut self, status: Status, verdict: Option<Verdict>) -> String {
         let (turn, call) = self.call.take().unwrap();
-        verdict.into_iter().for_each(|verdict| self.conductor.verified(turn, verdict));
+        verdict
+            .into_iter()
+            .for_each(|verdict| self.conductor.verified(turn, verdict));
         let outcome = Outcome {
             call,
             status,
@@ -147,14 +169,26 @@ fn no_call_is_made_while_new_words_are_being_understood() {
     let relating = std::mem::replace(&mut bench.job, planning);
     assert_eq!(bench.planned(call("b")), "");
     bench.job = relating;
-    assert_eq!(bench.thought(Ok(ModelMessage::Related(Relation::Cancel))), "cancelled, Resume 2");
+    assert_eq!(
+        bench.thought(Ok(ModelMessage::Related(Relation::Cancel))),
+        "cancelled, Resume 2"
+    );
 }
 
 #[test]
 fn old_work_is_withdrawn_before_input_resumes() {
-    assert_eq!(Bench::acting().interrupt(2, "d", Relation::Replace), "Withdraw 1, Resume 2, plan d");
-    assert_eq!(Bench::acting().interrupt(2, "no", Relation::Cancel), "Withdraw 1, cancelled, Resume 2");
-    assert_eq!(Bench::acting().interrupt(2, "eh", Relation::Unclear), "ask_relation, Withdraw 1, listen, Resume 2");
+    assert_eq!(
+        Bench::acting().interrupt(2, "d", Relation::Replace),
+        "Withdraw 1, Resume 2, plan d"
+    );
+    assert_eq!(
+        Bench::acting().interrupt(2, "no", Relation::Cancel),
+        "Withdraw 1, cancelled, Resume 2"
+    );
+    assert_eq!(
+        Bench::acting().interrupt(2, "eh", Relation::Unclear),
+        "ask_relation, Withdraw 1, listen, Resume 2"
+    );
     let mut bench = Bench::acting();
     bench.hear(2, "no", true);
     assert_eq!(bench.thought(Err(Fault::Silent)), "Withdraw 1, fail, Resume 2");
@@ -225,8 +259,16 @@ fn a_failure_or_a_no_ends_the_request_without_asking_the_model() {
 
 #[test]
 fn a_question_is_answered_or_lapses() {
-    let candidates = vec![CandidateCall { label: "a".into(), value: "a".into() }];
-    let query = ModelQuery { text: "Which?".into(), tool: "a".into(), slot: OpenParameter::Tool, candidates };
+    let candidates = vec![CandidateCall {
+        label: "a".into(),
+        value: "a".into(),
+    }];
+    let query = ModelQuery {
+        text: "Which?".into(),
+        tool: "a".into(),
+        slot: OpenParameter::Tool,
+        candidates,
+    };
     let asked = || {
         let mut bench = Bench::new();
         bench.hear(1, "a", true);
@@ -234,7 +276,10 @@ fn a_question_is_answered_or_lapses() {
         bench
     };
     let mut bench = asked();
-    assert_eq!(bench.interrupt(2, "yes", Relation::Answer(Box::new(query.clone()), "a".into())), "Resume 2, plan a");
+    assert_eq!(
+        bench.interrupt(2, "yes", Relation::Answer(Box::new(query.clone()), "a".into())),
+        "Resume 2, plan a"
+    );
     assert!(matches!(&bench.job, Some((_, ModelJob::Plan(task))) if task.todo[0].tool.as_deref() == Some("a")));
 
     let mut bench = asked();

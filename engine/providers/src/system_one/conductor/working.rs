@@ -18,11 +18,15 @@ use crate::system_one::task::{
 impl TaskMachine {
     /// The verifier read the app back. That also shows that an interrupted call had sent some input.
     pub fn verified(&mut self, turn: Turn, verdict: Verdict) {
-        self.call_out(turn).into_iter().for_each(|pending| pending.verdict = Some(verdict));
+        self.call_out(turn)
+            .into_iter()
+            .for_each(|pending| pending.verdict = Some(verdict));
     }
 
     pub fn gate_asks(&mut self, turn: Turn, is_asking: bool) {
-        self.call_out(turn).into_iter().for_each(|pending| pending.is_at_gate = is_asking);
+        self.call_out(turn)
+            .into_iter()
+            .for_each(|pending| pending.is_at_gate = is_asking);
     }
 
     fn call_out(&mut self, turn: Turn) -> Option<&mut PendingCall> {
@@ -33,9 +37,19 @@ impl TaskMachine {
     pub fn outcome(&mut self, outcome: &Outcome, only_reads: bool, now: Duration) {
         self.era += 1;
         let Some(task) = &mut self.task else { return };
-        let Some(pending) = task.pending.as_mut().filter(|pending| pending.call.id == outcome.call.id) else { return };
+        let Some(pending) = task
+            .pending
+            .as_mut()
+            .filter(|pending| pending.call.id == outcome.call.id)
+        else {
+            return;
+        };
         let has_secret = task.todo[0].passages().any(|words| words.has_secret());
-        pending.report = Some(if has_secret { outcome.call.tool.clone() } else { mask(&outcome.text) });
+        pending.report = Some(if has_secret {
+            outcome.call.tool.clone()
+        } else {
+            mask(&outcome.text)
+        });
         pending.shown_args = outcome.call.args.clone();
         let (turn, was_withdrawn, is_outdated) = (task.turn, pending.withdrawn, pending.outdated);
         match outcome.status {
@@ -66,7 +80,9 @@ impl TaskMachine {
 
     pub(super) fn advance_task(&mut self, now: Duration) -> bool {
         let is_held = self.pause.is_some() || self.is_listening();
-        let Some(task) = self.task.as_mut().filter(|_| !is_held) else { return false };
+        let Some(task) = self.task.as_mut().filter(|_| !is_held) else {
+            return false;
+        };
         let turn = task.turn;
         match std::mem::replace(&mut self.activity, TaskActivity::Idle) {
             TaskActivity::Idle => {}
@@ -83,7 +99,11 @@ impl TaskMachine {
                         let has_begun = task.pending.is_some() || !task.done.is_empty();
                         let is_over = task.todo.len() == 1 && task.pending.is_some();
                         self.orders.push(TaskEffect::Fail(turn, fault));
-                        if has_begun && !is_over { self.pause(None, now) } else { self.end_task() }
+                        if has_begun && !is_over {
+                            self.pause(None, now)
+                        } else {
+                            self.end_task()
+                        }
                     }
                 }
                 return true;
@@ -92,7 +112,11 @@ impl TaskMachine {
         let job = match &task.pending {
             Some(PendingCall { report: None, .. }) => return false,
             // The person knows that it is in doubt and wants to go on, so it is passed over. It is never sent again.
-            Some(PendingCall { doubted: true, outdated, .. }) => {
+            Some(PendingCall {
+                doubted: true,
+                outdated,
+                ..
+            }) => {
                 if *outdated {
                     task.note_sent()
                 } else {
@@ -102,7 +126,10 @@ impl TaskMachine {
             }
             Some(pending) => ModelJob::Judge(task.todo[0].clone(), pending.clone()),
             None => {
-                task.interjections.drain(..).rev().for_each(|instruction| task.todo.push_front(instruction));
+                task.interjections
+                    .drain(..)
+                    .rev()
+                    .for_each(|instruction| task.todo.push_front(instruction));
                 let over = match task.todo.front() {
                     None => None,
                     Some(_) if task.done.len() >= self.limits.instructions => {
@@ -172,7 +199,10 @@ impl TaskMachine {
         let Some(task) = &mut self.task else { return };
         let Some(pending) = &mut task.pending else { return };
         (task.window, task.was_paused) = (screen.map(|screen| screen.window.id), false);
-        let (turn, is_last) = (task.turn, task.todo.len() == 1 && task.interjections.is_empty() && !pending.outdated);
+        let (turn, is_last) = (
+            task.turn,
+            task.todo.len() == 1 && task.interjections.is_empty() && !pending.outdated,
+        );
         match judgement {
             StepJudgement::Complete if !pending.outdated => task.finish_first(),
             StepJudgement::Complete | StepJudgement::Progress => task.note_sent(),
@@ -194,8 +224,16 @@ impl TaskMachine {
 fn tie(outcome: &Outcome) -> Option<ModelQuery> {
     let ambiguity = outcome.detail.ambiguity()?;
     let name = ambiguity.parameter.as_ref()?;
-    let candidate = |choice: &Choice| CandidateCall { label: mask(&choice.label), value: choice.value.as_str().into() };
+    let candidate = |choice: &Choice| CandidateCall {
+        label: mask(&choice.label),
+        value: choice.value.as_str().into(),
+    };
     let candidates = ambiguity.choices.iter().map(candidate).collect();
     let (text, tool) = (mask(&outcome.text), outcome.call.tool.clone());
-    Some(ModelQuery { text, tool, slot: OpenParameter::Parameter(name.clone()), candidates })
+    Some(ModelQuery {
+        text,
+        tool,
+        slot: OpenParameter::Parameter(name.clone()),
+        candidates,
+    })
 }

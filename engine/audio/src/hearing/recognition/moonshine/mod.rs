@@ -31,8 +31,14 @@ const LONGEST_PHRASE: usize = samples_in(1600);
 /// Log probabilities of a short word: below the first it is unsure, and below the second it was not said.
 const SHORT_WORD_UNSURE: f32 = -4.5;
 const SHORT_WORD_LEAST: f32 = -7.0;
-const UNSURE: Uncertainty = Uncertainty { no_words: 0.9, per_token: -1.3 };
-const NOISE: Uncertainty = Uncertainty { no_words: 0.97, per_token: -2.3 };
+const UNSURE: Uncertainty = Uncertainty {
+    no_words: 0.9,
+    per_token: -1.3,
+};
+const NOISE: Uncertainty = Uncertainty {
+    no_words: 0.97,
+    per_token: -2.3,
+};
 
 /// What the model writes when it is made to find words in music, and in other noise.
 const MUSIC: char = '♪';
@@ -61,23 +67,38 @@ struct MoonshineRecogniser {
 impl SpeechModel for Moonshine {
     fn recogniser(self: Arc<Self>, cues: BiasingPhrases) -> Arc<dyn Recogniser> {
         let wake_phrase = WakePhrase::new(&cues, &self.vocabulary);
-        Arc::new(MoonshineRecogniser { model: self, wake_phrase, cues })
+        Arc::new(MoonshineRecogniser {
+            model: self,
+            wake_phrase,
+            cues,
+        })
     }
 }
 
 impl Recogniser for MoonshineRecogniser {
     fn read(&self, clip: &Clip) -> Result<Recognition> {
-        let prefix: DecodedPrefix =
-            clip.prefix.as_deref().and_then(|it| it.downcast_ref()).cloned().unwrap_or_default();
+        let prefix: DecodedPrefix = clip
+            .prefix
+            .as_deref()
+            .and_then(|it| it.downcast_ref())
+            .cloned()
+            .unwrap_or_default();
         let (model, vocabulary) = (&self.model, &self.model.vocabulary);
         let encoded = model.encode(&clip.samples)?;
         let drafted = model.follow(&encoded, &prefix.tokens)?;
         let most_tokens = 6 + clip.samples.len() * MOST_TOKENS_A_SECOND / RATE as usize;
-        let walker = DecoderWalk { model, clip: &encoded, drafted: &drafted, most_tokens };
+        let walker = DecoderWalk {
+            model,
+            clip: &encoded,
+            drafted: &drafted,
+            most_tokens,
+        };
         let walk =
             |from: &DecoderState| walker.on_from(from, clip.samples.len() > from.tokens.len().min(1) * LONGEST_PHRASE);
         let mut path = None;
-        let mut wake = Some(prefix.wake_tokens).filter(|count| *count > 0).map(|count| drafted[count].clone());
+        let mut wake = Some(prefix.wake_tokens)
+            .filter(|count| *count > 0)
+            .map(|count| drafted[count].clone());
         if wake.is_none() && clip.opens_turn {
             wake = self.find_wake_phrase(&encoded, &drafted[0], clip)?;
             if wake.is_none()
@@ -117,8 +138,10 @@ impl Recogniser for MoonshineRecogniser {
         if is_noise {
             text.clear();
         }
-        let prefix =
-            DecodedPrefix { tokens: end.tokens, wake_tokens: wake.as_ref().map_or(0, |place| place.tokens.len()) };
+        let prefix = DecodedPrefix {
+            tokens: end.tokens,
+            wake_tokens: wake.as_ref().map_or(0, |place| place.tokens.len()),
+        };
         Ok(Recognition {
             text,
             woke: wake.is_some(),
@@ -136,7 +159,10 @@ impl MoonshineRecogniser {
             &self.model,
             encoded,
             start,
-            RightContext { may_be_alone, needs_command: clip.is_dictation },
+            RightContext {
+                may_be_alone,
+                needs_command: clip.is_dictation,
+            },
         )
     }
 
@@ -162,5 +188,10 @@ impl MoonshineRecogniser {
 
 fn capitalised(text: &str) -> String {
     let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+    letters
+        .next()
+        .into_iter()
+        .flat_map(char::to_uppercase)
+        .chain(letters)
+        .collect()
 }

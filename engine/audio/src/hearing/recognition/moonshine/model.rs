@@ -31,7 +31,10 @@ impl CacheNodes {
             let names = (0..).flat_map(|layer| ["key", "value"].map(|part| format!("{prefix}.{layer}.{kind}.{part}")));
             names.map_while(|name| decoder.find_node(&name)).collect()
         };
-        Self { past: nodes("past_key_values"), present: nodes("present") }
+        Self {
+            past: nodes("past_key_values"),
+            present: nodes("present"),
+        }
     }
 }
 
@@ -90,7 +93,12 @@ impl DecoderState {
     }
 
     fn then(&self, token: Token, pass: Arc<Pass>, row: usize) -> Self {
-        Self { tokens: [&self.tokens[..], &[token]].concat(), log_probability: self.with(token), pass, row }
+        Self {
+            tokens: [&self.tokens[..], &[token]].concat(),
+            log_probability: self.with(token),
+            pass,
+            row,
+        }
     }
 }
 
@@ -107,11 +115,23 @@ impl Moonshine {
                 let encoder = weights::load(&folder.join("encoder_model_quantized.onnx"), true)?;
                 anyhow::Ok((encoder, Tokenizer::load(&folder.join("tokenizer.json"))?))
             });
-            (weights::load(&folder.join("decoder_model_merged_quantized.onnx"), false), rest.join())
+            (
+                weights::load(&folder.join("decoder_model_merged_quantized.onnx"), false),
+                rest.join(),
+            )
         });
         let (decoder, (encoder, vocabulary)) = (decoder?, rest.ok().context("it could not be read")??);
-        let (words, sound) = (CacheNodes::find(&decoder, "decoder"), CacheNodes::find(&decoder, "encoder"));
-        Ok(Self { encoder, decoder, words, sound, vocabulary })
+        let (words, sound) = (
+            CacheNodes::find(&decoder, "decoder"),
+            CacheNodes::find(&decoder, "encoder"),
+        );
+        Ok(Self {
+            encoder,
+            decoder,
+            words,
+            sound,
+            vocabulary,
+        })
     }
 
     pub fn encode(&self, samples: &[f32]) -> Result<Encoded> {
@@ -125,8 +145,12 @@ impl Moonshine {
     /// Follows a whole wording in one pass. Gives the place before each token, and the one after the last.
     pub fn follow(&self, clip: &Encoded, tokens: &[Token]) -> Result<Vec<DecoderState>> {
         let pass = self.decode(clip, &[&[START], tokens].concat(), None)?;
-        let mut places =
-            vec![DecoderState { tokens: Vec::new(), log_probability: 0.0, pass: Arc::clone(&pass), row: 0 }];
+        let mut places = vec![DecoderState {
+            tokens: Vec::new(),
+            log_probability: 0.0,
+            pass: Arc::clone(&pass),
+            row: 0,
+        }];
         for (row, token) in tokens.iter().enumerate() {
             places.push(places[row].then(*token, Arc::clone(&pass), row + 1));
         }
@@ -139,20 +163,42 @@ impl Moonshine {
 
     fn decode(&self, clip: &Encoded, tokens: &[Token], after: Option<&DecoderState>) -> Result<Arc<Pass>> {
         let node = |name| self.decoder.node_id(name);
-        let ids = NdTensor::from_data([1, tokens.len()], tokens.iter().map(|token| *token as i32).collect::<Vec<_>>());
+        let ids = NdTensor::from_data(
+            [1, tokens.len()],
+            tokens.iter().map(|token| *token as i32).collect::<Vec<_>>(),
+        );
         let mut inputs: Vec<(NodeId, ValueOrView)> = vec![
             (node("input_ids")?, ids.into()),
             (node("encoder_hidden_states")?, clip.0.view().into()),
-            (node("use_cache_branch")?, NdTensor::from([i32::from(after.is_some())]).into()),
+            (
+                node("use_cache_branch")?,
+                NdTensor::from([i32::from(after.is_some())]).into(),
+            ),
         ];
         let mut outputs = [&[node("logits")?], &self.words.present[..]].concat();
         let empty = NdTensor::<f32, 4>::zeros([1, HEADS, 0, clip.0.size(2) / HEADS]);
         if let Some(place) = after {
-            let words = place.pass.words.iter().map(|cache| cache.slice_axis(2, 0..place.tokens.len() + 1).into());
+            let words = place
+                .pass
+                .words
+                .iter()
+                .map(|cache| cache.slice_axis(2, 0..place.tokens.len() + 1).into());
             inputs.extend(self.words.past.iter().copied().zip(words));
-            inputs.extend(self.sound.past.iter().copied().zip(place.pass.sound.iter().map(ValueOrView::from)));
+            inputs.extend(
+                self.sound
+                    .past
+                    .iter()
+                    .copied()
+                    .zip(place.pass.sound.iter().map(ValueOrView::from)),
+            );
         } else {
-            inputs.extend(self.words.past.iter().chain(&self.sound.past).map(|node| (*node, empty.view().into())));
+            inputs.extend(
+                self.words
+                    .past
+                    .iter()
+                    .chain(&self.sound.past)
+                    .map(|node| (*node, empty.view().into())),
+            );
             outputs.extend(&self.sound.present);
         }
         let mut values = self.decoder.run(inputs, &outputs, None)?.into_iter();
@@ -160,6 +206,10 @@ impl Moonshine {
         let mut words = values.map(Value::try_into).collect::<Result<Vec<_>, _>>()?;
         let sound = words.split_off(self.words.present.len());
         let sound = after.map_or_else(|| Arc::new(sound), |place| Arc::clone(&place.pass.sound));
-        Ok(Arc::new(Pass { odds: logits.softmax(-1)?, words, sound }))
+        Ok(Arc::new(Pass {
+            odds: logits.softmax(-1)?,
+            words,
+            sound,
+        }))
     }
 }

@@ -49,14 +49,31 @@ impl Scorer {
     ) -> Self {
         let floor = transcript.last().unwrap_or(&start).log_probability - HOPELESS;
         let most_tokens = transcript.last().unwrap_or(&start).tokens.len() + EXTRA_TOKENS;
-        let known = transcript.into_iter().take(MOST_PLACES / 2).map(|place| (place.tokens.clone(), place)).collect();
-        Self { model, samples, clip, start, floor, most_tokens, known: Mutex::new(known) }
+        let known = transcript
+            .into_iter()
+            .take(MOST_PLACES / 2)
+            .map(|place| (place.tokens.clone(), place))
+            .collect();
+        Self {
+            model,
+            samples,
+            clip,
+            start,
+            floor,
+            most_tokens,
+            known: Mutex::new(known),
+        }
     }
 
     /// The log probability of the text in its likeliest letter case. `beam` gives up sooner than usual.
     pub fn score_one(&self, text: &str, beam: Option<f32>) -> Result<f32> {
         let text = text.trim().trim_end_matches(['.', '?', '!']);
-        let cases = [capitalised(text), text.to_owned(), text.to_lowercase(), capitalised(&text.to_lowercase())];
+        let cases = [
+            capitalised(text),
+            text.to_owned(),
+            text.to_lowercase(),
+            capitalised(&text.to_lowercase()),
+        ];
         let mut wordings: Vec<Vec<Token>> = cases.iter().map(|text| self.model.vocabulary.encode(text)).collect();
         let opening = |tokens: &[Token]| tokens.first().map_or(0.0, |token| self.start.with(*token));
         wordings.sort_by(|a, b| opening(b).total_cmp(&opening(a)).then(a.cmp(b)));
@@ -71,10 +88,19 @@ impl Scorer {
 
     fn continue_after(&self, start: &str) -> Result<Vec<String>> {
         let (model, vocabulary) = (&*self.model, &self.model.vocabulary);
-        let forced = if start.is_empty() { Vec::new() } else { vocabulary.encode(start) };
+        let forced = if start.is_empty() {
+            Vec::new()
+        } else {
+            vocabulary.encode(start)
+        };
         let tokens = [self.start.tokens.clone(), forced].concat();
         let place = &model.follow(&self.clip, &tokens)?[tokens.len()];
-        let walk = DecoderWalk { model, clip: &self.clip, drafted: &[], most_tokens: self.most_tokens };
+        let walk = DecoderWalk {
+            model,
+            clip: &self.clip,
+            drafted: &[],
+            most_tokens: self.most_tokens,
+        };
         let mut tried = vec![END];
         let next = |_| {
             let opening = place.likeliest(|token| !tried.contains(&token) && !vocabulary.joins_word(token));
@@ -114,12 +140,20 @@ impl Acoustics for Scorer {
     }
 
     fn score(&self, texts: &[String]) -> Vec<f32> {
-        let score = |text: &String| self.score_one(text, None).inspect_err(|error| log::error!("scoring: {error}"));
-        texts.iter().map(|text| score(text).unwrap_or(f32::NEG_INFINITY)).collect()
+        let score = |text: &String| {
+            self.score_one(text, None)
+                .inspect_err(|error| log::error!("scoring: {error}"))
+        };
+        texts
+            .iter()
+            .map(|text| score(text).unwrap_or(f32::NEG_INFINITY))
+            .collect()
     }
 
     fn continuations(&self, start: &str) -> Vec<String> {
-        self.continue_after(start).inspect_err(|error| log::error!("decoding: {error}")).unwrap_or_default()
+        self.continue_after(start)
+            .inspect_err(|error| log::error!("decoding: {error}"))
+            .unwrap_or_default()
     }
 }
 

@@ -34,9 +34,13 @@ pub struct Tokenizer {
 
 impl Tokenizer {
     pub fn load(path: &Path) -> Result<Self> {
-        let tokens = serde_json::from_str::<File>(&std::fs::read_to_string(path)?)?.model.vocab;
+        let tokens = serde_json::from_str::<File>(&std::fs::read_to_string(path)?)?
+            .model
+            .vocab;
         let mut pieces = vec![Box::<str>::default(); tokens.values().max().map_or(0, |last| *last as usize + 1)];
-        tokens.iter().for_each(|(piece, token)| pieces[*token as usize] = piece.clone());
+        tokens
+            .iter()
+            .for_each(|(piece, token)| pieces[*token as usize] = piece.clone());
         let is_inside_word = |letter: char| letter.is_alphanumeric() || letter == '\'' || letter == '’';
         let joins = pieces.iter().map(|piece| piece.starts_with(is_inside_word)).collect();
         Ok(Self { tokens, pieces, joins })
@@ -52,25 +56,37 @@ impl Tokenizer {
 
     /// The tokens that may follow the last word: the end itself, and closing punctuation.
     pub fn endings(&self) -> impl Iterator<Item = Token> {
-        [".", "?", "!"].into_iter().filter_map(|mark| self.token(mark)).chain([END])
+        [".", "?", "!"]
+            .into_iter()
+            .filter_map(|mark| self.token(mark))
+            .chain([END])
     }
 
     /// Byte-pair encoding. Pieces are numbered in the order of their merges, so the lowest number merges first.
     pub fn encode(&self, text: &str) -> Vec<Token> {
-        text.split_whitespace().flat_map(|word| self.encode_word(word)).collect()
+        text.split_whitespace()
+            .flat_map(|word| self.encode_word(word))
+            .collect()
     }
 
     fn encode_word(&self, word: &str) -> Vec<Token> {
         let mut parts: Vec<String> = std::iter::once(SPACE).chain(word.chars()).map(String::from).collect();
         let first_merge = |parts: &[String]| {
-            parts.windows(2).enumerate().filter_map(|(at, pair)| Some((self.token(&pair.concat())?, at))).min()
+            parts
+                .windows(2)
+                .enumerate()
+                .filter_map(|(at, pair)| Some((self.token(&pair.concat())?, at)))
+                .min()
         };
         while let Some((_, at)) = first_merge(&parts) {
             let right = parts.remove(at + 1);
             parts[at].push_str(&right);
         }
         let as_bytes = |part: &str| part.bytes().map(|byte| FIRST_BYTE + Token::from(byte)).collect();
-        parts.iter().flat_map(|part| self.token(part).map_or_else(|| as_bytes(part), |token| vec![token])).collect()
+        parts
+            .iter()
+            .flat_map(|part| self.token(part).map_or_else(|| as_bytes(part), |token| vec![token]))
+            .collect()
     }
 
     pub fn decode(&self, tokens: &[Token]) -> String {

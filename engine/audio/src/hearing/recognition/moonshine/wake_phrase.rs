@@ -40,8 +40,14 @@ impl Spelling {
         for (from, exits) in exits.iter_mut().enumerate() {
             for to in from + 1..=letters.len() {
                 let piece: String = letters[from..to].iter().collect();
-                let pieces = [capitalised(&piece), piece].into_iter().flat_map(|it| [format!("{SPACE}{it}"), it]);
-                exits.extend(pieces.filter_map(|piece| vocabulary.token(&piece)).map(|token| (token, to)));
+                let pieces = [capitalised(&piece), piece]
+                    .into_iter()
+                    .flat_map(|it| [format!("{SPACE}{it}"), it]);
+                exits.extend(
+                    pieces
+                        .filter_map(|piece| vocabulary.token(&piece))
+                        .map(|token| (token, to)),
+                );
             }
             exits.sort_unstable();
             exits.dedup();
@@ -49,11 +55,21 @@ impl Spelling {
         let mut at = 0;
         for word in &words[..words.len().saturating_sub(1)] {
             at += word.chars().count();
-            exits[at].extend([",", "-", "."].iter().filter_map(|mark| vocabulary.token(mark)).map(|token| (token, at)));
+            exits[at].extend(
+                [",", "-", "."]
+                    .iter()
+                    .filter_map(|mark| vocabulary.token(mark))
+                    .map(|token| (token, at)),
+            );
         }
         let extra_tokens = vocabulary.encode(&capitalised(text)).len().saturating_sub(2);
         let threshold = threshold - extra_tokens as f32 * ALLOWANCE_PER_TOKEN;
-        Self { exits, threshold, is_lenient, most_steps: MOST_STEPS + 2 * extra_tokens }
+        Self {
+            exits,
+            threshold,
+            is_lenient,
+            most_steps: MOST_STEPS + 2 * extra_tokens,
+        }
     }
 }
 
@@ -74,8 +90,10 @@ impl WakePhrase {
     pub fn new(cues: &BiasingPhrases, vocabulary: &Tokenizer) -> Self {
         let phrase = Spelling::new(&cues.wake_phrase, cues.wake_threshold, true, vocabulary);
         // These are what the recogniser really writes, so they need no benefit of the doubt.
-        let alikes =
-            cues.sound_alikes.iter().map(|text| Spelling::new(text, cues.wake_threshold / 2.0, false, vocabulary));
+        let alikes = cues
+            .sound_alikes
+            .iter()
+            .map(|text| Spelling::new(text, cues.wake_threshold / 2.0, false, vocabulary));
         Self {
             spellings: [phrase].into_iter().chain(alikes).collect(),
             phrase: cues.wake_phrase.clone(),
@@ -91,20 +109,37 @@ impl WakePhrase {
         start: &DecoderState,
         sequel: RightContext,
     ) -> Result<Option<DecoderState>> {
-        let RightContext { may_be_alone, needs_command } = sequel;
+        let RightContext {
+            may_be_alone,
+            needs_command,
+        } = sequel;
         let vocabulary = &model.vocabulary;
         let at_word_end = |place: &DecoderState| {
-            let odds = (0..).zip(place.odds()).filter(|(token, _)| !vocabulary.joins_word(*token));
+            let odds = (0..)
+                .zip(place.odds())
+                .filter(|(token, _)| !vocabulary.joins_word(*token));
             odds.map(|(_, odds)| odds).sum::<f32>()
         };
         for spelling in &self.spellings {
             let needed = start.log_probability + spelling.threshold;
-            let allowance = if may_be_alone { ALLOWANCE_ALONE } else { ALLOWANCE_BEFORE_COMMAND };
+            let allowance = if may_be_alone {
+                ALLOWANCE_ALONE
+            } else {
+                ALLOWANCE_BEFORE_COMMAND
+            };
             let least = needed - if spelling.is_lenient { allowance } else { 0.0 };
             let ends = search(spelling, model, clip, start, least - 1.0)?;
-            let score = ends.iter().map(|end| end.log_probability.exp() * at_word_end(end)).sum::<f32>().ln();
-            let likeliest = ends.into_iter().max_by(|a, b| a.log_probability.total_cmp(&b.log_probability));
-            let Some(place) = likeliest.filter(|_| score >= least) else { continue };
+            let score = ends
+                .iter()
+                .map(|end| end.log_probability.exp() * at_word_end(end))
+                .sum::<f32>()
+                .ln();
+            let likeliest = ends
+                .into_iter()
+                .max_by(|a, b| a.log_probability.total_cmp(&b.log_probability));
+            let Some(place) = likeliest.filter(|_| score >= least) else {
+                continue;
+            };
             let is_found = (score >= needed && !needs_command)
                 || match next_word(model, clip, &place)? {
                     None => {
@@ -121,8 +156,13 @@ impl WakePhrase {
 
     /// Whether the transcript could be the phrase misheard: it has as many syllables, and if need be similar sounds.
     fn fits_transcript(&self, model: &Moonshine, clip: &Encoded, start: &DecoderState, by_sound: bool) -> Result<bool> {
-        let path =
-            DecoderWalk { model, clip, drafted: &[], most_tokens: start.tokens.len() + 8 }.on_from(start, true)?;
+        let path = DecoderWalk {
+            model,
+            clip,
+            drafted: &[],
+            most_tokens: start.tokens.len() + 8,
+        }
+        .on_from(start, true)?;
         let text = model.vocabulary.decode(&path.end().tokens[start.tokens.len()..]);
         let syllables = |text| pronounce(text).iter().filter(|phone| phone.sound.is_vowel()).count();
         Ok(syllables(&text) == syllables(&self.phrase) && (!by_sound || sounds_like(&self.phrase, &text)))
@@ -130,8 +170,18 @@ impl WakePhrase {
 }
 
 fn next_word(model: &Moonshine, clip: &Encoded, place: &DecoderState) -> Result<Option<String>> {
-    let path = DecoderWalk { model, clip, drafted: &[], most_tokens: place.tokens.len() + 3 }.on_from(place, false)?;
-    Ok(plain_words(&model.vocabulary.decode(&path.end().tokens[place.tokens.len()..])).into_iter().next())
+    let path = DecoderWalk {
+        model,
+        clip,
+        drafted: &[],
+        most_tokens: place.tokens.len() + 3,
+    }
+    .on_from(place, false)?;
+    Ok(
+        plain_words(&model.vocabulary.decode(&path.end().tokens[place.tokens.len()..]))
+            .into_iter()
+            .next(),
+    )
 }
 
 /// The places where the spelling is complete, tried from the likeliest down to `floor`.
@@ -144,12 +194,16 @@ fn search(
 ) -> Result<Vec<DecoderState>> {
     let exits = |place: &DecoderState, at: usize| -> Vec<_> {
         let exits = spelling.exits.get(at).into_iter().flatten();
-        exits.map(|(token, to)| (place.with(*token), place.clone(), *token, *to)).collect()
+        exits
+            .map(|(token, to)| (place.with(*token), place.clone(), *token, *to))
+            .collect()
     };
     let (mut open, mut ends) = (exits(start, 0), Vec::new());
     for _ in 0..spelling.most_steps {
         open.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let Some((score, from, token, to)) = open.pop().filter(|(score, ..)| *score >= floor) else { break };
+        let Some((score, from, token, to)) = open.pop().filter(|(score, ..)| *score >= floor) else {
+            break;
+        };
         let place = model.step(clip, &from, token)?;
         open.extend(exits(&place, to));
         if to == spelling.exits.len() {

@@ -48,7 +48,11 @@ impl DecoderWalk<'_> {
     /// The model is too ready to hear nothing in one short word, or after a change of voice: `insist` overrules that.
     pub fn on_from(&self, start: &DecoderState, insist: bool) -> Result<Path> {
         let vocabulary = &self.model.vocabulary;
-        let mut path = Path { places: vec![start.clone()], marks: 0, no_words: 0.0 };
+        let mut path = Path {
+            places: vec![start.clone()],
+            marks: 0,
+            no_words: 0.0,
+        };
         while path.end().tokens.len() < self.most_tokens && !goes_in_circles(&path.end().tokens) {
             let (end, is_first) = (path.end().clone(), path.places.len() == 1);
             let may_end = !insist || path.places.len() > path.marks + 1;
@@ -67,7 +71,10 @@ impl DecoderWalk<'_> {
                 Some(place) => place.clone(),
                 None => self.model.step(self.clip, &end, token)?,
             };
-            let is_mark = vocabulary.decode(&[token]).chars().all(|letter| ",.!?:;-–—\"…".contains(letter));
+            let is_mark = vocabulary
+                .decode(&[token])
+                .chars()
+                .all(|letter| ",.!?:;-–—\"…".contains(letter));
             path.marks += usize::from(is_mark && path.marks + 1 == path.places.len());
             path.places.push(next);
         }
@@ -79,6 +86,9 @@ impl DecoderWalk<'_> {
 fn goes_in_circles(tokens: &[Token]) -> bool {
     (1..=8).any(|period: usize| {
         let span = (period * 4).max(16);
-        tokens.len() >= span && tokens[tokens.len() - span..].windows(period + 1).all(|run| run[0] == run[period])
+        tokens.len() >= span
+            && tokens[tokens.len() - span..]
+                .windows(period + 1)
+                .all(|run| run[0] == run[period])
     })
 }

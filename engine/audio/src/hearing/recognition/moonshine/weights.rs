@@ -29,7 +29,9 @@ fn make_signed(tensor: &mut TensorProto) {
         if let Some(bytes) = &mut tensor.raw_data {
             const SIGNS: u128 = u128::from_ne_bytes([0x80; 16]);
             let (blocks, rest) = bytes.get_mut().as_chunks_mut();
-            blocks.iter_mut().for_each(|block| *block = (u128::from_ne_bytes(*block) ^ SIGNS).to_ne_bytes());
+            blocks
+                .iter_mut()
+                .for_each(|block| *block = (u128::from_ne_bytes(*block) ^ SIGNS).to_ne_bytes());
             rest.iter_mut().for_each(|byte| *byte ^= 0x80);
         }
     }
@@ -51,9 +53,20 @@ fn narrow_last_layer(branch: &mut GraphProto) -> Option<()> {
         ..AttributeProto::default()
     };
     branch.node.extend([
-        node("DynamicQuantizeLinear", &[&hidden], &["last.bytes", "last.scale", "last.zero"]),
-        node("MatMulInteger", &["last.bytes", &weights, "last.zero", &zero], &["last.sums"]),
-        NodeProto { attribute: vec![to_float], ..node("Cast", &["last.sums"], &["last.floats"]) },
+        node(
+            "DynamicQuantizeLinear",
+            &[&hidden],
+            &["last.bytes", "last.scale", "last.zero"],
+        ),
+        node(
+            "MatMulInteger",
+            &["last.bytes", &weights, "last.zero", &zero],
+            &["last.sums"],
+        ),
+        NodeProto {
+            attribute: vec![to_float],
+            ..node("Cast", &["last.sums"], &["last.floats"])
+        },
         node("Mul", &["last.scale", &scale], &["last.scales"]),
         node("Mul", &["last.floats", "last.scales"], &["logits"]),
     ]);

@@ -23,7 +23,10 @@ fn failure_4_expiry_is_survived_without_a_word() {
     let mut bench = Bench::connected();
     bench.wait(600_000);
     bench.server("error", json!({ "error": { "code": "session_expired" } }));
-    assert_eq!((bench.connections(), bench.said().len(), bench.errors().len()), (1, 0, 0));
+    assert_eq!(
+        (bench.connections(), bench.said().len(), bench.errors().len()),
+        (1, 0, 0)
+    );
 }
 
 #[test]
@@ -50,7 +53,10 @@ fn a_turn_that_led_to_an_action_is_not() {
     bench.accept_connection();
     bench.outcome(&call, Status::Done);
     assert!(bench.sent("response").is_empty() && bench.errors()[0].contains("won't repeat"));
-    assert!(bench.sent("").iter().all(|frame| frame["item"]["call_id"].is_null()), "the old call's id is void");
+    assert!(
+        bench.sent("").iter().all(|frame| frame["item"]["call_id"].is_null()),
+        "the old call's id is void"
+    );
     assert_eq!(bench.said().last().unwrap(), "It is so.");
 }
 
@@ -59,7 +65,10 @@ fn a_silent_server_is_retried_and_then_given_up() {
     let mut bench = Bench::connected();
     bench.types(1, "hello");
     bench.wait(120_000);
-    assert_eq!((bench.connections(), bench.said().len(), bench.errors().len()), (3, 1, 1));
+    assert_eq!(
+        (bench.connections(), bench.said().len(), bench.errors().len()),
+        (3, 1, 1)
+    );
     assert!(!bench.dialogue.is_busy());
     bench.types(2, "hello again");
     assert_eq!(bench.connections(), 4);
@@ -68,7 +77,10 @@ fn a_silent_server_is_retried_and_then_given_up() {
 #[test]
 fn a_key_that_is_refused_after_the_socket_opened_is_never_tried_again() {
     let mut bench = Bench::connected();
-    bench.server("error", json!({ "error": { "type": "invalid_request_error", "code": "invalid_api_key" } }));
+    bench.server(
+        "error",
+        json!({ "error": { "type": "invalid_request_error", "code": "invalid_api_key" } }),
+    );
     bench.types(1, "hello");
     bench.wait(120_000);
     assert_eq!((bench.connections(), bench.errors().len()), (0, 2));

@@ -28,7 +28,10 @@ struct Bench {
 }
 
 fn turn(number: u64) -> Turn {
-    Turn { number, source: Source::Desk }
+    Turn {
+        number,
+        source: Source::Desk,
+    }
 }
 
 fn ms(count: u64) -> Duration {
@@ -47,13 +50,23 @@ impl Bench {
         crate::register(&mut assembly);
         let all = Library::from_checkout(concat!(env!("CARGO_MANIFEST_DIR"), "/../.."));
         // These tools' primitives are in later crates.
-        let names = all.shipped_names().filter(|name| !["tools/capture.yaml", "tools/memory.yaml"].contains(name));
+        let names = all
+            .shipped_names()
+            .filter(|name| !["tools/capture.yaml", "tools/memory.yaml"].contains(name));
         let library = Library::new(names.map(|it| (it.to_owned(), all.shipped(it).unwrap().text.into_bytes().into())));
         let services = Services::new(Session::scratch("unused"), library).unwrap();
         assembly.equip(&services);
-        let endpoint = Address::of(Vendor::OpenAi).with(Some("http://127.0.0.1:1"), None).endpoint().unwrap();
+        let endpoint = Address::of(Vendor::OpenAi)
+            .with(Some("http://127.0.0.1:1"), None)
+            .endpoint()
+            .unwrap();
         let dialogue = Dialogue::new(RealtimeSettings::default(), endpoint, &services).unwrap();
-        let mut bench = Self { dialogue, now: Duration::ZERO, orders: Vec::new(), screen: None };
+        let mut bench = Self {
+            dialogue,
+            now: Duration::ZERO,
+            orders: Vec::new(),
+            screen: None,
+        };
         bench.wait(0);
         bench
     }
@@ -67,7 +80,10 @@ impl Bench {
 
     fn step(&mut self, input: impl FnOnce(&mut Dialogue)) {
         self.orders.extend(self.dialogue.step(self.now, input));
-        assert!(!self.dialogue.is_busy() || self.dialogue.deadline().is_some(), "it would wait for ever");
+        assert!(
+            !self.dialogue.is_busy() || self.dialogue.deadline().is_some(),
+            "it would wait for ever"
+        );
     }
 
     /// Steps at each deadline, as the scheduler would.
@@ -102,8 +118,15 @@ impl Bench {
     }
 
     fn request(&mut self, number: u64, text: &str, is_final: bool, typed: bool) {
-        let (request, screen) =
-            (Request { text: text.into(), is_final, typed, ..Request::default() }, self.screen.clone());
+        let (request, screen) = (
+            Request {
+                text: text.into(),
+                is_final,
+                typed,
+                ..Request::default()
+            },
+            self.screen.clone(),
+        );
         self.step(|dialogue| dialogue.request(turn(number), &request));
         self.step(|dialogue| dialogue.screen_read(turn(number), screen));
         if is_final {
@@ -118,13 +141,24 @@ impl Bench {
     /// Half a second more of a turn, after which the on-device recogniser has made out `text`.
     fn speaks(&mut self, number: u64, text: &str, is_final: bool) {
         self.request(number, "", false, false);
-        self.step(|dialogue| dialogue.audio(turn(number), &Audio { rate: 24_000, samples: vec![0.2; 12_000] }));
+        self.step(|dialogue| {
+            dialogue.audio(
+                turn(number),
+                &Audio {
+                    rate: 24_000,
+                    samples: vec![0.2; 12_000],
+                },
+            )
+        });
         self.request(number, text, is_final, false);
     }
 
     fn commits(&mut self, item: &str, audio_end_ms: u64) {
         self.server("input_audio_buffer.speech_started", json!({}));
-        self.server("input_audio_buffer.speech_stopped", json!({ "audio_end_ms": audio_end_ms }));
+        self.server(
+            "input_audio_buffer.speech_stopped",
+            json!({ "audio_end_ms": audio_end_ms }),
+        );
         self.server("input_audio_buffer.committed", json!({ "item_id": item }));
     }
 
@@ -140,14 +174,20 @@ impl Bench {
     }
 
     fn ends(&mut self, response: &str, status: &str) {
-        self.server("response.done", json!({ "response": { "id": response, "status": status } }));
+        self.server(
+            "response.done",
+            json!({ "response": { "id": response, "status": status } }),
+        );
     }
 
     fn model_calls(&mut self, response: &str, call_id: &str, name: &str, arguments: Value) {
         let item = json!({
             "type": "function_call", "status": "completed", "call_id": call_id, "name": name, "arguments": arguments.to_string(),
         });
-        self.server("response.output_item.done", json!({ "response_id": response, "item": item }));
+        self.server(
+            "response.output_item.done",
+            json!({ "response_id": response, "item": item }),
+        );
     }
 
     /// A second of audio for each word.
@@ -157,7 +197,10 @@ impl Bench {
             "response.output_audio_transcript.delta",
             json!({ "response_id": response, "item_id": item, "delta": text }),
         );
-        self.server("response.output_audio.delta", json!({ "response_id": response, "item_id": item, "delta": audio }));
+        self.server(
+            "response.output_audio.delta",
+            json!({ "response_id": response, "item_id": item, "delta": audio }),
+        );
     }
 
     fn outcome(&mut self, call: &Call, status: Status) {
@@ -185,42 +228,77 @@ impl Bench {
 
     /// The text of each item that was created.
     fn items(&self) -> Vec<String> {
-        let text = |item: &Value| item["output"].as_str().or(item["content"][0]["text"].as_str()).unwrap().to_owned();
-        self.sent("conversation.item.create").iter().map(|frame| text(&frame["item"])).collect()
+        let text = |item: &Value| {
+            item["output"]
+                .as_str()
+                .or(item["content"][0]["text"].as_str())
+                .unwrap()
+                .to_owned()
+        };
+        self.sent("conversation.item.create")
+            .iter()
+            .map(|frame| text(&frame["item"]))
+            .collect()
     }
 
     fn calls(&self) -> Vec<Call> {
-        self.pick(|order| if let RealtimeEffect::Call(_, call) = order { Some(call.clone()) } else { None })
+        self.pick(|order| {
+            if let RealtimeEffect::Call(_, call) = order {
+                Some(call.clone())
+            } else {
+                None
+            }
+        })
     }
 
     fn errors(&self) -> Vec<String> {
-        self.pick(
-            |order| if let RealtimeEffect::Emit(_, Event::Error { text }) = order { Some(text.clone()) } else { None },
-        )
+        self.pick(|order| {
+            if let RealtimeEffect::Emit(_, Event::Error { text }) = order {
+                Some(text.clone())
+            } else {
+                None
+            }
+        })
     }
 
     fn heard(&self) -> Vec<String> {
-        self.pick(
-            |order| if let RealtimeEffect::Emit(_, Event::Heard { text }) = order { Some(text.clone()) } else { None },
-        )
+        self.pick(|order| {
+            if let RealtimeEffect::Emit(_, Event::Heard { text }) = order {
+                Some(text.clone())
+            } else {
+                None
+            }
+        })
     }
 
     fn said(&self) -> Vec<String> {
         self.pick(|order| match order {
-            RealtimeEffect::Say(_, text) | RealtimeEffect::Play { text: Some(text), last: true, .. } => {
-                Some(text.clone())
-            }
+            RealtimeEffect::Say(_, text)
+            | RealtimeEffect::Play {
+                text: Some(text),
+                last: true,
+                ..
+            } => Some(text.clone()),
             _ => None,
         })
     }
 
     fn played(&self) -> Duration {
-        self.pick(|order| if let RealtimeEffect::Play { audio, .. } = order { Some(audio.duration()) } else { None })
-            .iter()
-            .sum()
+        self.pick(|order| {
+            if let RealtimeEffect::Play { audio, .. } = order {
+                Some(audio.duration())
+            } else {
+                None
+            }
+        })
+        .iter()
+        .sum()
     }
 
     fn connections(&self) -> usize {
-        self.orders.iter().filter(|order| matches!(order, RealtimeEffect::Connect)).count()
+        self.orders
+            .iter()
+            .filter(|order| matches!(order, RealtimeEffect::Connect))
+            .count()
     }
 }

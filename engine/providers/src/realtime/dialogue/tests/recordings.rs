@@ -29,38 +29,68 @@ fn replay(frames: &[Value]) -> Bench {
 #[ignore = "needs SAYSO_CORPUS"]
 fn every_recording_gives_its_transcripts_calls_and_answers() {
     let corpus = sayso_pipeline::corpus();
-    let files = std::fs::read_dir(corpus.join("provider-traffic")).unwrap().map(|entry| entry.unwrap().path());
-    let files: Vec<_> = files.filter(|path| path.extension().is_some_and(|it| it == "jsonl")).collect();
+    let files = std::fs::read_dir(corpus.join("provider-traffic"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    let files: Vec<_> = files
+        .filter(|path| path.extension().is_some_and(|it| it == "jsonl"))
+        .collect();
     assert!(!files.is_empty());
     for file in files {
         let text = std::fs::read_to_string(&file).unwrap();
         let frames: Vec<Value> = text.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
         let of = |kind: &'static str| {
-            frames.iter().map(|it| &it["data"]).filter(move |it| it["type"].as_str().unwrap().ends_with(kind))
+            frames
+                .iter()
+                .map(|it| &it["data"])
+                .filter(move |it| it["type"].as_str().unwrap().ends_with(kind))
         };
         let texts = |kind, at: &str| {
-            of(kind).filter_map(|it| Some(it.pointer(at)?.as_str()?.trim().to_owned())).collect::<Vec<_>>()
+            of(kind)
+                .filter_map(|it| Some(it.pointer(at)?.as_str()?.trim().to_owned()))
+                .collect::<Vec<_>>()
         };
         let bench = replay(&frames);
         // Messages before the last one are the history of an earlier connection.
         let typed = texts("item.create", "/item/content/0/text").pop().into_iter().collect();
         let heard = [texts("transcription.completed", "/transcript"), typed].concat();
         assert_eq!(bench.heard(), heard, "{file:?}");
-        let said = [texts("output_audio_transcript.done", "/transcript"), texts("output_text.done", "/text")].concat();
+        let said = [
+            texts("output_audio_transcript.done", "/transcript"),
+            texts("output_text.done", "/text"),
+        ]
+        .concat();
         assert_eq!(bench.said(), said, "{file:?}");
-        let recorded: Vec<Value> =
-            texts("arguments.done", "/arguments").iter().map(|it| serde_json::from_str(it).unwrap()).collect();
-        assert_eq!(bench.calls().iter().map(|call| json!(call.args)).collect::<Vec<_>>(), recorded, "{file:?}");
+        let recorded: Vec<Value> = texts("arguments.done", "/arguments")
+            .iter()
+            .map(|it| serde_json::from_str(it).unwrap())
+            .collect();
+        assert_eq!(
+            bench.calls().iter().map(|call| json!(call.args)).collect::<Vec<_>>(),
+            recorded,
+            "{file:?}"
+        );
         let pieces = bench.pick(|order| matches!(order, RealtimeEffect::Play { last: false, .. }).then_some(()));
         assert_eq!(pieces.len(), of("output_audio.delta").count(), "{file:?}");
-        assert_eq!(bench.sent("response.create").len(), of("response.created").count(), "{file:?}");
+        assert_eq!(
+            bench.sent("response.create").len(),
+            of("response.created").count(),
+            "{file:?}"
+        );
         let tokens = |order: &RealtimeEffect| match order {
-            RealtimeEffect::Bill(usage) => {
-                Some(usage.units.iter().filter(|(unit, _)| unit.ends_with("tokens")).map(|(_, it)| it).sum::<f64>())
-            }
+            RealtimeEffect::Bill(usage) => Some(
+                usage
+                    .units
+                    .iter()
+                    .filter(|(unit, _)| unit.ends_with("tokens"))
+                    .map(|(_, it)| it)
+                    .sum::<f64>(),
+            ),
             _ => None,
         };
-        let total: f64 = of("response.done").map(|it| it["response"]["usage"]["total_tokens"].as_f64().unwrap()).sum();
+        let total: f64 = of("response.done")
+            .map(|it| it["response"]["usage"]["total_tokens"].as_f64().unwrap())
+            .sum();
         assert_eq!(bench.pick(tokens).iter().sum::<f64>(), total, "{file:?}");
         assert!(
             bench.errors().is_empty() && bench.sent("response.cancel").is_empty() && !bench.dialogue.is_busy(),

@@ -9,21 +9,33 @@ fn speaking(text: &str) -> Bench {
 }
 
 fn truncations(bench: &Bench) -> Vec<Value> {
-    bench.sent("conversation.item.truncate").iter().map(|it| json!([it["item_id"], it["audio_end_ms"]])).collect()
+    bench
+        .sent("conversation.item.truncate")
+        .iter()
+        .map(|it| json!([it["item_id"], it["audio_end_ms"]]))
+        .collect()
 }
 
 #[test]
 fn barge_in_cancels_truncates_at_what_was_played_and_drops_the_rest() {
     let mut bench = speaking("one two three");
     bench.signal(Signal::Addressed(turn(2)));
-    assert!(bench.orders.iter().any(|order| matches!(order, RealtimeEffect::Signal(Signal::Hush(Source::Desk)))));
+    assert!(
+        bench
+            .orders
+            .iter()
+            .any(|order| matches!(order, RealtimeEffect::Signal(Signal::Hush(Source::Desk))))
+    );
     bench.step(|dialogue| dialogue.delivered("m1", ms(1234), false));
     bench.model_speaks("r1", "m1", " four");
     bench.model_calls("r1", "c1", "open_app", json!({ "app": "Mail" }));
     bench.ends("r1", "cancelled");
     assert_eq!(bench.sent("response.cancel")[0]["response_id"], "r1");
     assert_eq!(truncations(&bench), [json!(["m1", 1234])]);
-    assert_eq!((bench.played(), bench.calls().len(), bench.sent("response.create").len()), (ms(3000), 0, 1));
+    assert_eq!(
+        (bench.played(), bench.calls().len(), bench.sent("response.create").len()),
+        (ms(3000), 0, 1)
+    );
 }
 
 #[test]
@@ -31,12 +43,21 @@ fn failure_1_a_response_is_asked_for_only_when_none_is_running() {
     let mut bench = Bench::connected();
     bench.types(1, "first");
     bench.types(2, "second");
-    assert!(bench.sent("response.cancel").is_empty(), "a cancel before the start would do nothing");
+    assert!(
+        bench.sent("response.cancel").is_empty(),
+        "a cancel before the start would do nothing"
+    );
     bench.starts("r1");
-    assert_eq!((bench.sent("response.cancel").len(), bench.sent("response.create").len()), (1, 1));
+    assert_eq!(
+        (bench.sent("response.cancel").len(), bench.sent("response.create").len()),
+        (1, 1)
+    );
     bench.ends("r1", "cancelled");
     assert_eq!(bench.sent("response.create").len(), 2);
-    bench.server("error", json!({ "error": { "code": "conversation_already_has_active_response" } }));
+    bench.server(
+        "error",
+        json!({ "error": { "code": "conversation_already_has_active_response" } }),
+    );
     bench.ends("unseen", "completed");
     assert_eq!((bench.sent("response.create").len(), bench.errors().len()), (3, 0));
 }
@@ -65,7 +86,14 @@ fn failure_3_an_item_with_no_audio_is_not_truncated() {
     );
     bench.signal(Signal::Stop(turn(2)));
     bench.ends("r1", "cancelled");
-    assert_eq!((bench.sent("response.cancel").len(), truncations(&bench).len(), bench.said().len()), (1, 0, 0));
+    assert_eq!(
+        (
+            bench.sent("response.cancel").len(),
+            truncations(&bench).len(),
+            bench.said().len()
+        ),
+        (1, 0, 0)
+    );
     assert!(!bench.dialogue.is_busy());
 }
 

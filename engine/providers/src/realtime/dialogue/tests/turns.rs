@@ -39,7 +39,10 @@ fn a_call_whose_transcript_is_late_or_failed_never_runs() {
     let (mut late, mut failed) = (with_held_call(), with_held_call());
     late.wait(2000);
     late.transcribes("own", "Harness, open Mail.");
-    failed.server("conversation.item.input_audio_transcription.failed", json!({ "item_id": "own" }));
+    failed.server(
+        "conversation.item.input_audio_transcription.failed",
+        json!({ "item_id": "own" }),
+    );
     for bench in [late, failed] {
         assert!(bench.calls().is_empty() && !bench.dialogue.is_busy());
         assert!(bench.errors()[0].contains("did nothing") && bench.items()[0].contains("not_run"));
@@ -63,7 +66,10 @@ fn a_pause_inside_a_turn_starts_no_answer_and_the_parts_are_joined() {
     bench.commits("second", 2500);
     bench.transcribes("second", "Mail");
     bench.transcribes("first", "open");
-    assert_eq!((bench.sent("response.create").len(), bench.heard()), (1, vec!["open Mail".to_owned()]));
+    assert_eq!(
+        (bench.sent("response.create").len(), bench.heard()),
+        (1, vec!["open Mail".to_owned()])
+    );
 }
 
 #[test]
@@ -83,7 +89,11 @@ fn a_dismissed_turn_is_taken_out_of_the_conversation() {
     bench.commits("early", 500);
     bench.signal(Signal::Dismissed(turn(1)));
     bench.commits("late", 900);
-    let deleted: Vec<_> = bench.sent("conversation.item.delete").iter().map(|it| it["item_id"].clone()).collect();
+    let deleted: Vec<_> = bench
+        .sent("conversation.item.delete")
+        .iter()
+        .map(|it| it["item_id"].clone())
+        .collect();
     assert_eq!(deleted, ["early", "late"]);
     assert!(bench.sent("response").is_empty());
 }
@@ -96,8 +106,14 @@ fn the_model_is_told_that_the_gate_waits_and_never_hears_the_answer() {
     assert!(bench.items()[1].contains("waiting") && bench.played().is_zero() && !bench.dialogue.is_busy());
     bench.speaks(2, "yes go", false);
     bench.signal(Signal::Resume(turn(2)));
-    bench.signal(Signal::Settled { turn: turn(1), what: Expectation::Consent });
-    assert_eq!((bench.sent("input_audio").len(), bench.sent("response.create").len()), (0, 1));
+    bench.signal(Signal::Settled {
+        turn: turn(1),
+        what: Expectation::Consent,
+    });
+    assert_eq!(
+        (bench.sent("input_audio").len(), bench.sent("response.create").len()),
+        (0, 1)
+    );
     bench.outcome(&call, Status::Done);
     assert!(bench.items()[2].contains("has ended"));
     assert_eq!(bench.sent("response.create").len(), 2);
@@ -113,7 +129,12 @@ fn the_model_may_answer_a_question_while_the_gate_waits() {
     bench.ends("r2", "completed");
     bench.outcome(&call, Status::Done);
     assert_eq!(bench.said(), ["For Ann.", "It is so."]);
-    assert!(!bench.orders.iter().any(|order| matches!(order, RealtimeEffect::Signal(Signal::Withdraw(_)))));
+    assert!(
+        !bench
+            .orders
+            .iter()
+            .any(|order| matches!(order, RealtimeEffect::Signal(Signal::Withdraw(_))))
+    );
 }
 
 #[test]
@@ -124,8 +145,13 @@ fn a_new_request_withdraws_the_old_one_before_input_resumes() {
     bench.model_calls("r1", "c1", "type_text", json!({ "text": "long" }));
     bench.orders.clear();
     bench.types(2, "no, wait");
-    let signals =
-        bench.pick(|order| if let RealtimeEffect::Signal(signal) = order { Some(signal.clone()) } else { None });
+    let signals = bench.pick(|order| {
+        if let RealtimeEffect::Signal(signal) = order {
+            Some(signal.clone())
+        } else {
+            None
+        }
+    });
     assert!(matches!(signals[..], [Signal::Withdraw(old), Signal::Resume(new)] if (old, new) == (turn(1), turn(2))));
 }
 
@@ -145,13 +171,33 @@ fn an_action_that_may_have_worked_is_not_sent_again() {
 
 #[test]
 fn a_spoken_password_leaves_neither_as_sound_nor_as_text() {
-    let field = Control { name: "Password".into(), secure: true, showing: true, focused: true, ..Control::default() };
-    let login = Arc::new(Screen { controls: vec![field], ..Screen::default() });
+    let field = Control {
+        name: "Password".into(),
+        secure: true,
+        showing: true,
+        focused: true,
+        ..Control::default()
+    };
+    let login = Arc::new(Screen {
+        controls: vec![field],
+        ..Screen::default()
+    });
     for (screen, said) in [(None, "my password is hunter2"), (Some(login), "hunter2")] {
-        let mut bench = Bench { screen, ..Bench::connected() };
+        let mut bench = Bench {
+            screen,
+            ..Bench::connected()
+        };
         // Unlike `speaks`, no revision without the words comes after the audio.
         bench.request(1, said, false, false);
-        bench.step(|dialogue| dialogue.audio(turn(1), &Audio { rate: 24_000, samples: vec![0.2; 24_000] }));
+        bench.step(|dialogue| {
+            dialogue.audio(
+                turn(1),
+                &Audio {
+                    rate: 24_000,
+                    samples: vec![0.2; 24_000],
+                },
+            )
+        });
         bench.request(1, said, false, false);
         bench.request(1, said, true, false);
         bench.starts("r1");
@@ -169,9 +215,21 @@ fn a_spoken_password_leaves_neither_as_sound_nor_as_text() {
 
 #[test]
 fn beside_a_password_field_the_words_of_commands_stay_readable() {
-    let field = Control { name: "Code".into(), secure: true, showing: true, focused: true, ..Control::default() };
-    let screen = Some(Arc::new(Screen { controls: vec![field], ..Screen::default() }));
-    let mut bench = Bench { screen, ..Bench::connected() };
+    let field = Control {
+        name: "Code".into(),
+        secure: true,
+        showing: true,
+        focused: true,
+        ..Control::default()
+    };
+    let screen = Some(Arc::new(Screen {
+        controls: vec![field],
+        ..Screen::default()
+    }));
+    let mut bench = Bench {
+        screen,
+        ..Bench::connected()
+    };
     bench.types(1, "Please type marmalade the zebra and open Thunar.");
     assert_eq!(bench.items(), ["Please type [secret 1] and open [secret 2]."]);
 }
