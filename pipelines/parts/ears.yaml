@@ -8,7 +8,7 @@ stages:
     listen:
       lead_ins: [hey, hi, okay, ok, um, uh, oh, so, and, now]
       # Besides the verbs of the tools.
-      command_words: [please, wake, stop, cancel]
+      command_words: [please, wake, new]
       dangling_words:
         [the, a, an, my, to, of, for, with, from, into, at, about, and, or, then, called, named, um, uh, er,
          control, ctrl, shift, alt, option, command, plus, "+"]

@@ -142,10 +142,13 @@ fn the_verbs_that_start_a_command_come_from_the_tools() {
     );
     let (services, _) = equipped(home.path());
     let verbs = &sayso_dialogue::lexicon::Lexicon::shared(&services).unwrap().verbs;
-    println!("{verbs:?}");
     let wanted = "peek open launch close quit switch click press tap select type dictate scroll read show set turn undo redo \
-                  copy paste save search find start go run new zoom what what's";
+                  copy paste save search find start stop cancel go run zoom what what's";
     let missing: Vec<_> = wanted.split(' ').filter(|verb| !verbs.start(&[verb])).collect();
     assert_eq!(missing, [""; 0]);
-    assert!(["the", "my", "games", "is"].iter().all(|word| !verbs.start(&[word])));
+    assert!(
+        ["the", "my", "is", "do", "call", "remember", "right"]
+            .iter()
+            .all(|word| !verbs.start(&[word]))
+    );
 }

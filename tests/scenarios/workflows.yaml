@@ -107,3 +107,12 @@ scenarios:
       - never: [{ event: asked }]
       - say: Harness, try again
       - never: [{ event: asked }]
+
+  - name: after the wake phrase, a tool's verb starts a command and an everyday verb starts the answer
+    steps:
+      - say: Harness, jot something down
+      - say: Harness, volume up
+      - never: [{ event: proposed, tool: type_text }]
+      - say: Harness, jot something down
+      - say: Harness, call the dentist
+      - expect: [{ event: verified, tool: type_text, outcome: done }]

@@ -23,7 +23,9 @@ asides:
    what's on today, what is on today, what's on my calendar, what is on my calendar,
    do my morning, run my morning, start my morning, resume my, continue my]
 # With the wake phrase before it, a tool's verb starts a command too, and so do these.
-commands: [help, status, which, who, why]
+commands:
+  [help, status, which, who, who's, why, new, volume, do my, check my, tell me, bring up, pull up, double click,
+   right click, take a screenshot]
 again: [say that again, say it again, repeat that, repeat the question, what was the question, pardon, come again]
 # "Reply saying seven works" answers "seven works".
 lead_ins: [reply saying, reply saying that, reply with, reply that, answer saying, it should say, have it say, say that]

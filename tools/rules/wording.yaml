@@ -86,7 +86,16 @@ speech:
     [write a, write an, write me, write my, write to, write back, write up, write some, write something, write about,
      write email, write mail, write new, write message, write tweet, write reply, write comment, write complaint,
      enter a, enter an, enter my, enter new, enter event, enter into, input a, input an, dictate a, dictate an]
-  not_verbs: [i'd, i'm, can, could, may, let, are, am, be, have, has, how, when, where, is, one]
+  # Ordinary talk starts with these as often as a command does.
+  not_verbs:
+    [i'd, i'm, can, could, may, let, are, am, be, have, has, how, when, where, is, one, add, all, answer, auto, back,
+     begin, boot, bottom, brief, bring, call, cap, capture, caret, center, centre, change, check, clear, come, continue,
+     correct, create, current, cursor, did, do, double, draft, drop, empty, end, enter, fetch, fill, finish, fire, fix,
+     flip, follow, get, give, grab, grid, grow, head, hold, hop, into, it's, jump, keep, key, kick, label, leave, left,
+     list, look, lower, make, mark, middle, mouse, note, number, numbers, page, pardon, pause, pick, place, point, print,
+     pull, punch, push, put, raise, record, remember, reply, respond, resume, right, say, screen, secondary, shut, skip,
+     speak, strike, surf, tab, take, talk, tell, time, tones, top, triple, update, upper, use, visit, wait, which, why,
+     work, write]
   vague_verbs: [enter, input, put, insert, move, turn, switch, adjust]
   not_in_names:
     [in, into, inside, under, onto, as, to my, on my, to the desktop, on the desktop, to desktop, to documents, to downloads,

@@ -235,11 +235,15 @@ impl Workflows {
         self.drop_forgotten();
         let claim = self.machine.claim();
         if std::mem::replace(&mut *self.board.claim(), claim.clone()).steerable != claim.steerable {
-            let grammar = Arc::new(WorkflowGrammar::Steering(Arc::clone(&self.board)));
-            cx.signal(Signal::Steerable(claim.steerable.then_some(grammar)));
+            self.announce_steering(cx);
         }
         cx.wake_at(self.machine.deadline());
         Ok(())
+    }
+
+    fn announce_steering(&self, cx: &mut Context<Self>) {
+        let grammar = Arc::new(WorkflowGrammar::Steering(Arc::clone(&self.board)));
+        cx.signal(Signal::Steerable(self.machine.claim().steerable.then_some(grammar)));
     }
 }
 
@@ -252,7 +256,12 @@ impl Stage for Workflows {
         SignalKind::Steerable,
         SignalKind::Withdraw,
     ];
-    const HEARS: &[SignalKind] = &[SignalKind::Delivered, SignalKind::Flowing, SignalKind::Withdraw];
+    const HEARS: &[SignalKind] = &[
+        SignalKind::Delivered,
+        SignalKind::Flowing,
+        SignalKind::SpeechStarted,
+        SignalKind::Withdraw,
+    ];
 
     fn start(&mut self, cx: &mut Context<Self>) -> Result<()> {
         self.unfinished
@@ -296,6 +305,11 @@ impl Stage for Workflows {
             Signal::Flowing(source) if is_live => self.machine.remind(Turn::outside(source), cx.now()),
             Signal::Delivered { reply, whole, .. } if self.speaking == Some(reply) => {
                 self.machine.delivered(whole, cx.now());
+            }
+            // `wake` may have restarted since it was last told.
+            Signal::SpeechStarted(_) => {
+                self.announce_steering(cx);
+                return Ok(());
             }
             // The answer to an aside takes none of the question's time.
             Signal::Delivered { .. } => self.machine.prolong(cx.now()),

@@ -98,12 +98,12 @@ impl Room {
         services.provide(model());
         let mut assembly = Assembly::default();
         crate::parts::register(&mut assembly);
+        assembly.equip(&services);
         if let Some(apps) = apps {
             sayso_executor::connect(
                 &services,
                 Arc::new(Simulated::new(serde_json::from_value(apps).unwrap())),
             );
-            assembly.equip(&services);
             fragment["stages"]["llm"] = json!({ "phrases": {} });
             fragment["flow"]
                 .as_array_mut()

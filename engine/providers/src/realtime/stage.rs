@@ -56,7 +56,8 @@ impl Blueprint for RealtimeSettings {
         let screenshots = self.vision_model.as_ref().map(|_| Vision::UPLOAD);
         let always = [
             "the audio that reaches it",
-            "typed requests",
+            "the text of requests",
+            "the wake phrase",
             "the tool definitions",
             "the results of calls, with text from the screen",
         ];

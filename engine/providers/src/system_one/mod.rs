@@ -128,6 +128,7 @@ impl Blueprint for SystemOneSettings {
         self.address().uploads([
             "the text of requests",
             "the names of tools and apps",
+            "the arguments and results of calls",
             "the window's title, address and controls, with their values",
         ])
     }

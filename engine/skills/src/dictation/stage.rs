@@ -244,7 +244,10 @@ impl Dictation {
         }
         match sent {
             Some(Some(phrase)) => return self.note_phrase(turn, phrase, outcome, host),
-            Some(None) => self.question = outcome.detail.ambiguity().map(|it| (outcome.call.clone(), it.clone())),
+            // The rest of a chain is dropped after a tie, and that must not end the question.
+            Some(None) if outcome.status == Status::Tie => {
+                self.question = outcome.detail.ambiguity().map(|it| (outcome.call.clone(), it.clone()))
+            }
             _ => {}
         }
         // A command may have brought up another window on purpose.
