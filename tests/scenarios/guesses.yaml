@@ -98,3 +98,21 @@ scenarios:
       - expect: [{ event: ignored }]
       - say: the second one
       - inputs: [press Edit]
+
+  - name: in dictation, the answer to which one is not typed when the rest of the chain was dropped
+    steps:
+      - say: Harness, start dictation
+      - say: click edit and click search
+      - expect: [{ event: asked, tool: press_control }]
+      - say: two
+      - inputs: [press Edit]
+
+  - name: a verb after an article is a noun, so it is only a guess
+    steps:
+      - type: my input mode
+      - expect: [{ event: asked, tool: type_text }]
+      - type: the type size
+      - expect: [{ event: asked, tool: type_text }]
+      - inputs: []
+      - type: type the end
+      - expect: [{ event: acted, tool: type_text }]

@@ -44,6 +44,9 @@ impl SlotView<'_> {
         if self.has_vague_verb(fit, sentence) && numbers::leading(&words::plain(text)).is_none() {
             return true;
         }
+        if self.opens_with_an_article(fit, sentence) {
+            return true;
+        }
         let name = fit
             .slots
             .iter()
@@ -57,6 +60,15 @@ impl SlotView<'_> {
         // "Wipe my phone" is not about the field called Phone.
         let is_a_belonging = text.is_empty() && sentence.words[..name.end].iter().any(|word| word.text == "my");
         !is_named || is_a_belonging || (!text.is_empty() && is_of_another_kind(text, held))
+    }
+
+    /// What was taken for the verb is then more likely a noun, as in "my input mode" or "the type size".
+    fn opens_with_an_article(&self, fit: &Fit, sentence: &Sentence) -> bool {
+        let first_slot = fit.slots.first().map_or(0, |(_, span)| span.start);
+        let before = &sentence.words[..first_slot];
+        let articles = &self.resolver.wording.names.articles;
+        let start = sentence.core().start.min(before.len());
+        articles.occurs_in(&before[start.saturating_sub(1)..before.len().min(start + 1)]) && start < first_slot
     }
 
     /// Whether nothing but such a verb comes before the first slot.
