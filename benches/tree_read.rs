@@ -45,7 +45,10 @@ fn tree_read(criterion: &mut Criterion) {
     if std::env::var_os("HEADLESS_DESKTOP_DIR").is_none() {
         return eprintln!("tree_read opens apps, so it runs only under scripts/headless-desktop");
     }
+    #[cfg(target_os = "linux")]
     let desktop = sayso_linux::desktop(Default::default());
+    #[cfg(target_os = "macos")]
+    let desktop = sayso_macos::desktop(Default::default());
     for (name, line, keys) in APPS {
         let mut command = Command::new("sh");
         command

@@ -128,9 +128,8 @@ impl Stage for OverlayStage {
     }
 
     fn signal(&mut self, signal: &Signal, cx: &mut Context<Self>) -> Result<()> {
-        match signal {
-            Signal::Addressed(_) => self.listen_until(None),
-            _ => {}
+        if let Signal::Addressed(_) = signal {
+            self.listen_until(None);
         }
         self.status.signal(signal);
         self.refresh(cx);

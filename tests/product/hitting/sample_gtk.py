@@ -7,7 +7,7 @@ import gi
 
 VERSION = sys.argv[1]
 gi.require_version("Gtk", f"{VERSION}.0")
-from gi.repository import GLib, Gtk  # noqa: E402
+from gi.repository import GLib, Gtk
 
 
 def report(name, what):

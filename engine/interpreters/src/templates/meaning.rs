@@ -41,6 +41,7 @@ pub struct MatchedChain {
 }
 
 #[derive(Clone, Debug)]
+#[expect(clippy::large_enum_variant, reason = "nearly every one is a command")]
 pub enum First {
     Command(CommandMatch),
     /// The last command, this many times.

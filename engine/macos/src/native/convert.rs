@@ -48,9 +48,9 @@ pub fn from_object(object: &CFType) -> NativeValue {
 
 fn read(object: &CFType, depth: usize) -> Option<NativeValue> {
     let depth = depth.checked_sub(1)?;
-    // SAFETY: called only on what `object` holds, which lives as long as it does. The collections that reach here
-    // are property lists and accessibility replies, which hold nothing but Core Foundation objects.
     let inner = |item: CFTypeRef| {
+        // SAFETY: called only on what `object` holds, which lives as long as it does. The collections that reach here
+        // are property lists and accessibility replies, which hold nothing but Core Foundation objects.
         unsafe { borrowed(item) }
             .and_then(|item| read(&item, depth))
             .unwrap_or_default()
