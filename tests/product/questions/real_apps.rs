@@ -89,9 +89,11 @@ fn sending_in_thunderbird_names_the_recipients_and_attachments() {
     wait_until("the composer", || {
         desktop.front_title().starts_with("Write").then_some(())
     });
+    // A yes is refused if the composer is still taking back the focus.
+    input(&["sleep", "1"]);
     let expected = "Send this to ann@example.test and dan@example.test, with repairs letter.pdf attached?";
     assert_eq!(question(&mut sayso, "click send"), expected);
-    sayso.type_line("yes");
+    carry_out(&mut sayso, "yes");
     let sent = wait_until("the mail", || mail.sent().pop());
     assert!(
         ["<ann@example.test>", "<dan@example.test>", "repairs letter.pdf"]

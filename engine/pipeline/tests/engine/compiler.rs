@@ -109,7 +109,10 @@ fn later_settings_win_over_included_ones_and_the_users_file_over_the_shipped() {
         ],
         &[],
     );
-    assert_eq!(replaced.unwrap().to_text(), "mine (sound)\n");
+    assert_eq!(
+        replaced.unwrap().to_text(),
+        "mine (sound)\n  hears audio_lost\n\nSent over the network:\n  nothing\n"
+    );
 }
 
 #[test]

@@ -265,10 +265,16 @@ impl Edit {
         }
     }
 
+    /// `has_arrived` ignores white space, so it would not wait for a line break at the very end.
+    fn awaits_last_break(&self, now: &Text) -> bool {
+        let before_caret: String = now.content.chars().take(now.selection.start).collect();
+        self.text.ends_with('\n') && !self.is_terminal() && !before_caret.trim_end_matches([' ', '\t']).ends_with('\n')
+    }
+
     /// Reads until the text is right or has stopped changing. `None` if the app does not answer.
     fn read_back(&self, before: &Text, world: &World) -> Option<Text> {
         let mut last = world.sight().text(self.field.id).ok()?;
-        while !self.has_arrived(before, &last) {
+        while !self.has_arrived(before, &last) || self.awaits_last_break(&last) {
             match watch(QUIET_FOR, || {
                 Some(world.sight().text(self.field.id)).filter(|now| now.as_ref() != Ok(&last))
             }) {
