@@ -100,8 +100,11 @@ fn a_file_in_a_grid_is_selected_and_not_its_neighbour() {
     session.await_control("draft");
     for (said, name) in [("draft", "draft.txt"), ("taxes", "Taxes"), ("budget", "budget.ods")] {
         session.act(&format!("select {said}"));
-        desktop.output("xdotool", &["key", "control+c"]);
-        let copied = || desktop.output("xclip", &["-o", "-selection", "clipboard"]);
+        // Copying only shows what is selected, so it is done at each look.
+        let copied = || {
+            desktop.output("xdotool", &["key", "control+c"]);
+            desktop.output("xclip", &["-o", "-selection", "clipboard"])
+        };
         let path = folder.join(name);
         wait_until(name, || copied().trim().ends_with(path.to_str().unwrap()).then_some(()));
     }

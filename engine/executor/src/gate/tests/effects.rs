@@ -29,6 +29,10 @@ impl Bench {
 
     /// The question, or `allowed`, or why it was denied.
     async fn verdict(&mut self, said: &str, effect: Effect) -> String {
+        self.verdict_on_all(said, vec![effect]).await
+    }
+
+    async fn verdict_on_all(&mut self, said: &str, effects: Vec<Effect>) -> String {
         let turn = self.desk.say(said).await;
         self.desk.rig.take_records();
         let call = call("press_control", json!({}));
@@ -37,7 +41,7 @@ impl Bench {
             turn,
             Proposal {
                 call,
-                effects: vec![effect],
+                effects,
                 ..Proposal::clone(&self.planned)
             },
         );
@@ -280,4 +284,11 @@ async fn the_log_keeps_what_was_pressed_but_no_text_that_was_typed_or_passed_on(
         log.lines().count() == 2 && log.contains("Bold") && !log.contains("q7") && !log.contains("private"),
         "{log}"
     );
+}
+
+#[tokio::test]
+async fn an_action_that_declares_no_effect_asks() {
+    let mut bench = Bench::new().await;
+    assert_eq!(bench.verdict("", Effect::Read).await, "allowed");
+    assert_eq!(bench.verdict_on_all("", Vec::new()).await, "Press control?");
 }
