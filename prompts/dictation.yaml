@@ -32,3 +32,4 @@ vocabulary_skipped: >-
   To teach the term again, spell it, and say: add that to my vocabulary.
 bad_rules: "My rule files have a fault. Run sayso check to see it."
 bad_preferences: "I can't keep your spoken settings in {{ file }}: {{ cause }}. Remove that file, and start me again."
+only_numbers: "That field takes only a number."

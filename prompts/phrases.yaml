@@ -26,3 +26,11 @@ bad_wording: "I can't use wording.yaml: {{ cause }}. Run sayso check."
 choice: >-
   {{ name }}{% if role %} {{ role }}{% elif holder %} in {{ holder }}{% elif neighbour %} after {{ neighbour }}
   {%- elif nth %} number {{ nth }} from the top{% endif %}
+
+# When the sound leaves a doubt about what was said.
+did_you_mean: >-
+  {% if choices | length == 1 %}Did you mean {{ choices[0] }}?{% else %}{{ choices[0] | capitalize }}, or {{ choices[1] }}?{% endif %}
+answer_unclear: >-
+  {% if choices | length == 1 %}Please say yes or no.
+  {%- else %}Say first for {{ choices[0] }}, or second for {{ choices[1] }}{{ ', and so on' if choices | length > 2 }}.{% endif %}
+not_meant: "Okay. Please say it again."

@@ -3,6 +3,7 @@
 mod corpus;
 mod enrol;
 mod faults;
+mod lessons;
 #[cfg(target_os = "linux")]
 mod muting;
 mod room;

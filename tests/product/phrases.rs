@@ -126,6 +126,19 @@ mod on_real_apps {
         Home::on(&desktop).typed(&[&turns[..], &["set password to tiger"]].concat());
         let filled = "/born=1990-01-05&children=2&secret=tiger".into();
         wait_until("the form", || page.requests().contains(&filled).then_some(()));
+
+        let turns = [
+            "clear children",
+            "click children",
+            "start dictation",
+            "two",
+            "for",
+            "walrus",
+        ];
+        let run = Home::on(&desktop).typed(&turns);
+        assert!(run.stdout.contains("takes only a number"), "{run:?}");
+        let filled = "/born=1990-01-05&children=24&secret=tiger".into();
+        wait_until("the digits", || page.requests().contains(&filled).then_some(()));
     }
 
     #[test]

@@ -109,6 +109,9 @@ speech:
     "false": ["off", "no", "false", disabled, disable, unchecked]
   letter_words: { be: [b], see: [c], are: [r], tea: [t], you: [u], why: [y] }
   answer_padding: [the, one, number, option, choice, pick, choose, take, use, i want, i mean, i meant, it's, click, press, open, in]
+  # Answers to "Did you mean ...?", which only says what was heard. They approve nothing.
+  agreements: ["yes", yeah, yep, yes please, correct, that's right, that's it, i did, confirm]
+  neither: ["no", nope, no thanks, neither, neither one, none, wrong, i didn't]
   secrets: [password, passcode, passphrase, pass code, pass word, pin, secret]
 
 names:

@@ -15,7 +15,7 @@ mod testing;
 pub mod tts;
 
 pub use piper::{Voice, VoiceName, sounds_of, synthesiser};
-use samples::{length_of, mix_down, peak, samples_in};
+use samples::{energy, length_of, mix_down, peak, samples_in};
 
 /// Adds this crate's stages.
 pub fn register(assembly: &mut sayso_pipeline::Assembly) {

@@ -23,3 +23,7 @@ pub(crate) fn mix_down(interleaved: &[f32], channels: usize) -> Vec<f32> {
         .map(|mean| if mean.is_nan() { 0.0 } else { mean.clamp(-1.0, 1.0) })
         .collect()
 }
+
+pub(crate) fn energy(samples: &[f32]) -> f32 {
+    samples.iter().map(|sample| sample * sample).sum()
+}

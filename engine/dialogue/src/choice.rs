@@ -1,19 +1,36 @@
-//! The answer to "Which one?".
+//! The answer to "Which one?" and to "Did you mean ...?".
 
 use std::fmt;
 use std::sync::Arc;
 
+use sayso_language::template::{VocabularyEntry, WordGraph};
 use sayso_language::{numbers, sounds, words};
 use sayso_pipeline::ContextGrammar;
-use sayso_pipeline::frames::Request;
+use sayso_pipeline::frames::{Clue, Request};
 use sayso_tools::resolve::Position;
+use sayso_tools::tool::Risk;
 
+use crate::confidence::{Clues, Contest, enough_for};
 use crate::lexicon::Lexicon;
 use crate::sentence::Sentence;
 
+/// How many choices can be picked by an ordinal that was misheard.
+const ORDINALS: [&str; 5] = ["first", "second", "third", "fourth", "fifth"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ChoiceAnswer {
+    Picked(usize),
+    Neither,
+    /// It was an answer, but which cannot be told.
+    Unclear,
+}
+
+#[derive(Clone)]
 pub(crate) struct ChoiceGrammar {
     pub lexicon: Arc<Lexicon>,
     pub labels: Vec<String>,
+    /// The labels are what may have been said. They can all be wrong, and a number is one of them or a mark, never a position.
+    pub is_about_hearing: bool,
 }
 
 impl fmt::Debug for ChoiceGrammar {
@@ -27,8 +44,73 @@ impl ContextGrammar for ChoiceGrammar {
         let booleans = &self.lexicon.resolver.wording.speech.booleans;
         // One choice is put as "Did you mean ...?".
         let is_yes_or_no = self.labels.len() == 1 && booleans.get(&words::plain(&request.text)).is_some();
-        is_yes_or_no || self.lexicon.choose(&request.text, &self.labels).is_some()
+        is_yes_or_no || self.answer(request).is_some()
     }
+}
+
+impl ChoiceGrammar {
+    /// Takes some milliseconds where the request has its sound.
+    pub fn answer(&self, request: &Request) -> Option<ChoiceAnswer> {
+        let as_heard = self.read(&request.text);
+        let Some(mut contest) = Contest::new(request, &request.text, true) else {
+            return as_heard;
+        };
+        if let Some(answer) = as_heard {
+            enter(&mut contest, answer, &request.text, vec![(Clue::AsHeard, 1.0)]);
+        }
+        let speech = &self.lexicon.resolver.wording.speech;
+        let positions = (1..=self.labels.len()).map(|nth| nth.to_string());
+        let words = positions.chain(ORDINALS.map(String::from)).chain(self.labels.clone());
+        let answers = VocabularyEntry::all(words.chain(speech.agreements.phrases()).chain(speech.neither.phrases()));
+        let (mut graph, padding) = (
+            WordGraph::default(),
+            VocabularyEntry::all(speech.answer_padding.phrases()),
+        );
+        graph.one_of(WordGraph::START, &padding, WordGraph::START);
+        graph.one_of(WordGraph::START, &answers, WordGraph::END);
+        graph.one_of(WordGraph::END, &padding, WordGraph::END);
+        for (wording, clues) in contest.decode(&graph, "") {
+            if let Some(answer) = self.read(&wording) {
+                enter(&mut contest, answer, &wording, clues);
+            }
+        }
+        match contest.rank().first() {
+            Some(best) if best.confidence >= enough_for(Risk::Reversible) => Some(best.meaning),
+            _ => as_heard.map(|_| ChoiceAnswer::Unclear),
+        }
+    }
+
+    fn read(&self, text: &str) -> Option<ChoiceAnswer> {
+        if !self.is_about_hearing {
+            return self.lexicon.choose(text, &self.labels).map(ChoiceAnswer::Picked);
+        }
+        let (speech, all) = (&self.lexicon.resolver.wording.speech, words::plain(text));
+        let is_label = |said: &[String]| {
+            let is_same = |label: &String| numbers::in_digits(&words::plain(label)) == numbers::in_digits(said);
+            self.labels.iter().position(is_same)
+        };
+        let is_position = |said: &[String]| match said {
+            [nth] | [nth, _] if said[1..].iter().all(|word| speech.answer_padding.has(word)) => {
+                numbers::ordinal(&[nth])?
+                    .checked_sub(1)
+                    .filter(|index| *index < self.labels.len())
+            }
+            _ => None,
+        };
+        let bare = speech.answer_padding.trim_start(&all);
+        match is_label(&all).or_else(|| is_label(bare)).or_else(|| is_position(bare)) {
+            Some(index) => Some(ChoiceAnswer::Picked(index)),
+            None if speech.neither.is(&all) => Some(ChoiceAnswer::Neither),
+            None if !speech.agreements.is(&all) => None,
+            None if self.labels.len() == 1 => Some(ChoiceAnswer::Picked(0)),
+            None => Some(ChoiceAnswer::Unclear),
+        }
+    }
+}
+
+fn enter(contest: &mut Contest<ChoiceAnswer>, answer: ChoiceAnswer, wording: &str, mut clues: Clues) {
+    clues.push((Clue::Expected, 1.0));
+    contest.add(format!("{answer:?}"), answer, wording, clues);
 }
 
 impl Lexicon {

@@ -2,6 +2,7 @@
 //!
 //! | From the top | Opens the microphone | Words that do not fit |
 //! |---|---|---|
+//! | `Take` | yes | any sound is a take, but for an order or a request after the wake phrase |
 //! | `WorkflowAnswer` | yes | go to the stage that decides |
 //! | `Answer`, `Mark` | only to words that fit | are dictated if dictation is on, and else ignored |
 //! | `Dictation` | yes | |
@@ -19,6 +20,7 @@ pub type Grammars = Vec<Arc<dyn ContextGrammar>>;
 /// Which stage a request is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Route {
+    Lesson,
     Workflows,
     Dictation,
     Decider,
@@ -65,8 +67,12 @@ impl ContextStack {
     }
 
     fn questions(&self, source: Source) -> impl Iterator<Item = &OpenContext> {
-        self.of(source)
-            .filter(|open| !matches!(open.what, Expectation::Consent | Expectation::Dictation))
+        self.of(source).filter(|open| {
+            !matches!(
+                open.what,
+                Expectation::Consent | Expectation::Dictation | Expectation::Take
+            )
+        })
     }
 
     pub fn awaited_from(&self, source: Source) -> Awaited {
@@ -75,6 +81,7 @@ impl ContextStack {
             consent: is_open(Expectation::Consent),
             answer: self.questions(source).next().is_some(),
             dictation: is_open(Expectation::Dictation),
+            take: is_open(Expectation::Take),
         }
     }
 
@@ -87,6 +94,14 @@ impl ContextStack {
         };
         let grammars: Grammars = self.questions(source).map(closed).collect::<Option<_>>()?;
         (!grammars.is_empty()).then_some(grammars)
+    }
+
+    /// Whether these are the very words for which a sound is being taught.
+    pub fn is_being_taught(&self, source: Source, request: &Request) -> bool {
+        let lessons = self.of(source).filter(|open| open.what == Expectation::Take);
+        lessons
+            .flat_map(|open| &open.grammar)
+            .any(|grammar| grammar.accepts(request))
     }
 
     /// `is_dictated`: the turn began in dictation, with no question above it.
@@ -112,4 +127,5 @@ pub struct Awaited {
     pub consent: bool,
     pub answer: bool,
     pub dictation: bool,
+    pub take: bool,
 }

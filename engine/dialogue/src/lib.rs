@@ -4,6 +4,7 @@
 //! that keeps the turn protocol of [`turns`]. [`interpreting`] is the planner that chooses among hypotheses.
 
 pub mod choice;
+pub mod confidence;
 mod contexts;
 pub mod host;
 pub mod interpreting;

@@ -220,14 +220,18 @@ impl TurnTracker {
 
     /// Listens for one of `labels` or, with none, for any words. The question itself has been put already.
     pub fn await_answer(&mut self, turn: Turn, labels: Option<Vec<String>>, now: Duration) {
+        let grammar = labels.map(|labels| ChoiceGrammar {
+            lexicon: Arc::clone(&self.lexicon),
+            labels,
+            is_about_hearing: false,
+        });
+        self.await_choice(turn, grammar, now);
+    }
+
+    pub(crate) fn await_choice(&mut self, turn: Turn, grammar: Option<ChoiceGrammar>, now: Duration) {
         self.close_question();
         self.question = Some((turn, now + self.answer_within));
-        let grammar = labels.map(|labels| {
-            Arc::new(ChoiceGrammar {
-                lexicon: Arc::clone(&self.lexicon),
-                labels,
-            }) as _
-        });
+        let grammar = grammar.map(|grammar| Arc::new(grammar) as _);
         self.signal(Signal::Expecting {
             turn,
             what: Expectation::Answer,

@@ -73,6 +73,28 @@ pub fn in_digits(words: &[impl AsRef<str>]) -> Vec<String> {
     written
 }
 
+/// `text` with each string of digits in one piece. A recogniser groups them at random: "683-6027", "1, 5, 2, 2, 4".
+pub fn with_digit_strings_joined(text: &str) -> String {
+    let is_figures = |word: &words::Word| text[word.span.clone()].bytes().all(|it| it.is_ascii_digit());
+    let go_together = |a: &words::Word, b: &words::Word| {
+        let gap = &text[a.span.end..b.span.start];
+        let are_single = a.text.len() == 1 && b.text.len() == 1;
+        is_figures(a) && is_figures(b) && (matches!(gap, " " | "-") || (are_single && gap == ", "))
+    };
+    let mut all = words::split(text);
+    all.retain(|word| word.text != "-");
+    let mut joined = text.to_owned();
+    for run in all.chunk_by(go_together).rev() {
+        let digits: String = run.iter().map(|word| word.text.as_str()).collect();
+        let are_years = run.iter().all(|word| word.text.len() == 4) && run.len() == 2;
+        let are_single = run.len() >= 3 && digits.len() == run.len();
+        if run.len() > 1 && (are_single || (digits.len() >= 7 && !are_years)) {
+            joined.replace_range(run[0].span.start..run[run.len() - 1].span.end, &digits);
+        }
+    }
+    joined
+}
+
 /// `text` with its digits written out as words.
 pub fn in_words(text: &str) -> String {
     piper_plus_g2p::english::normalize_numbers(text)
@@ -145,6 +167,16 @@ mod tests {
             in_digits(&plain("twenty one plus four two and a bit")).join(" "),
             "21 plus 4 2 and a bit"
         );
+    }
+
+    #[test]
+    fn a_string_of_digits_is_written_one_way() {
+        assert_eq!(
+            with_digit_strings_joined("Call 683-6027, 412 268 4142 or 1, 5, 2, 2, 4."),
+            "Call 6836027, 4122684142 or 15224."
+        );
+        let others = "In 1999-2000, 10-12 people paid 1,250 3.5 times, or 12, 14, 16.";
+        assert_eq!(with_digit_strings_joined(others), others);
     }
 
     #[test]

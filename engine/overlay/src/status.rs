@@ -164,6 +164,7 @@ impl StripStatus {
             _ if self.speaking.is_some()
                 || self.is_invited
                 || expects(Expectation::Answer)
+                || expects(Expectation::Take)
                 || expects(Expectation::Mark) =>
             {
                 ("listening", Tint::Listening)

@@ -36,6 +36,8 @@ pub enum Expectation {
     WorkflowAnswer,
     /// Dictated text, for as long as it takes.
     Dictation,
+    /// A take of a sound that is being taught. Its grammar accepts the words that the sound will stand for.
+    Take,
 }
 
 /// The words that a context takes. It is tested on this machine, before anything is passed on.

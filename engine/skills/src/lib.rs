@@ -5,6 +5,7 @@ mod controls;
 pub mod dictation;
 pub mod help;
 mod keys;
+mod lessons;
 pub mod pointer;
 pub mod preferences;
 mod reading;
@@ -31,5 +32,6 @@ pub fn register(assembly: &mut Assembly) {
     help::register(assembly);
     preferences::register(assembly);
     dictation::register(assembly);
+    lessons::register(assembly);
     pointer::register(assembly);
 }

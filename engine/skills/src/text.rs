@@ -55,7 +55,11 @@ impl Primitive for TypeText {
             Ok(field) => {
                 let is_prose = !field.secure && field.role != Role::Terminal;
                 let text = if is_prose {
-                    planning.orthography()?.in_own_words(text, planning.turn)
+                    planning.orthography()?.in_own_words(
+                        text,
+                        field.value.as_deref().unwrap_or_default(),
+                        planning.turn,
+                    )
                 } else {
                     text
                 };

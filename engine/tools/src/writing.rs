@@ -12,8 +12,8 @@ use crate::world::World;
 pub trait Orthography: Send + Sync {
     fn style(&self) -> &Style;
 
-    /// `text` with the person's own terms in it, if it was spoken.
-    fn in_own_words(&self, text: String, turn: Turn) -> String;
+    /// `text` with the person's own terms and the names that `field` holds, if it was spoken.
+    fn in_own_words(&self, text: String, field: &str, turn: Turn) -> String;
 
     /// Whether `words` are what a parameter's `must_be` asks for. It may read the desktop.
     fn meets(&self, requirement: Requirement, words: &str, world: &World) -> bool;

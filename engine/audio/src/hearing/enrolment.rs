@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use sayso_pipeline::Services;
-use sayso_pipeline::data::StateFile;
+use sayso_pipeline::data::{StateError, StateFile};
 use serde::{Deserialize, Serialize};
 
 use super::plain_words;
@@ -72,6 +72,14 @@ impl Enrolment {
         spellings.retain(|spelling| seen.insert(spelling.clone()));
         spellings.truncate(MOST_SPELLINGS);
         self.spellings.insert(plain_words(phrase).join(" "), spellings);
+    }
+
+    pub fn forget_spellings(data_folder: &Path) -> Result<(), StateError> {
+        let mut enrolment = Self::load_or_empty(data_folder);
+        match std::mem::take(&mut enrolment.spellings).is_empty() {
+            true => Ok(()),
+            false => Self::file(data_folder).write(&enrolment),
+        }
     }
 
     pub fn save(&self, data_folder: &Path) -> Result<()> {

@@ -17,6 +17,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::recognition::{BiasingPhrases, Clip, Recogniser, Recognition};
+use super::taught::{TaughtRecogniser, TaughtSounds};
 use super::turns::{Detector, Effects, EndpointingOptions, FRAME, Moment, Ticket, Turns, Waits};
 use super::{Enrolment, RATE, plain_words};
 use crate::hearing::recognition::SpeechModel;
@@ -167,7 +168,12 @@ impl Blueprint for ListenSettings {
             // The dispatcher reports tools that do not load.
             let verbs: CommandVerbs = services.offered().unwrap_or_default();
             cues.command_words.extend(verbs.0.iter().cloned());
-            recogniser = Some(services.shared(|| self.load_model_or_spare(services))?.recogniser(cues));
+            recogniser = Some(Arc::new(TaughtRecogniser {
+                inner: services.shared(|| self.load_model_or_spare(services))?.recogniser(cues),
+                sounds: TaughtSounds::shared(services),
+                wake_phrase: TaughtSounds::key(&session.wake_phrase),
+                refusals: plain_words(&self.harmless_words.join(" ")),
+            }) as _);
         }
         let wake_words = plain_words(&session.wake_phrase);
         let dangling_words = plain_words(&self.dangling_words.join(" "));

@@ -3,6 +3,7 @@
 mod enrolment;
 mod listen;
 pub mod recognition;
+pub mod taught;
 mod turns;
 
 use sayso_language::words::plain as plain_words;

@@ -10,6 +10,8 @@ use sayso_tools::tool::{Catalog, ParameterKind, Risk, Tool};
 use sayso_tools::world::World;
 use serde_json::{Map, Value, json};
 
+use crate::confidence::{WORTH_OFFERING, enough_for};
+
 /// With less of a lead than this over another meaning, a hypothesis that changes anything is a guess.
 const CLEAR_LEAD: f32 = 0.1;
 
@@ -30,6 +32,8 @@ pub struct Snapshot<'a> {
 pub struct EarlierCommand {
     pub text: String,
     pub steps: Vec<Step>,
+    /// Its turn was closed at the first gap, so the speaker may not have finished.
+    pub was_hurried: bool,
 }
 
 /// One call.
@@ -74,6 +78,8 @@ pub enum Intent {
     Unsettled { why: Refusal, is_command: bool },
     /// A command whose target could not be looked for, or is missing. Its tool will say why, unless a model takes it.
     Blind(Vec<Step>),
+    /// One or two things that may have been said, of which the person must choose.
+    Unsure(Vec<Hypothesis>),
 }
 
 /// Interprets the rest of a chain, against the screen as the steps before have left it. It may wait for that.
@@ -85,6 +91,8 @@ pub struct Hypothesis {
     pub intent: Intent,
     /// From 0 to 1.
     pub confidence: f32,
+    /// The words that it takes to have been said, where the sound has left any doubt of them.
+    pub wording: Option<String>,
     pub rest: Option<Continuation>,
     pub readiness: Readiness,
     pub has_free_text: bool,
@@ -104,6 +112,7 @@ impl Hypothesis {
         Self {
             intent,
             confidence,
+            wording: None,
             rest: None,
             readiness,
             has_free_text: false,
@@ -116,6 +125,20 @@ impl Hypothesis {
         Self::new(Intent::Unsettled { why, is_command: false }, 0.0)
     }
 
+    pub(super) fn first_tool(&self) -> Option<&str> {
+        match &self.intent {
+            Intent::Steps(steps) => Some(&steps.first()?.tool.name),
+            _ => None,
+        }
+    }
+
+    fn risk(&self) -> Risk {
+        let known = self
+            .whole_command()
+            .and_then(|steps| steps.iter().map(|step| step.tool.risk).max());
+        known.unwrap_or_default()
+    }
+
     /// Its steps, if they are all of the request.
     pub(super) fn whole_command(&self) -> Option<&[Step]> {
         match &self.intent {
@@ -125,14 +148,27 @@ impl Hypothesis {
     }
 }
 
-/// The most confident, and of equals the first. A close rival makes it a guess, which the gate asks about.
-pub(super) fn arbitrate(mut hypotheses: Vec<Hypothesis>) -> Hypothesis {
+/// The most confident, and of equals the first. Words that are too doubtful for their harm are put to the person. A close
+/// rival for the same words makes it a guess, which the gate asks about.
+pub fn arbitrate(mut hypotheses: Vec<Hypothesis>) -> Hypothesis {
     hypotheses.sort_by(|a, b| b.confidence.total_cmp(&a.confidence));
     let is_secret = hypotheses.iter().any(|hypothesis| hypothesis.is_secret);
     let mut ranked = hypotheses.into_iter();
     let mut best = ranked
         .next()
         .unwrap_or_else(|| Hypothesis::unsettled(Refusal::new("phrases.unknown", json!({}))));
+    if best.wording.is_some() && best.confidence < enough_for(best.risk()) {
+        let rival = ranked.find(|it| it.wording.is_some() && it.confidence >= WORTH_OFFERING);
+        return Hypothesis {
+            readiness: match best.readiness {
+                Readiness::Complete => Readiness::Extensible,
+                readiness => readiness,
+            },
+            is_secret,
+            is_provisional: true,
+            ..Hypothesis::new(Intent::Unsure([best].into_iter().chain(rival).collect()), 0.0)
+        };
+    }
     if let Intent::Steps(steps) = &mut best.intent {
         let mut rivals = ranked.take_while(|rival| rival.confidence > best.confidence - CLEAR_LEAD);
         if rivals.any(|rival| matches!(&rival.intent, Intent::Steps(others) if others != steps)) {

@@ -3,6 +3,7 @@
 mod hypothesis;
 mod job;
 mod planner;
+mod question;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -16,7 +17,9 @@ use serde::Deserialize;
 
 use crate::host::{self, Hosted, UNSETTLED};
 use crate::turns::ANSWER_WITHIN;
-pub use hypothesis::{Continuation, EarlierCommand, Hypothesis, Intent, Interpreter, Snapshot, Step, repeat};
+pub use hypothesis::{
+    Continuation, EarlierCommand, Hypothesis, Intent, Interpreter, Snapshot, Step, arbitrate, repeat,
+};
 use planner::Interpreting;
 
 type InterpreterFactory = fn(&Services) -> Result<Arc<dyn Interpreter>, Problems>;

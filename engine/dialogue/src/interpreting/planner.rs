@@ -8,13 +8,15 @@ use anyhow::Result;
 use sayso_language::mask::MASK;
 use sayso_pipeline::frames::Request;
 use sayso_pipeline::{Event, Readiness, Services, Turn};
-use sayso_tools::call::{Ambiguity, Outcome};
+use sayso_tools::call::Outcome;
 use sayso_tools::tool::Catalog;
 use sayso_tools::world::World;
 use serde_json::json;
 
 use super::hypothesis::{EarlierCommand, Hypothesis, Intent, Interpreter, Snapshot, Step, arbitrate, repeat};
 use super::job::RequestJob;
+use super::question::{ChoiceSubject, PendingChoice, contrast};
+use crate::choice::{ChoiceAnswer, ChoiceGrammar};
 use crate::host::{Host, Planner, UNSETTLED};
 use crate::sentence::Sentence;
 use crate::turns::TurnNotice;
@@ -28,8 +30,8 @@ pub struct Prepared {
     turn: Turn,
     request: Arc<Request>,
     hypothesis: Hypothesis,
-    /// The choice that it picks, if it answers the open question.
-    answer: Option<usize>,
+    /// If it answers the open question.
+    answer: Option<ChoiceAnswer>,
 }
 
 pub enum InterpretingMessage {
@@ -46,8 +48,7 @@ struct WorkInHand {
     prepared: Option<Prepared>,
     /// More than one only while the gate waits for a yes.
     jobs: Vec<RequestJob>,
-    /// A job that waits to hear which of several things was meant.
-    ambiguous: Option<(RequestJob, Ambiguity)>,
+    question: Option<PendingChoice>,
     /// The last request, if it was one command.
     last_request: Option<EarlierCommand>,
     last_spoken_at: Option<Duration>,
@@ -95,14 +96,10 @@ impl Interpreting {
             return;
         }
         let generation = self.generation;
-        let (interpreters, lexicon) = (Arc::clone(&self.interpreters), Arc::clone(&host.turns.lexicon));
+        let interpreters = Arc::clone(&self.interpreters);
         let (world, catalog) = (Arc::clone(&self.world), Arc::clone(&self.catalog));
-        let asked = self
-            .work
-            .ambiguous
-            .as_ref()
-            .filter(|(job, _)| job.turn.source == turn.source);
-        let labels = asked.map(|(_, ambiguity)| ambiguity.labels());
+        let asked = self.work.question.as_ref().filter(|it| it.source == turn.source);
+        let choices = asked.map(|question| question.grammar.clone());
         let earlier = self
             .work
             .last_request
@@ -120,7 +117,7 @@ impl Interpreting {
                     .flat_map(|it| it.interpret(&request, &snapshot))
                     .collect(),
             );
-            let answer = labels.and_then(|labels| lexicon.choose(&request.text, &labels));
+            let answer = choices.and_then(|choices| choices.answer(&request));
             InterpretingMessage::Prepared(
                 generation,
                 Box::new(Prepared {
@@ -168,8 +165,9 @@ impl Interpreting {
         let is_secret = hypothesis.is_secret && answer.is_none();
         let command = hypothesis.whole_command().filter(|_| !hypothesis.has_free_text);
         self.work.last_request = command.map(|steps| EarlierCommand {
-            text: request.text.clone(),
+            text: hypothesis.wording.clone().unwrap_or_else(|| request.text.clone()),
             steps: steps.into(),
+            was_hurried: hypothesis.readiness == Readiness::Complete,
         });
         host.turns.announce(
             turn,
@@ -180,19 +178,8 @@ impl Interpreting {
                 request.text.clone()
             },
         );
-        if let Some(((mut job, ambiguity), choice)) = self.close_question(host).zip(answer) {
-            job.steps
-                .iter_mut()
-                .for_each(|step| ambiguity.settle(choice, &mut step.args));
-            self.remember(job.steps.iter().take(1).cloned().collect(), job.is_secret);
-            return self.send_next(
-                RequestJob {
-                    turn,
-                    sent: None,
-                    ..job
-                },
-                host,
-            );
+        if let Some((question, answer)) = self.close_question(host).zip(answer) {
+            return self.take_answer(turn, question, answer, host);
         }
         let is_unsettled = matches!(hypothesis.intent, Intent::Unsettled { .. } | Intent::Blind(_));
         if (is_unsettled || host.turns.another_is_asking()) && host.graph().is_connected(&UNSETTLED) {
@@ -206,6 +193,47 @@ impl Interpreting {
             );
         }
         self.begin(turn, request, is_secret, hypothesis, host);
+    }
+
+    fn take_answer(&mut self, turn: Turn, question: PendingChoice, answer: ChoiceAnswer, host: &mut Host<Self>) {
+        self.work.last_request = None;
+        match (answer, question.subject) {
+            (ChoiceAnswer::Picked(choice), ChoiceSubject::Target(mut job, ambiguity)) => {
+                job.steps
+                    .iter_mut()
+                    .for_each(|step| ambiguity.settle(choice, &mut step.args));
+                self.remember(job.steps.iter().take(1).cloned().collect(), job.is_secret);
+                (job.turn, job.sent) = (turn, None);
+                self.send_next(job, host);
+            }
+            (ChoiceAnswer::Picked(choice), ChoiceSubject::Words(request, mut hypotheses)) => {
+                self.begin(turn, request, false, hypotheses.swap_remove(choice), host);
+            }
+            (ChoiceAnswer::Neither, _) => {
+                host.decline(turn, self.services.prompts.render("phrases.not_meant", json!({})));
+            }
+            (ChoiceAnswer::Unclear, subject) => {
+                let values = json!({ "choices": question.grammar.labels });
+                host.say(turn, self.services.prompts.render("phrases.answer_unclear", values));
+                host.turns.resume(turn);
+                self.await_choice(turn, question.grammar.labels, subject, host);
+            }
+        }
+    }
+
+    fn await_choice(&mut self, turn: Turn, labels: Vec<String>, subject: ChoiceSubject, host: &mut Host<Self>) {
+        let grammar = ChoiceGrammar {
+            lexicon: Arc::clone(&host.turns.lexicon),
+            labels,
+            is_about_hearing: matches!(subject, ChoiceSubject::Words(..)),
+        };
+        let now = host.now();
+        host.turns.await_choice(turn, Some(grammar.clone()), now);
+        self.work.question = Some(PendingChoice {
+            source: turn.source,
+            grammar,
+            subject,
+        });
     }
 
     fn begin(
@@ -234,6 +262,22 @@ impl Interpreting {
                 return host.turns.resume(turn);
             }
             Intent::Unsettled { why, .. } => return host.decline(turn, why.sentence(prompts)),
+            Intent::Unsure(_) if is_secret => return host.decline(turn, prompts.render("phrases.unsure", json!({}))),
+            Intent::Unsure(hypotheses) => {
+                let labels = contrast(&hypotheses);
+                let text = prompts.render("phrases.did_you_mean", json!({ "choices": labels }));
+                let tool = hypotheses[0].first_tool().unwrap_or_default().to_owned();
+                host.graph().emit(
+                    turn,
+                    Event::Asked {
+                        tool,
+                        text: text.clone(),
+                    },
+                );
+                host.say(turn, text);
+                host.turns.resume(turn);
+                return self.await_choice(turn, labels, ChoiceSubject::Words(request, hypotheses), host);
+            }
             Intent::Again(_) if self.last_command.is_empty() => {
                 return host.decline(turn, prompts.render("phrases.nothing_to_repeat", json!({})));
             }
@@ -286,8 +330,8 @@ impl Interpreting {
             .map(|index| self.work.jobs.remove(index))
     }
 
-    fn close_question(&mut self, host: &mut Host<Self>) -> Option<(RequestJob, Ambiguity)> {
-        let question = self.work.ambiguous.take()?;
+    fn close_question(&mut self, host: &mut Host<Self>) -> Option<PendingChoice> {
+        let question = self.work.question.take()?;
         self.outdate();
         host.turns.close_question();
         Some(question)
@@ -337,8 +381,8 @@ impl Planner for Interpreting {
             job.steps.pop_front();
             self.send_next(RequestJob { sent: None, ..job }, host);
         } else if let Some(ambiguity) = outcome.detail.ambiguity() {
-            host.await_answer(job.turn, Some(ambiguity.labels()));
-            self.work.ambiguous = Some((job, ambiguity.clone()));
+            let (turn, subject) = (job.turn, ChoiceSubject::Target(job, ambiguity.clone()));
+            self.await_choice(turn, ambiguity.labels(), subject, host);
         }
     }
 

@@ -27,6 +27,8 @@ pub struct Attention {
     pub held_until: Option<Duration>,
     pub invited_until: Option<Duration>,
     pub follow_up_until: Option<Duration>,
+    /// The wake phrase was said alone while it counts for nothing, so "wake up" may follow.
+    pub summoned_until: Option<Duration>,
     /// The turn whose reply opens the follow-up window.
     pub earns_follow_up: Option<Turn>,
     /// The last turn that was passed on.
@@ -46,6 +48,7 @@ impl Attention {
             held_until: None,
             invited_until: None,
             follow_up_until: None,
+            summoned_until: None,
             earns_follow_up: None,
             last_request: None,
             working_until: None,
@@ -66,7 +69,7 @@ impl Attention {
             Some(Opening::Invited)
         } else if self.asleep {
             None
-        } else if self.mode == Mode::Awake || self.awaited.answer || self.awaited.dictation {
+        } else if self.mode == Mode::Awake || self.awaited.answer || self.awaited.dictation || self.awaited.take {
             Some(Opening::Standing)
         } else {
             (follows_up && !self.awaited.consent).then_some(Opening::FollowUp)

@@ -21,6 +21,8 @@ pub struct AddressContext {
     pub choosing: bool,
     /// The words so far do not.
     pub off_grammar: bool,
+    /// The sound so far is a take for a lesson.
+    pub is_take: bool,
     /// Sayso was acting or talking, or began to during the turn.
     pub busy: bool,
     /// Sayso was lately given a task, or made a call.
@@ -64,7 +66,10 @@ impl AddressClassifier {
                 _ => false,
             };
         let is_dictating = setting.dictating && !attention.asleep;
-        let is_waiting = setting.questioned || attention.awaited.answer || (setting.working && !is_dictating);
+        let is_waiting = setting.questioned
+            || attention.awaited.answer
+            || attention.awaited.take
+            || (setting.working && !is_dictating);
         let is_stoppable = setting.busy || (is_waiting && !attention.asleep);
         let is_stop = order == Some(ControlCommand::Stop)
             || (!is_addressed && self.orders.stop_among(&heard.text).is_some())
@@ -76,6 +81,8 @@ impl AddressClassifier {
         };
         let may_go_on = is_called || (is_addressed && !is_dictating && !heard.doubtful);
         match order {
+            _ if setting.is_take && setting.over_reply => Addressing::NotForSayso("a take over a reply"),
+            _ if setting.is_take => Addressing::Request,
             _ if is_stop && is_stoppable => Addressing::Order(ControlCommand::Stop),
             // Dictated words are text, unless the wake phrase marks them as an order or they close the microphone.
             Some(order) if is_addressed && (!is_dictating || heard.woke || order == ControlCommand::Mute) => {

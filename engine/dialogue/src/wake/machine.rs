@@ -189,7 +189,6 @@ impl WakeMachine {
         let busy = is_acting || over_reply;
         let is_open_mic = attention.mode == Mode::Awake || opening != Some(Opening::Standing);
         let choosing = !is_open_mic && self.contexts.closed_grammars(turn.source).is_some();
-        let off_grammar = false;
         let setting = AddressContext {
             opening,
             dictating,
@@ -199,7 +198,7 @@ impl WakeMachine {
             over_reply,
             busy,
             choosing,
-            off_grammar,
+            ..AddressContext::default()
         };
         let mut open = OpenTurn {
             setting,
@@ -241,7 +240,19 @@ impl WakeMachine {
             self.begin(turn, now);
         }
         let mut open = self.open.remove(&turn).expect("it was just begun");
-        self.attention(turn.source);
+        let (order, invitation) = (self.judge.orders.find(&heard.text), self.windows.invitation);
+        let is_bare_word = order.is_none() || self.contexts.is_being_taught(turn.source, &heard.into());
+        let attention = self.attention(turn.source);
+        let follows_summons = attention.summoned_until.is_some_and(|until| heard.began < until);
+        let heard = &Heard {
+            woke: heard.woke || (follows_summons && order == Some(ControlCommand::Wake)),
+            ..heard.clone()
+        };
+        if heard.is_final && (heard.woke || !heard.text.is_empty()) {
+            attention.summoned_until = heard.text.is_empty().then_some(now + invitation);
+        }
+        let is_called = heard.typed || (heard.woke && !heard.text.is_empty());
+        open.setting.is_take = attention.awaited.take && !attention.asleep && !is_called && is_bare_word;
         let judgement = self.judge.judge(heard, open.setting, &self.sources[&turn.source]);
         open.tone_at = None;
         if let Addressing::NotForSayso(why) = judgement {
@@ -368,6 +379,13 @@ impl WakeMachine {
     }
 
     fn forward(&mut self, turn: Turn, heard: &Heard, setting: AddressContext) {
+        if setting.is_take {
+            let take = Request {
+                acoustics: heard.acoustics.clone(),
+                ..heard.into()
+            };
+            return self.effects.push(WakeEffect::Request(turn, take, Route::Lesson));
+        }
         let text = self
             .judge
             .request_after_reply(heard, setting)

@@ -41,6 +41,8 @@ const REQUEST: Output<Request> = Output::new("request");
 const DICTATION: Output<Request> = Output::new("dictation");
 /// Answers to a workflow, and the words that steer one.
 const CLAIMED: Output<Request> = Output::new("claimed");
+/// The takes of a sound that is being taught.
+const TAKES: Output<Request> = Output::new("takes");
 const ADDRESSED_AUDIO: Output<Audio> = Output::new("audio");
 const SAY: Output<Say> = Output::new("say");
 
@@ -100,6 +102,7 @@ impl Blueprint for WakeSettings {
             SAY.port(),
             DICTATION.port(),
             CLAIMED.port(),
+            TAKES.port(),
         ];
         [HEARD.port(), AUDIO.port().optional()]
             .into_iter()
@@ -237,6 +240,7 @@ impl Wake {
                 }
                 WakeEffect::Emit(turn, Event::Hearing { text }) => self.show_unless_secret(turn, text, cx),
                 WakeEffect::Emit(turn, event) => cx.emit(turn, event),
+                WakeEffect::Request(turn, request, Route::Lesson) => cx.send(&TAKES, turn, request),
                 WakeEffect::Request(turn, request, Route::Workflows) => cx.send(&CLAIMED, turn, request),
                 WakeEffect::Request(turn, request, Route::Dictation) if cx.is_connected(&DICTATION) => {
                     cx.send(&DICTATION, turn, request)

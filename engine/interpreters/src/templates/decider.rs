@@ -15,7 +15,6 @@ use serde_json::json;
 
 use super::grammar::Grammar;
 use super::meaning::{First, MatchFailure, MatchedChain, Matcher, Meaning, Rest};
-use super::phonetic_correction::PhoneticCorrector;
 use super::rescoring::Rescorer;
 use super::slots::{SlotView, When};
 
@@ -100,13 +99,7 @@ impl Decider {
             && let Some(recording) = recording(request)
             && let Some(text) = recording.with_words_for_letters(&self.grammar.resolver.wording.speech.letter_words)
         {
-            let respelt = Request {
-                text: text.clone(),
-                ..request.clone()
-            };
-            meaning = self
-                .meaning_of(&respelt, &Rest { text, verb: None }, &screen)
-                .or(meaning);
+            meaning = self.reworded(meaning, request, Rest { text, verb: None }, &screen);
         }
         let negations = &self.grammar.resolver.wording.speech.easily_missed;
         if meaning.is_ok() && recording(request).is_some_and(|it| it.may_be_negated(&sentence, negations)) {
@@ -178,28 +171,35 @@ impl Decider {
     }
 
     fn meaning_of(&self, request: &Request, part: &Rest, screen: &sayso_desktop::Result<Arc<Screen>>) -> Meaning {
-        let meaning = self.read(request, part, screen);
+        let view = self.view(request, screen);
+        let matcher = Matcher::new(&view);
+        // What is said near a password field is taken as it was heard, and stays out of the log.
         let recording = recording(request).filter(|_| !screen.as_deref().is_ok_and(may_be_secret));
-        let Some([whole, text]) = recording.and_then(|it| it.with_prose(&part.text, &meaning)) else {
-            return meaning;
-        };
-        self.read(
-            &Request {
-                text: whole,
-                ..request.clone()
-            },
-            &Rest { text, ..part.clone() },
-            screen,
-        )
-        .or(meaning)
+        let decoded = recording.and_then(|_| matcher.decode(request, part));
+        let meaning = decoded.unwrap_or_else(|| matcher.interpret(&part.text, part.verb.as_ref(), When::Now));
+        match recording.and_then(|it| it.with_prose(&part.text, &meaning)) {
+            Some(text) => self.reworded(meaning, request, Rest { text, ..part.clone() }, screen),
+            None => meaning,
+        }
     }
 
-    fn read(&self, request: &Request, part: &Rest, screen: &sayso_desktop::Result<Arc<Screen>>) -> Meaning {
-        let view = self.view(request, screen);
-        Matcher::new(&view, PhoneticCorrector::new(&view, recording(request))).interpret(
-            &part.text,
-            part.verb.as_ref(),
-            When::Now,
+    /// The meaning of `part`, which is the same command with better words for its free text.
+    fn reworded(
+        &self,
+        meaning: Meaning,
+        request: &Request,
+        part: Rest,
+        screen: &sayso_desktop::Result<Arc<Screen>>,
+    ) -> Meaning {
+        let (plan, view) = (meaning?, self.view(request, screen));
+        Ok(
+            match Matcher::new(&view).interpret(&part.text, part.verb.as_ref(), When::Now) {
+                Ok(better) => MatchedChain {
+                    certainty: plan.certainty,
+                    ..better
+                },
+                Err(_) => plan,
+            },
         )
     }
 }

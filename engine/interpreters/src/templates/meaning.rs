@@ -11,6 +11,7 @@ use sayso_tools::action::Refusal;
 use sayso_tools::tool::ParameterKind;
 use serde_json::json;
 
+use super::decoding::Certainty;
 use super::phonetic_correction::PhoneticCorrector;
 use super::reading::{CommandMatch, Readings, Verb};
 use super::slots::{SlotView, When};
@@ -38,6 +39,8 @@ pub struct MatchedChain {
     /// More words could change it.
     pub may_grow: bool,
     pub has_free_text: bool,
+    /// `None` for words that came with no sound.
+    pub certainty: Option<Certainty>,
 }
 
 #[derive(Clone, Debug)]
@@ -66,6 +69,11 @@ impl MatchFailure {
             missed: None,
         }
     }
+
+    /// No command that sounds like the words may be taken for them.
+    pub fn forbids_correction(&self) -> bool {
+        matches!(&*self.why.prompt, "phrases.negated" | "phrases.unexplained")
+    }
 }
 
 pub type Meaning = Result<MatchedChain, Box<MatchFailure>>;
@@ -76,6 +84,7 @@ impl From<CommandMatch> for MatchedChain {
             may_grow: reading.may_grow,
             has_free_text: reading.has_free_text(),
             rest: None,
+            certainty: None,
             first: First::Command(reading),
         }
     }
@@ -102,10 +111,10 @@ pub struct Matcher<'a> {
 }
 
 impl<'a> Matcher<'a> {
-    pub fn new(view: &'a SlotView<'a>, corrector: PhoneticCorrector<'a>) -> Self {
+    pub fn new(view: &'a SlotView<'a>) -> Self {
         Self {
             view,
-            corrector,
+            corrector: PhoneticCorrector::new(view),
             known: RefCell::default(),
             links: Cell::new(0),
             is_rewording: Cell::new(false),
@@ -115,17 +124,13 @@ impl<'a> Matcher<'a> {
     pub fn interpret(&self, text: &str, verb: Option<&Verb>, when: When) -> Meaning {
         let sentence = Sentence::new(text, &self.view.grammar.lexicon);
         let correct_chain = |plan: MatchedChain| {
-            let is_suspect = plan
-                .rest
-                .as_ref()
-                .is_some_and(|rest| self.may_be_one_command(&sentence, rest, when));
-            is_suspect
+            self.may_be_one_command(&sentence, &plan, when)
                 .then(|| self.corrector.correct(&sentence, when))
                 .flatten()
                 .map_or(plan, MatchedChain::from)
         };
         self.as_heard(text, verb, when).map(correct_chain).or_else(|doubt| {
-            if matches!(&*doubt.why.prompt, "phrases.negated" | "phrases.unexplained") {
+            if doubt.forbids_correction() {
                 return Err(doubt);
             }
             let corrected = self.corrector.correct(&sentence, when).map(MatchedChain::from);
@@ -146,7 +151,8 @@ impl<'a> Matcher<'a> {
     }
 
     /// Whether a chain may be one command misheard: "Press right, parentheses", or "tab escape" for "tap escape".
-    fn may_be_one_command(&self, sentence: &Sentence, rest: &Rest, when: When) -> bool {
+    pub fn may_be_one_command(&self, sentence: &Sentence, plan: &MatchedChain, when: When) -> bool {
+        let Some(rest) = &plan.rest else { return false };
         let is_absent = || rest.verb.is_some() && self.as_heard(&rest.text, rest.verb.as_ref(), when).is_err();
         let second = sentence.core().start + 1;
         let follows_lone_word = sentence.from(second) == rest.text && !sentence.has_break_before(second);
@@ -154,7 +160,7 @@ impl<'a> Matcher<'a> {
     }
 
     /// Takes the words at face value.
-    fn as_heard(&self, text: &str, verb: Option<&Verb>, when: When) -> Meaning {
+    pub fn as_heard(&self, text: &str, verb: Option<&Verb>, when: When) -> Meaning {
         let key = (text.to_owned(), verb.cloned(), when);
         if let Some(known) = self.known.borrow().get(&key) {
             return known.clone();
@@ -320,6 +326,7 @@ impl<'a> Matcher<'a> {
             rest: None,
             may_grow: false,
             has_free_text: false,
+            certainty: None,
         };
         Some(within_limit(count.unwrap_or(1)).map(plan))
     }
@@ -426,7 +433,7 @@ impl<'a> Matcher<'a> {
                 rest: Some(Rest { text: rest.to_owned(), verb }),
                 may_grow: later.may_grow || is_correcting,
                 has_free_text: first.has_free_text || later.has_free_text,
-                first: first.first,
+                ..first
             })
         })
     }

@@ -36,9 +36,10 @@ fn before<'a>(whole: &'a str, text: &str) -> Option<&'a str> {
 }
 
 impl Rescorer<'_> {
-    /// The transcript and its last `part`, which has this `meaning`, with the free text as prose if that is likelier.
-    pub fn with_prose(&self, part: &str, meaning: &Meaning) -> Option<[String; 2]> {
-        let First::Command(reading) = &meaning.as_ref().ok()?.first else {
+    /// The last `part` of the transcript, which has this `meaning`, with its free text as prose if that is likelier.
+    pub fn with_prose(&self, part: &str, meaning: &Meaning) -> Option<String> {
+        let plan = meaning.as_ref().ok()?;
+        let First::Command(reading) = &plan.first else {
             return None;
         };
         let step = reading.steps.last()?;
@@ -52,6 +53,7 @@ impl Rescorer<'_> {
         if non_words(text) == 0 || text.split(' ').any(is_address) {
             return None;
         }
+        let part = plan.certainty.as_ref().map_or(part, |certainty| &certainty.wording);
         let (start, command) = (before(self.transcript, text)?, before(part, text)?);
         let heard = &self.transcript[start.len()..];
         // The full stop makes what follows the start of a sentence.
@@ -63,7 +65,7 @@ impl Rescorer<'_> {
         let scores = (!sentences.is_empty()).then(|| self.acoustics.score(&wordings))?;
         let merit = |index: &usize| scores[*index] - self.calibration().non_word * non_words(&wordings[*index]) as f32;
         let best = (0..wordings.len()).max_by(|a, b| merit(a).total_cmp(&merit(b)))?;
-        Some([wordings[best].clone(), format!("{command} {}", sentences.get(best)?)])
+        Some(format!("{command} {}", sentences.get(best)?))
     }
 }
 

@@ -1,7 +1,7 @@
 //! Rescoring: tests other wordings of a request against its sound.
 
-use sayso_dialogue::sentence::{QUOTES, Sentence};
-use sayso_language::{Glossary, PhraseSet, numbers, sounds, words};
+use sayso_dialogue::sentence::Sentence;
+use sayso_language::{Glossary, PhraseSet, words};
 use sayso_pipeline::frames::{Acoustics, Calibration};
 
 /// Text with more lone letters than this is about letters.
@@ -14,48 +14,9 @@ pub struct Rescorer<'a> {
     pub transcript: &'a str,
 }
 
-/// Words that may have been said in the place of some that were heard.
-pub struct RescoredWording<'a> {
-    pub text: &'a str,
-    /// How far apart the two sound.
-    pub distance: f32,
-    /// How far it may fall behind a transcript that the recogniser is sure of.
-    pub within: f32,
-}
-
 impl Rescorer<'_> {
     pub fn calibration(&self) -> &Calibration {
         self.acoustics.calibration()
-    }
-
-    /// The one of `rewordings` that the audio bears out, were it said in the place of `heard`.
-    pub fn pick(&self, heard: &str, rewordings: &[RescoredWording]) -> Option<usize> {
-        let (before, after) = self.transcript.rsplit_once(heard)?;
-        // A quotation mark that has lost its partner would count against the words.
-        let in_place = |text: &str| {
-            let text = format!("{before}{}{after}", numbers::in_words(text));
-            if text.matches(QUOTES).count() % 2 == 1 {
-                text.replace(QUOTES, "")
-            } else {
-                text
-            }
-        };
-        let texts: Vec<String> = rewordings
-            .iter()
-            .map(|it| in_place(it.text))
-            .chain([self.transcript.to_owned()])
-            .collect();
-        let mut scores = self.acoustics.score(&texts);
-        let transcript = scores.pop()?;
-        // The recogniser favours common words, so the distance in sound gets a say between rivals.
-        let merit = |index: usize| scores[index] - self.calibration().lead * rewordings[index].distance;
-        let winner = (0..scores.len()).max_by(|a, b| merit(*a).total_cmp(&merit(*b)))?;
-        let leads =
-            (0..scores.len()).all(|rival| rival == winner || merit(winner) - merit(rival) >= self.calibration().lead);
-        let within = rewordings[winner].within + (-transcript).clamp(0.0, self.calibration().most_doubt);
-        let least = self.calibration().least
-            - self.calibration().least_per_phone * sounds::pronounce_all(&words::plain(&texts[winner])).len() as f32;
-        (leads && scores[winner] >= least.max(transcript - within)).then_some(winner)
     }
 
     /// The transcript with a word for each lone letter among words, where the audio allows: "C you" as "see you".

@@ -1,5 +1,6 @@
 //! The person's own names and terms, which take the place of whatever sounds like them.
 
+use std::collections::HashSet;
 use std::fmt;
 
 use super::starts_with_capital;
@@ -14,6 +15,7 @@ const LEEWAY_FOR_WORDS: f32 = 0.06;
 /// Anything shorter sounds like too much else to be allowed any leeway.
 const FEWEST_SOUNDS: usize = 5;
 const FEWEST_LETTERS: usize = 8;
+const MOST_FROM_FIELD: usize = 200;
 
 /// One line of the file: `Siobhan`, or `Siobhan = shiv on, Chevonne`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -55,6 +57,8 @@ struct Pronunciation {
     phones: Vec<Phone>,
     /// The person asked for this very word to be replaced, though it is an ordinary one.
     is_ordinary: bool,
+    /// It is only a name that the field holds already.
+    is_from_field: bool,
 }
 
 #[derive(Default)]
@@ -73,10 +77,29 @@ impl Vocabulary {
                     words,
                     phones,
                     is_ordinary,
+                    is_from_field: false,
                 });
             }
         }
         Self(ways)
+    }
+
+    /// Adds the names in `text`, so that one which is said again is spelt as it is there. The person's own terms win.
+    pub fn with_names_in(mut self, text: &str) -> Self {
+        let mut seen = HashSet::new();
+        let all = words::split(text);
+        let names = all
+            .iter()
+            .rev()
+            .filter(|word| is_name_in(text, word) && seen.insert(&word.text));
+        self.0.extend(names.take(MOST_FROM_FIELD).map(|word| Pronunciation {
+            written: text[word.span.clone()].to_owned(),
+            words: vec![word.text.clone()],
+            phones: sounds::pronounce(&text[word.span.clone()]),
+            is_ordinary: false,
+            is_from_field: true,
+        }));
+        self
     }
 
     /// The term that `run`, some words of `text`, starts with, and how many words it takes.
@@ -95,7 +118,17 @@ impl Vocabulary {
                 true => LEEWAY_FOR_NAMES,
                 false => LEEWAY_FOR_WORDS,
             };
-            for way in &self.0 {
+            let is_surely_name = is_name && (leeway == LEEWAY_FOR_NONSENSE || is_name_in(text, &said[0]));
+            // A name that the field has as it was heard is not made into another that it has.
+            let is_there = self
+                .0
+                .iter()
+                .any(|way| way.is_from_field && words::starts_with(said, &way.words));
+            for way in self
+                .0
+                .iter()
+                .filter(|way| !way.is_from_field || (is_surely_name && !is_there))
+            {
                 let is_same = way.words.len() == length && words::starts_with(said, &way.words);
                 let is_long = way.phones.len() >= FEWEST_SOUNDS;
                 let cost = match (is_same, is_name) {
@@ -140,6 +173,14 @@ impl Vocabulary {
     }
 }
 
+/// Whether the word has a capital that the start of a sentence does not explain.
+fn is_name_in(text: &str, word: &Word) -> bool {
+    let is_inside_sentence = text[..word.span.start]
+        .trim_end_matches(' ')
+        .ends_with(|it: char| it.is_alphanumeric() || it == ',');
+    word.text.len() > 2 && is_inside_sentence && starts_with_capital(&text[word.span.clone()])
+}
+
 fn is_split_from(said: &[Word], term: &[String]) -> bool {
     let ([_, _], [term]) = (said, term) else { return false };
     let joined: String = said.iter().map(|word| word.text.as_str()).collect();
@@ -159,6 +200,14 @@ mod tests {
             "Ask Siobhan, Marc and Katharine to mark the colour in Oxigraph."
         );
         let untouched = "The ship on the left will park, shiv, on time.";
+        assert_eq!(vocabulary.apply(untouched), untouched);
+    }
+
+    #[test]
+    fn a_name_in_the_field_is_spelt_as_it_is_there() {
+        let vocabulary = Vocabulary::default().with_names_in("We met Katharine Wright, Jon and John. Recieve them.");
+        assert_eq!(vocabulary.apply("Tell Catherine."), "Tell Katharine.");
+        let untouched = "Right, ask John or Jon. Receive the right one.";
         assert_eq!(vocabulary.apply(untouched), untouched);
     }
 }

@@ -1,9 +1,11 @@
 //! Phrase templates: `(one|other)`, `[optional]`, `{slot}` and `<shared list>` among plain words.
 
+mod graph;
 mod nearest;
 mod parse;
 mod walk;
 
+pub use graph::{Junction, Speller, WordGraph};
 pub use nearest::{Guess, PhoneticSearch, SlotVocabulary, VocabularyEntry};
 pub use parse::{SyntaxFault, parse};
 pub use walk::{Fit, Words};

@@ -1,10 +1,11 @@
 //! Finds the sentences of a pattern that sound most like what was heard, wherever the recogniser put the spaces.
 
-use std::cell::RefCell;
-use std::collections::HashMap;
+use std::cell::{OnceCell, RefCell};
+use std::collections::{BTreeSet, HashMap};
 
 use super::Pattern;
 use crate::sounds::{self, Phone, gap, swap};
+use crate::{numbers, words};
 
 /// Commands are short; of a longer utterance only the start is compared.
 const PHONES_COMPARED: usize = 56;
@@ -23,16 +24,32 @@ const PROGRESS: f32 = 0.45;
 #[derive(Clone, Debug)]
 pub struct VocabularyEntry {
     pub text: String,
-    pub phones: Vec<Phone>,
+    phones: OnceCell<Vec<Phone>>,
 }
 
 impl VocabularyEntry {
     pub fn new(text: impl Into<String>) -> Self {
-        let text = text.into();
         Self {
-            phones: sounds::pronounce(&text),
-            text,
+            text: text.into(),
+            phones: OnceCell::new(),
         }
+    }
+
+    /// Each text once, in plain words, and again with its figures spelt out.
+    pub fn all(texts: impl IntoIterator<Item = String>) -> Vec<Self> {
+        let spelt = |text: String| {
+            [
+                text.contains(char::is_numeric).then(|| numbers::in_words(&text)),
+                Some(text),
+            ]
+        };
+        let ways = texts.into_iter().flat_map(spelt).flatten();
+        let texts: BTreeSet<String> = ways.map(|text| words::plain(&text).join(" ")).collect();
+        texts.into_iter().map(Self::new).collect()
+    }
+
+    fn phones(&self) -> &[Phone] {
+        self.phones.get_or_init(|| sounds::pronounce(&self.text))
     }
 }
 
@@ -240,7 +257,7 @@ impl PhoneticSearch {
 
     fn extend(&self, draft: &PartialWording, word: &VocabularyEntry) -> Option<PartialWording> {
         let (mut costs, mut length, mut least) = (draft.costs.clone(), draft.length, 0.0);
-        for &said in word.phones.first().map(|_| &word.phones)? {
+        for &said in word.phones().first().map(|_| word.phones())? {
             let (missed, mut diagonal) = (gap(said), costs[0]);
             costs.resize((costs.len() + 1).min(self.phones.len() + 1), f32::INFINITY);
             costs[0] += missed;

@@ -125,6 +125,22 @@ impl StateFile {
             .map_err(|error| self.unwritable(&error))
     }
 
+    /// Removes the file, and any copy of it that was set aside.
+    pub fn erase(&self) -> Result<(), StateError> {
+        let stem = format!("{}.", self.name.replace('/', "-"));
+        let aside = fs::read_dir(self.data_folder.join(Self::SET_ASIDE))
+            .into_iter()
+            .flatten()
+            .flatten();
+        let copies = aside.filter(|entry| entry.file_name().to_string_lossy().starts_with(&stem));
+        let mut paths = copies
+            .map(|entry| entry.path())
+            .chain(Some(self.path()).filter(|path| path.exists()));
+        paths
+            .try_for_each(fs::remove_file)
+            .map_err(|error| self.unwritable(&error))
+    }
+
     fn unwritable(&self, error: &io::Error) -> StateError {
         self.error(StateFault::Unwritable(error.kind()))
     }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-pub use acoustics::{Acoustics, Calibration};
+pub use acoustics::{Acoustics, Calibration, Clue, Decoding, SpeechFeatures};
 pub use sound::{Audio, Played, Speech};
 pub use words::{Heard, ReplyId, Request, Say, Tone, Typed};
 

@@ -31,6 +31,8 @@ pub struct Heard {
     pub typed: bool,
     /// The words may not be the person's: faint, unsure, or like Sayso's own voice. They cannot approve anything.
     pub doubtful: bool,
+    /// The words are those that a sound was taught to stand for.
+    pub is_taught: bool,
     /// Audio was lost in the middle of it, so it must not be acted on.
     pub broken: bool,
     pub acoustics: Option<Arc<dyn Acoustics>>,
@@ -74,7 +76,8 @@ impl From<&Heard> for Request {
             typed,
             woke,
             announced: false,
-            acoustics,
+            // A taught sound need be nothing like its words.
+            acoustics: acoustics.filter(|_| !heard.is_taught),
         }
     }
 }

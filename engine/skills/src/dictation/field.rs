@@ -107,6 +107,15 @@ impl TextField {
         }
     }
 
+    /// About a page on either side.
+    pub fn near_caret(&self) -> &str {
+        const REACH: usize = 4000;
+        let start = self
+            .content
+            .floor_char_boundary(self.selection.start.saturating_sub(REACH));
+        &self.content[start..self.content.floor_char_boundary(self.selection.start + REACH)]
+    }
+
     pub fn find(&self, words: &str, scribe: &DictationState) -> Result<Range<usize>, Refusal> {
         let find = |words: &str| scribe.rules.style.find(words, &self.content, &self.selection);
         find(words)

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use parking_lot::{Mutex, MutexGuard};
-use sayso_language::PhraseSet;
 use sayso_language::dictation::{Style, Vocabulary};
+use sayso_language::{PhraseSet, numbers};
 use sayso_pipeline::data::Problems;
 use sayso_pipeline::{Services, Source, Turn};
 use sayso_tools::action::{Planning, Refusal};
@@ -92,9 +92,11 @@ impl Orthography for DictationState {
         &self.rules.style
     }
 
-    fn in_own_words(&self, text: String, turn: Turn) -> String {
+    fn in_own_words(&self, text: String, field: &str, turn: Turn) -> String {
         if is_heard(turn) {
-            self.vocabulary().apply(&text)
+            self.vocabulary()
+                .with_names_in(field)
+                .apply(&numbers::with_digit_strings_joined(&text))
         } else {
             text
         }

@@ -272,6 +272,10 @@ impl Acoustics for SoundsLike {
             .map(|text| if text == self.0 { -1.0 } else { -20.0 })
             .collect()
     }
+
+    fn decode(&self, _: &sayso_language::template::WordGraph, _: f32) -> sayso_pipeline::frames::Decoding {
+        Default::default()
+    }
 }
 
 struct Desk {

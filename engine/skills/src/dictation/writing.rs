@@ -3,9 +3,11 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use sayso_desktop::Role;
 use sayso_language::dictation::{ComposeOptions, Fitted, Style, Surroundings};
+use sayso_language::numbers;
 use sayso_tools::action::{Action, Planning, Primitive, Refusal};
-use sayso_tools::actions::{Answer, Note, check_typable};
+use sayso_tools::actions::{Answer, Note, check_typable, in_figures};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
@@ -74,7 +76,8 @@ impl Primitive for Dictate {
             });
             return write_kept(run, &field, &scribe, planning);
         }
-        let (vocabulary, mut notebook) = (scribe.vocabulary(), scribe.notebook());
+        let vocabulary = scribe.vocabulary().with_names_in(field.near_caret());
+        let mut notebook = scribe.notebook();
         if field.content.is_empty() && !field.is_editable {
             field.content = notebook.last_text_in(field.control.id).unwrap_or_default();
             field.selection = field.content.len()..field.content.len();
@@ -92,7 +95,18 @@ impl Primitive for Dictate {
             is_excerpt: false,
             says_marks: notebook.says_marks,
         };
-        let fitted = scribe.rules.style.compose(&args.text, &vocabulary, around, manner);
+        let fitted = if field.control.role == Role::Slider {
+            let text = in_figures(args.text, &field.control).map_err(|_| refusal("only_numbers"))?;
+            Fitted {
+                text,
+                ..Fitted::default()
+            }
+        } else if manner.is_heard {
+            let said = numbers::with_digit_strings_joined(&args.text);
+            scribe.rules.style.compose(&said, &vocabulary, around, manner)
+        } else {
+            scribe.rules.style.compose(&args.text, &vocabulary, around, manner)
+        };
         notebook.says_marks |= fitted.has_spoken_marks;
         let request = notebook.requests.get(&planning.turn).cloned();
         drop(notebook);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use sayso_desktop::{Chord, Control, Error, Key, Modifiers, Role, Screen, Text};
-use sayso_language::{numbers, words};
+use sayso_language::{numbers, sounds, words};
 use sayso_pipeline::Verdict;
 use serde_json::{Value, json};
 
@@ -54,12 +54,20 @@ pub fn is_on_number(screen: &Screen) -> bool {
 
 /// `text` as `field` takes it: one for numbers drops letters. An error gives back text that is no number.
 pub fn in_figures(text: String, field: &Control) -> Result<String, String> {
-    if field.role != Role::Slider || !text.contains(char::is_alphabetic) {
+    if field.role != Role::Slider {
         return Ok(text);
+    } else if !text.contains(|it: char| it.is_alphabetic() || it == ' ') {
+        return Ok(text.trim_end_matches('.').to_owned());
     }
-    numbers::parse(&words::plain(&text))
-        .map(|number| number.to_string())
-        .ok_or(text)
+    let said = words::plain(&text);
+    // "For" and "to" can only be digits here.
+    let sounds_as = |word: &String, digit: &String| {
+        sounds::distance(&sounds::pronounce(word), &sounds::pronounce(digit), 0.0).is_some()
+    };
+    let figures =
+        |word| numbers::digits(&[word]).or_else(|| (0..10).map(|it| it.to_string()).find(|it| sounds_as(word, it)));
+    let whole = numbers::parse(&said).map(|number| number.to_string());
+    whole.or_else(|| said.iter().map(figures).collect()).ok_or(text)
 }
 
 /// The field with the focus, or else the window's only one.

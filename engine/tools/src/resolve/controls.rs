@@ -200,7 +200,7 @@ impl<'a> Controls<'a> {
         std::iter::successors(parent(control), move |entry| parent(entry.control)).take(self.entries.len())
     }
 
-    /// A label may itself end in a number, as "Issue #12" does, so the name before an id has to agree with it.
+    /// A label may itself end in a number, as "Order #12" does, so the name before an id has to agree with it.
     fn by_id(&self, text: &str) -> Option<&'a Control> {
         let (name, id) = text.rsplit_once('#')?;
         let control = self.entries[*self.positions.get(&ControlId(id.trim().parse().ok()?))?].control;

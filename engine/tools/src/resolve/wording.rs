@@ -81,6 +81,9 @@ pub struct SpeechWords {
     pub letter_words: Glossary,
     /// What may stand around the answer to "Which one?".
     pub answer_padding: PhraseSet,
+    /// The answers to "Did you mean ...?".
+    pub agreements: PhraseSet,
+    pub neither: PhraseSet,
     /// Text in a request that mentions one of these is never shown.
     pub secrets: PhraseSet,
 }

@@ -5,13 +5,14 @@ pub mod moonshine;
 
 use std::any::Any;
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::Arc;
 
 use anyhow::Result;
 use sayso_language::sounds;
 use sayso_pipeline::frames::Acoustics;
 
-use super::plain_words;
+use super::{plain_words, samples_in};
 
 /// Loaded weights.
 pub trait SpeechModel: Send + Sync {
@@ -56,6 +57,8 @@ pub struct Recognition {
     pub text: String,
     pub woke: bool,
     pub unsure: bool,
+    /// The text is what a sound was taught to stand for.
+    pub is_taught: bool,
     pub acoustics: Option<Arc<dyn Acoustics>>,
     pub prefix: PrefixCache,
 }
@@ -85,4 +88,22 @@ fn pronounce(text: &str) -> Vec<sounds::Phone> {
 pub fn sounds_like(phrase: &str, text: &str) -> bool {
     let (phrase, text) = (pronounce(phrase), pronounce(text));
     !text.is_empty() && sounds::distance(&phrase, &text, MOST_UNLIKE * phrase.len() as f32).is_some()
+}
+
+/// The stretch of a clip between the quiet at either end.
+pub fn speech_within(samples: &[f32]) -> Range<usize> {
+    const WINDOW: usize = samples_in(16);
+    /// As shares of power: 30 dB below the loudest moment, and 6 dB above the quietest.
+    const OF_LOUDEST: f32 = 0.001;
+    const OF_QUIETEST: f32 = 4.0;
+    let powers: Vec<f32> = samples.chunks_exact(WINDOW).map(crate::energy).collect();
+    let loudest = powers.iter().copied().fold(0.0, f32::max);
+    let quietest = powers
+        .iter()
+        .copied()
+        .filter(|power| *power > 0.0)
+        .fold(loudest, f32::min);
+    let is_speech = |power: &f32| *power >= (OF_LOUDEST * loudest).max(OF_QUIETEST * quietest).min(loudest);
+    let (first, last) = (powers.iter().position(is_speech), powers.iter().rposition(is_speech));
+    first.unwrap_or(0) * WINDOW..last.map_or(0, |last| last + 1) * WINDOW
 }

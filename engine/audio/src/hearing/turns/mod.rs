@@ -1,6 +1,7 @@
 //! Makes turns out of one source's sound. A state machine with no I/O: sound, readings and time go in, effects come out.
 
 mod activity;
+mod foreground;
 mod muting;
 mod own_voice;
 mod recording;
@@ -9,7 +10,6 @@ mod tests;
 mod utterance;
 mod waits;
 
-use std::collections::VecDeque;
 use std::time::Duration;
 
 use sayso_pipeline::frames::Heard;
@@ -18,6 +18,7 @@ use sayso_pipeline::{Expectation, Signal, Source, Turn};
 use super::recognition::{Clip, ClipEnding, Recognition};
 pub use activity::{Detector, FRAME};
 use activity::{FRAME_MS, VoiceActivity};
+use foreground::{Foreground, History, Onset};
 use muting::{MuteWatch, SpeechLevel};
 use own_voice::OwnVoice;
 pub use recording::Ticket;
@@ -30,12 +31,15 @@ const ONSET_FRAMES: usize = 3;
 const LEAD_FRAMES: usize = 16;
 /// Of a longer pause only this much is recorded.
 const GOOD_PAUSE_MS: usize = 240;
-/// A voice this many decibels above other talk may be someone else, and this many is someone nearer the microphone.
-const LOUDER: f32 = 5.0;
+/// A voice this many decibels above other talk is someone nearer the microphone.
 const NEARER: f32 = 9.0;
+/// A rise in level sooner than this into a turn is its own first syllable.
+const FIRST_SYLLABLE: usize = 240 / FRAME_MS;
+/// How much of a louder voice must have been read with what came before it, to know that no wake phrase spans the two.
+const READ_ACROSS: usize = 400 / FRAME_MS;
 
 /// How long other talk still counts as going on.
-const BACKGROUND_LASTS: Duration = Duration::from_millis(1500);
+const BACKGROUND_LASTS: Duration = Duration::from_millis(3000);
 /// Words that come sooner than this after other talk are taken to be part of it.
 const TALK_GAP: Duration = Duration::from_millis(800);
 /// A source that sends nothing for this long has stopped.
@@ -75,8 +79,7 @@ pub struct Moment<'a> {
 #[derive(Default)]
 pub struct Turns {
     source: Source,
-    /// The latest frames that no recording holds.
-    lead: VecDeque<([f32; FRAME], f32)>,
+    history: History,
     voice_run: usize,
     current: Option<Utterance>,
     last_frame: Duration,
@@ -108,27 +111,22 @@ impl Turns {
 
     pub fn frame(&mut self, samples: &[f32; FRAME], activity: VoiceActivity, at: &mut Moment) {
         if at.now >= std::mem::replace(&mut self.last_frame, at.now) + STALL {
-            (self.lead, self.voice_run) = Default::default();
+            self.history.clear();
+            self.voice_run = 0;
         }
         self.watch_for_muting(samples, activity, at.manner.is_live);
-        let is_voice = activity.is_voice
-            && self
-                .current
-                .as_ref()
-                .is_none_or(|it| it.is_within_range(activity.level));
+        let is_in_range = self.current.as_mut().is_none_or(|it| it.hear_level(activity.level));
+        let is_voice = activity.is_voice && is_in_range;
         self.voice_run = if is_voice { self.voice_run + 1 } else { 0 };
-        if self.lead.len() == LEAD_FRAMES {
-            self.lead.pop_front();
-        }
-        self.lead.push_back((*samples, activity.level));
-        if is_voice && self.is_talked_over(activity.level, at.now) {
+        self.history.push(samples, activity.level);
+        if let Some(onset) = self.nearer_speaker(is_voice, at.now) {
             self.close(at);
-            self.lead.drain(..self.lead.len().saturating_sub(LEAD_FRAMES * 2 / 3));
-            self.begin(at);
+            self.background = Some((onset.talk, at.now));
+            self.begin(self.history.count - onset.start, at);
         } else if self.current.is_some() {
             self.record(activity, at.now);
         } else if self.voice_run >= ONSET_FRAMES {
-            self.begin(at);
+            self.begin(LEAD_FRAMES, at);
         }
         self.advance(at);
     }
@@ -152,25 +150,42 @@ impl Turns {
         }
     }
 
-    /// Whether someone nearer has begun to speak over talk that is not for Sayso.
-    fn is_talked_over(&self, level: f32, now: Duration) -> bool {
-        self.current.as_ref().is_some_and(|it| {
-            it.audience == Audience::Others && level >= it.peak + LOUDER && now - it.began >= Duration::from_millis(600)
-        })
+    /// Where someone nearer began to speak over this turn, once it is known to be talk that is not for Sayso.
+    fn nearer_speaker(&mut self, is_voice: bool, now: Duration) -> Option<Onset> {
+        let count = self.history.count;
+        let current = self.current.as_mut().filter(|it| it.audience != Audience::Sayso)?;
+        if is_voice && count >= current.first_frame + FIRST_SYLLABLE && current.onset.is_none() {
+            current.onset = self.history.onset(current.first_frame);
+            if current.audience == Audience::Others && now - current.began >= Duration::from_millis(600) {
+                return current.onset;
+            }
+        }
+        // An answer is not cut from the words before it, which may take it back.
+        let is_read = |onset: &mut Onset| !current.reading_under_way && current.read_until >= onset.start + READ_ACROSS;
+        let may_be_for_sayso = current.reported.as_ref().is_none_or(|(heard, _)| heard.woke);
+        current
+            .onset
+            .take_if(is_read)
+            .filter(|_| self.expected.is_empty() && !may_be_for_sayso)
     }
 
-    fn begin(&mut self, at: &mut Moment) {
-        let began = at
-            .now
-            .saturating_sub(Duration::from_millis((ONSET_FRAMES * FRAME_MS) as u64));
+    /// With this many of the latest frames.
+    fn begin(&mut self, frames: usize, at: &mut Moment) {
+        let spoken = ONSET_FRAMES + frames.saturating_sub(LEAD_FRAMES);
+        let began = at.now.saturating_sub(Duration::from_millis((spoken * FRAME_MS) as u64));
         let background = self
             .background
             .filter(|(_, ended)| began < *ended + BACKGROUND_LASTS)
-            .map(|(level, _)| level);
-        let peak = self.lead.iter().map(|(_, level)| *level).fold(f32::MIN, f32::max);
+            .map(|(level, _)| Foreground::over(level));
+        let peak = self
+            .history
+            .last(frames)
+            .map(|(_, level)| *level)
+            .fold(f32::MIN, f32::max);
         let mut utterance = Utterance::new(at.effects.begin(self.source), began, peak, background);
-        self.lead
-            .iter()
+        utterance.first_frame = self.history.count.saturating_sub(spoken);
+        self.history
+            .last(frames)
             .for_each(|(samples, _)| utterance.recording.push(samples, true));
         utterance.ended = at.now;
         utterance.follows_talk = self.background.is_some_and(|(_, ended)| began < ended + TALK_GAP);
@@ -198,8 +213,12 @@ impl Turns {
                 (current.pause_ms - GOOD_PAUSE_MS) / FRAME_MS + 1
             };
         }
-        for (samples, _) in self.lead.iter().skip(self.lead.len().saturating_sub(unrecorded)) {
-            current.recording.push(samples, is_speech);
+        // Other talk in the speaker's pause would be read as more of their words.
+        let is_only_talk = current.background.is_some_and(|it| it.is_silent());
+        for (samples, _) in self.history.last(unrecorded.min(LEAD_FRAMES)) {
+            current
+                .recording
+                .push(if is_only_talk { &[0.0; FRAME] } else { samples }, is_speech);
         }
         if is_speech {
             (current.pause_ms, current.ended, current.peak) = (0, now, current.peak.max(activity.level));
@@ -304,7 +323,7 @@ impl Turns {
         if current.wants_reading(is_vigilant) {
             let (ticket, clip) = current.recording.next_clip(current.ending());
             let is_dictation = expected == Some(Expectation::Dictation);
-            current.reading_under_way = true;
+            (current.reading_under_way, current.read_until) = (true, self.history.count);
             at.effects.read(current.turn, ticket, Clip { is_dictation, ..clip });
         } else if current.is_read(is_vigilant) && (current.cut || (self.voice_run == 0 && current.pause_ms > 0)) {
             let standing = waits::Standing {
@@ -337,6 +356,11 @@ impl Turns {
         heard.doubtful |= !current.recording.is_read(ClipEnding::Gap);
         if heard.woke {
             self.owner_level = Some(current.peak);
+            // The talk that it was said over goes on, and is no follow-up.
+            let talk = current
+                .background
+                .filter(|it| current.peak >= it.talk + foreground::LOUDER);
+            self.background = talk.map(|it| (it.talk, at.now)).or(self.background);
         } else if current.audience == Audience::Others && current.own_words.is_empty() {
             let is_talk = current.is_chatter() || super::plain_words(&heard.text).len() > 2;
             if is_talk || current.background.is_some() || current.pause_ms == 0 {

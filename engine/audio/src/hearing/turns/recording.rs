@@ -1,6 +1,7 @@
 //! The sound of one turn, cut into pieces short enough to recognise, with the latest reading of each.
 
 use super::activity::FRAME;
+use crate::energy;
 use crate::hearing::recognition::{Clip, ClipEnding, Recognition};
 use crate::hearing::samples_in;
 
@@ -69,7 +70,7 @@ impl UtteranceAudio {
     fn cut_at_quietest(&mut self) {
         let samples = &mut self.open.samples;
         let from = samples.len() - CUT_WITHIN;
-        let powers: Vec<f32> = samples[from..].chunks(FRAME).map(power).collect();
+        let powers: Vec<f32> = samples[from..].chunks(FRAME).map(energy).collect();
         let gaps = powers
             .windows(CUT_GAP / FRAME)
             .map(|gap| gap.iter().sum::<f32>())
@@ -154,18 +155,17 @@ impl UtteranceAudio {
                 .join(" "),
             woke: readings().any(|reading| reading.woke),
             unsure: worded.iter().any(|reading| reading.unsure),
-            acoustics: if let [only] = worded[..] {
-                only.acoustics.clone()
-            } else {
-                None
+            is_taught: worded.iter().any(|reading| reading.is_taught),
+            acoustics: match worded[..] {
+                // Half a word would be decoded as some other one.
+                _ if self.open.read.1 == ClipEnding::Speech => None,
+                [] => self.open.reading.acoustics.clone(),
+                [only] => only.acoustics.clone(),
+                _ => None,
             },
             prefix: Default::default(),
         }
     }
-}
-
-fn power(frame: &[f32]) -> f32 {
-    frame.iter().map(|sample| sample * sample).sum()
 }
 
 /// A breath or a rustle can begin a turn, and the recogniser then loses a short word behind it.
@@ -173,10 +173,10 @@ fn without_false_start(samples: &[f32]) -> &[f32] {
     if samples.len() > BRIEF {
         return samples;
     }
-    let least = ONSET_SHARE * samples.chunks(FRAME).map(power).fold(0.0, f32::max);
+    let least = ONSET_SHARE * samples.chunks(FRAME).map(energy).fold(0.0, f32::max);
     let onset = samples
         .chunks(FRAME)
-        .position(|frame| power(frame) >= least)
+        .position(|frame| energy(frame) >= least)
         .unwrap_or(0)
         * FRAME;
     if onset > 2 * BEFORE_ONSET {

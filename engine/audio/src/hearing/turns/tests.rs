@@ -367,3 +367,24 @@ fn its_own_words_are_taken_out_and_cannot_wake_it() {
     scene.deliver();
     assert!(scene.pause(100).say("yes").doubtful);
 }
+
+#[test]
+fn a_nearer_voice_that_swells_over_fresh_talk_gets_a_turn_that_ends_with_it() {
+    let mut scene = Scene::new("some talk goes on", None);
+    scene.sound(400, -34.0);
+    for level in [-31.0, -28.0, -25.0, -22.0] {
+        scene.sound(32, level);
+    }
+    while scene.log.begun.len() < 2 && scene.now < Duration::from_secs(2) {
+        scene.speak(FRAME_MS);
+        scene.words = if scene.clips.is_empty() {
+            scene.words
+        } else {
+            "!click save"
+        };
+    }
+    scene.speak(600).sound(1400, -34.0);
+    let request = scene.log.reports.iter().find(|(_, it)| it.is_final && it.woke).unwrap();
+    assert!(request.1.began < Duration::from_millis(600), "{request:?}");
+    assert_eq!(request.0, scene.log.begun[1]);
+}

@@ -7,6 +7,7 @@ use sayso_pipeline::{Readiness, Turn};
 
 use super::EndpointingOptions;
 use super::activity::{FRAME_MS, VoiceActivity};
+use super::foreground::{Foreground, Onset};
 use super::own_voice::without_echo;
 use super::recording::UtteranceAudio;
 use super::waits::Standing;
@@ -50,8 +51,13 @@ pub struct Utterance {
     pub pause_ms: usize,
     since_voice_ms: usize,
     pub peak: f32,
-    /// The level of other talk that was going on when this began.
-    pub background: Option<f32>,
+    /// Other talk was going on when this began.
+    pub background: Option<Foreground>,
+    /// Counts of the source's frames: where it began, and how far its last reading went.
+    pub first_frame: usize,
+    pub read_until: usize,
+    /// A louder voice came in before it was known who this is for.
+    pub onset: Option<Onset>,
     pub follows_talk: bool,
     pub audience: Audience,
     /// It was for Sayso before a word of it was known, as after the talk button.
@@ -70,7 +76,7 @@ pub struct Utterance {
 }
 
 impl Utterance {
-    pub fn new(turn: Turn, began: Duration, peak: f32, background: Option<f32>) -> Self {
+    pub fn new(turn: Turn, began: Duration, peak: f32, background: Option<Foreground>) -> Self {
         Self {
             turn,
             recording: UtteranceAudio::default(),
@@ -80,6 +86,9 @@ impl Utterance {
             since_voice_ms: 0,
             peak,
             background,
+            first_frame: 0,
+            read_until: 0,
+            onset: None,
             follows_talk: false,
             audience: Audience::Unknown,
             invited: false,
@@ -94,15 +103,14 @@ impl Utterance {
         }
     }
 
-    /// Whether the frame is loud enough to be this speaker's.
-    pub fn is_within_range(&self, level: f32) -> bool {
-        let margin = if self.audience == Audience::Sayso {
-            super::NEARER
-        } else {
-            super::LOUDER
-        };
-        let behind = self.background.filter(|talk| self.peak >= talk + margin);
-        level >= self.peak - RANGE && behind.is_none_or(|talk| level > talk)
+    /// Takes each frame's level, and gives whether it can be this speaker's.
+    pub fn hear_level(&mut self, level: f32) -> bool {
+        self.background.iter_mut().for_each(|it| it.hear(level, self.peak));
+        self.is_within_range(level)
+    }
+
+    fn is_within_range(&self, level: f32) -> bool {
+        level >= self.peak - RANGE && !self.background.is_some_and(|it| it.is_silent())
     }
 
     pub fn counts_as_speech(&mut self, frame: VoiceActivity) -> bool {
@@ -171,7 +179,7 @@ impl Utterance {
         is_due && !self.reading_under_way && !self.is_read(is_vigilant)
     }
 
-    /// The turn as it stands. The revision rises only when the words have changed.
+    /// The turn as it stands. The revision rises only when the words have changed, or their sound has become whole.
     pub fn report(&mut self, manner: &EndpointingOptions, owner_level: Option<f32>, now: Duration) -> Heard {
         let EndpointingOptions {
             wake_words,
@@ -187,8 +195,9 @@ impl Utterance {
             .windows(wake_words.len().max(1))
             .any(|run| run == wake_words);
         let was_addressed = self.invited || reading.woke;
-        let in_chatter =
-            !was_addressed && self.follows_talk && self.background.is_some_and(|talk| self.peak < talk + super::NEARER);
+        let in_chatter = !was_addressed
+            && self.follows_talk
+            && self.background.is_some_and(|it| self.peak < it.talk + super::NEARER);
         let is_harmless = matches!(&plain_words(&reading.text)[..], [word] if harmless_words.contains(word));
         let is_faint = !was_addressed && !is_harmless && owner_level.is_some_and(|owner| self.peak < owner - FAINTER);
         let mut heard = Heard {
@@ -198,13 +207,15 @@ impl Utterance {
             began: self.began,
             ended: self.ended,
             woke: self.invited || (reading.woke && !said_it_itself),
+            is_taught: reading.is_taught,
             broken: self.broken,
             acoustics: reading.acoustics,
             ..Heard::default()
         };
         let mut since = now;
         if let Some((last, last_since)) = &self.reported {
-            if (&last.text, last.woke) == (&heard.text, heard.woke) {
+            let gains_sound = last.acoustics.is_none() && heard.acoustics.is_some();
+            if (&last.text, last.woke) == (&heard.text, heard.woke) && !gains_sound {
                 (heard.revision, since) = (last.revision, *last_since);
             } else {
                 (heard.revision, self.readiness) = (last.revision + 1, None);

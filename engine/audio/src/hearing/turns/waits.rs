@@ -70,6 +70,10 @@ impl Waits {
                 ..
             } => open,
             Standing { addressed: false, .. } => wait(self.unaddressed),
+            Standing {
+                expected: Some(Expectation::Take),
+                ..
+            } => open,
             Standing { words: 0, .. } => wait(self.wake_phrase).mul_f32(patience).max(open),
             Standing {
                 expected: Some(Expectation::Dictation),

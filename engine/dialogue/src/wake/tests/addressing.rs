@@ -409,3 +409,35 @@ fn just_after_a_no_only_a_yes_is_left_to_the_gate() {
     });
     assert_eq!(scene.say("yes"), TAKEN);
 }
+
+#[test]
+fn a_pause_may_part_the_wake_phrase_from_wake_up() {
+    let mut scene = Scene::new(Mode::HandsFree);
+    scene.say("!go to sleep");
+    assert_eq!(
+        [scene.say("!"), scene.say("open mail"), scene.say("wake up")],
+        [IGNORED; 3]
+    );
+    scene.say("!");
+    scene.wait(6000);
+    assert_eq!(scene.say("wake up"), IGNORED);
+    scene.say("!");
+    scene.wait(1500);
+    assert!(scene.say("wake up").contains("mode:hands-free"));
+}
+
+#[test]
+fn in_a_lesson_any_sound_is_a_take_but_an_order_or_sayso_itself() {
+    let mut scene = Scene::new(Mode::HandsFree);
+    scene.expect(Expectation::Take);
+    for words in ["", "!", "yes", "open mail~"] {
+        scene.begin();
+        scene.machine.heard(scene.turn, &heard(words), scene.now);
+        let is_take = |effect: &WakeEffect| matches!(effect, WakeEffect::Request(.., Route::Lesson));
+        assert!(scene.machine.effects.iter().any(is_take), "{words}");
+        scene.effects();
+    }
+    assert!(scene.say("cancel").contains("stop"));
+    scene.start_reply();
+    assert_eq!(scene.say("five"), IGNORED);
+}

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use sayso_desktop::{Control, Role};
+use sayso_language::template::WordGraph;
 use sayso_pipeline::Readiness::{Complete, Extensible, Unfinished, Unknown};
-use sayso_pipeline::frames::{Acoustics, Request};
+use sayso_pipeline::frames::{Acoustics, Decoding, Request};
 
 use super::{Scene, spoken};
 
@@ -143,9 +144,9 @@ fn a_request_is_complete_only_when_more_words_could_not_change_it() {
 
 /// Stands in for the recogniser: it finds `likely` a little less probable than the transcript, and the rest hopeless.
 #[derive(Debug)]
-struct Favouring {
-    transcript: &'static str,
-    likely: &'static [&'static str],
+pub struct Favouring {
+    pub transcript: &'static str,
+    pub likely: &'static [&'static str],
 }
 
 impl Acoustics for Favouring {
@@ -165,6 +166,24 @@ impl Acoustics for Favouring {
             false => -25.0,
         };
         texts.iter().map(score).collect()
+    }
+
+    /// The likely words may follow the transcript's own up to a "then".
+    fn decode(&self, graph: &WordGraph, _: f32) -> Decoding {
+        let start = self
+            .transcript
+            .rfind("then ")
+            .map_or("", |at| &self.transcript[..at + "then ".len()]);
+        let in_graph = |likely| graph.speller().after(&format!("{start}{likely}"), true)?.wording();
+        Decoding {
+            transcript: -1.0,
+            wordings: self
+                .likely
+                .iter()
+                .filter_map(in_graph)
+                .map(|text| (text, -3.0))
+                .collect(),
+        }
     }
 }
 
@@ -351,6 +370,13 @@ impl Acoustics for Mumble {
                 }
             })
             .collect()
+    }
+
+    fn decode(&self, _: &WordGraph, _: f32) -> Decoding {
+        Decoding {
+            transcript: self.0,
+            wordings: vec![("click seven".into(), self.0)],
+        }
     }
 }
 

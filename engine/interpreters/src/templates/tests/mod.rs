@@ -11,6 +11,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use sayso_desktop::simulated::{Simulated, SimulatedApp};
 use sayso_desktop::{Control, ControlId, Role};
+use sayso_dialogue::confidence::enough_for;
 use sayso_pipeline::data::{Library, Node};
 use sayso_pipeline::frames::Request;
 use sayso_pipeline::{Assembly, Services, Session};
@@ -114,11 +115,12 @@ impl Scene {
         Decider::new(&self.services).unwrap()
     }
 
-    /// Every call that the request leads to if the screen does not change, as `tool argument ...; tool ...`.
+    /// Every call that the request leads to unasked if the screen does not change, as `tool argument ...; tool ...`.
     fn calls(&self, request: &Request) -> String {
         let decider = self.decider();
         let (mut calls, mut meaning): (Vec<String>, Meaning) = (Vec::new(), decider.decide(request).meaning);
-        while let Ok(plan) = meaning {
+        let is_sure = |it: &super::decoding::Certainty| it.confidence >= enough_for(Default::default());
+        while let Some(plan) = meaning.ok().filter(|plan| plan.certainty.as_ref().is_none_or(is_sure)) {
             match plan.first {
                 First::Command(reading) => {
                     calls.extend(reading.steps.iter().map(|step| show(&step.tool.name, &step.args)))

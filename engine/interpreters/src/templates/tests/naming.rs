@@ -125,7 +125,7 @@ fn what_shows_comes_before_a_closed_menu_and_plain_text() {
 #[test]
 fn an_id_decides_unless_it_is_part_of_a_label() {
     let controls = vec![
-        control(1, None, Role::Link, "Issue #12"),
+        control(1, None, Role::Link, "Order #12"),
         control(12, None, Role::Button, "Delete"),
         control(13, None, Role::Button, "Delete"),
     ];
@@ -134,7 +134,7 @@ fn an_id_decides_unless_it_is_part_of_a_label() {
         &[
             ("#12", "12"),
             ("Delete #13", "13"),
-            ("Issue #12", "1"),
+            ("Order #12", "1"),
             ("Delete #99", "I can't find Delete #99 in this window."),
         ],
     );

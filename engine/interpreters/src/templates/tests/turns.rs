@@ -9,6 +9,7 @@ use sayso_pipeline::{Event, Expectation, Readiness, Rig, Signal, Source, Turn};
 use sayso_tools::action::Choice;
 use sayso_tools::call::{Ambiguity, Call, Detail, Narration, Outcome, Status};
 
+use super::meaning::Favouring;
 use super::{Scene, show, spoken};
 
 const GRAPH: &str = "stages: { llm: { phrases: {} } }";
@@ -318,4 +319,56 @@ async fn what_the_phrases_cannot_settle_is_passed_on_and_nothing_else() {
     let passed = talk.rig.take::<Request>("llm.unsettled");
     assert!(matches!(&passed[..], [(_, request)] if request.announced && request.is_final));
     assert!(talk.rig.take::<Say>("llm.say").is_empty());
+}
+
+#[tokio::test]
+async fn words_in_the_same_breath_are_a_new_command_only_after_and_or_with_a_verb() {
+    for (front, start, rest, calls) in [
+        ("Mousepad", "Press the tab.", "A key.", &[][..]),
+        ("Mousepad", "Press tab.", "Control s.", &[]),
+        (
+            "Mousepad",
+            "Press tab.",
+            "Then backspace.",
+            &["press_hotkey backspace!"],
+        ),
+        ("Mousepad", "Press tab.", "Press tab.", &["press_hotkey tab!"]),
+        ("Galculator", "Click seven.", "Plus.", &["press_control +!"]),
+    ] {
+        let mut talk = Talk::start(front).await;
+        talk.say(start).await;
+        assert_eq!(talk.finish(Status::Done).await.len(), 1);
+        talk.rig.signal(Signal::SpeechStarted(Turn { number: 2, ..talk.turn }));
+        talk.say(rest).await;
+        assert_eq!(talk.finish(Status::Done).await, calls, "{start} {rest}");
+    }
+}
+
+#[tokio::test]
+async fn a_sound_that_fits_two_commands_is_asked_about() {
+    for (answer, calls) in [
+        ("nine", &["press_control 9!"][..]),
+        ("the first one", &["press_control 5!"]),
+        ("neither", &[]),
+        ("yes", &[]),
+        ("one", &["press_control 1!"]),
+    ] {
+        let mut talk = Talk::start("Galculator").await;
+        let acoustics = Favouring {
+            transcript: "Click fine.",
+            likely: &["click five", "click nine"],
+        };
+        talk.turn.number += 1;
+        talk.send(Request {
+            woke: true,
+            acoustics: Some(std::sync::Arc::new(acoustics)),
+            ..spoken("Click fine.")
+        })
+        .await;
+        assert!(talk.call().is_none());
+        let asked = talk.rig.take::<sayso_pipeline::frames::Say>("llm.say");
+        assert_eq!(asked[0].1.text, "Five, or nine?");
+        talk.say(answer).await;
+        assert_eq!(talk.finish(Status::Done).await, calls, "{answer}");
+    }
 }

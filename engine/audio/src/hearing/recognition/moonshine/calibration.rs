@@ -1,13 +1,13 @@
-//! The margins by which later stages weigh this model's scores.
+//! How later stages weigh this model's scores. `benches/hearing/calibrate.py` fits `confidence.json`.
+
+use std::sync::LazyLock;
 
 use sayso_pipeline::frames::Calibration;
 
-pub static CALIBRATION: Calibration = Calibration {
-    lead: 1.5,
-    command_within: 6.0,
-    verb_within: 3.0,
-    strain: 2.0,
-    most_doubt: 2.0,
+pub static CALIBRATION: LazyLock<Calibration> = LazyLock::new(|| Calibration {
+    weights: serde_json::from_str(include_str!("confidence.json")).expect("a test reads it"),
+    command_beam: 12.0,
+    rival_beam: 4.5,
     // Below this, a third of the commands that were picked were the wrong one.
     least: -5.0,
     least_per_phone: 0.25,
@@ -20,4 +20,4 @@ pub static CALIBRATION: Calibration = Calibration {
     // Nearly all of its training is against the name of a mark inside a sentence.
     punctuation_within: 7.0,
     phonetic_weight: 3.0,
-};
+});

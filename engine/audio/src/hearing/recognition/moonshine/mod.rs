@@ -1,8 +1,9 @@
-//! Moonshine: greedy decoding, keyword spotting by forced alignment, and rescoring, with the thresholds fitted to it.
+//! Moonshine: greedy decoding, keyword spotting by forced alignment, rescoring and constrained search, with the thresholds fitted to it.
 
 mod calibration;
 mod model;
 mod scoring;
+mod search;
 mod vocabulary;
 mod wake_phrase;
 mod walk;
@@ -146,6 +147,7 @@ impl Recogniser for MoonshineRecogniser {
             text,
             woke: wake.is_some(),
             unsure,
+            is_taught: false,
             acoustics: Some(Arc::new(scorer)),
             prefix: Some(Arc::new(prefix)),
         })

@@ -1,5 +1,6 @@
 //! The Moonshine model on rten: encode a clip once, then walk its decoder along any wording.
 
+use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -7,6 +8,7 @@ use anyhow::{Context as _, Result};
 use rten::{FloatOperators, NodeId, Value, ValueOrView};
 use rten_tensor::prelude::*;
 use rten_tensor::{NdTensor, Tensor};
+use sayso_pipeline::frames::SpeechFeatures;
 
 use super::vocabulary::{START, Token, Tokenizer};
 use super::weights;
@@ -14,6 +16,8 @@ use crate::hearing::samples_in;
 use crate::models::{self, Model};
 
 const HEADS: usize = 8;
+/// The encoder gives one row for this many samples.
+const STRIDE: usize = 384;
 /// Without trailing silence the model repeats itself after a short or noisy ending.
 const PADDING: usize = samples_in(800);
 /// Every clip is brought to this peak, so that a distant voice reads like a near one.
@@ -39,6 +43,7 @@ impl CacheNodes {
 }
 
 pub struct Moonshine {
+    name: &'static str,
     encoder: rten::Model,
     decoder: rten::Model,
     words: CacheNodes,
@@ -106,10 +111,10 @@ impl Moonshine {
     /// Fetches the model if need be. Blocks.
     pub fn load(model: &Model, models_folder: &Path) -> Result<Self> {
         let folder = models::fetch(model, models_folder)?;
-        Self::read(&folder).map_err(|cause| model.unreadable(cause))
+        Self::read(model.name, &folder).map_err(|cause| model.unreadable(cause))
     }
 
-    fn read(folder: &Path) -> Result<Self> {
+    fn read(name: &'static str, folder: &Path) -> Result<Self> {
         let (decoder, rest) = std::thread::scope(|scope| {
             let rest = scope.spawn(|| {
                 let encoder = weights::load(&folder.join("encoder_model_quantized.onnx"), true)?;
@@ -126,6 +131,7 @@ impl Moonshine {
             CacheNodes::find(&decoder, "encoder"),
         );
         Ok(Self {
+            name,
             encoder,
             decoder,
             words,
@@ -140,6 +146,19 @@ impl Moonshine {
         padded.resize(samples.len() + PADDING, 0.0);
         let input = NdTensor::from_data([1, padded.len()], padded);
         Ok(Encoded(self.encoder.run_one(input.into(), None)?.try_into()?))
+    }
+
+    /// The encoder's rows for these samples, each scaled to fill a byte.
+    pub fn features(&self, clip: &Encoded, span: Range<usize>) -> SpeechFeatures {
+        let row = |at: usize| {
+            let values = clip.0.slice((0, at)).to_vec();
+            let scale = f32::from(i8::MAX) / crate::peak(&values);
+            values.iter().map(|value| (value * scale).round() as i8).collect()
+        };
+        SpeechFeatures {
+            model: self.name.to_owned(),
+            rows: (span.start / STRIDE..span.end.div_ceil(STRIDE)).map(row).collect(),
+        }
     }
 
     /// Follows a whole wording in one pass. Gives the place before each token, and the one after the last.

@@ -1,18 +1,19 @@
 //! Lets later stages test their own wordings against the sound of an utterance.
 
 use std::collections::HashMap;
-use std::collections::hash_map::Entry;
 use std::fmt;
 use std::sync::Arc;
 
 use anyhow::Result;
 use parking_lot::Mutex;
-use sayso_pipeline::frames::{Acoustics, Calibration};
+use sayso_language::template::WordGraph;
+use sayso_pipeline::frames::{Acoustics, Calibration, Decoding, SpeechFeatures};
 
 use super::capitalised;
 use super::model::{DecoderState, Encoded, Moonshine};
 use super::vocabulary::{END, Token};
 use super::walk::DecoderWalk;
+use crate::hearing::recognition::speech_within;
 
 /// A wording is given up once it is this much less likely than the transcript, so wrong ones cost next to nothing.
 const HOPELESS: f32 = 18.0;
@@ -27,13 +28,15 @@ const OPENINGS: usize = 3;
 const EXTRA_TOKENS: usize = 8;
 
 pub struct Scorer {
-    model: Arc<Moonshine>,
+    pub model: Arc<Moonshine>,
     samples: Vec<f32>,
     clip: Encoded,
     /// After the wake phrase and its punctuation, if there was one.
     pub start: DecoderState,
-    floor: f32,
-    most_tokens: usize,
+    transcript: Vec<Token>,
+    /// The log probability of the transcript, from `start`.
+    pub transcript_score: f32,
+    pub most_tokens: usize,
     /// Wordings mostly share their start with the transcript or with each other.
     known: Mutex<HashMap<Vec<Token>, DecoderState>>,
 }
@@ -47,8 +50,7 @@ impl Scorer {
         start: DecoderState,
         transcript: Vec<DecoderState>,
     ) -> Self {
-        let floor = transcript.last().unwrap_or(&start).log_probability - HOPELESS;
-        let most_tokens = transcript.last().unwrap_or(&start).tokens.len() + EXTRA_TOKENS;
+        let end = transcript.last().unwrap_or(&start).clone();
         let known = transcript
             .into_iter()
             .take(MOST_PLACES / 2)
@@ -58,9 +60,10 @@ impl Scorer {
             model,
             samples,
             clip,
+            transcript_score: end.log_probability - start.log_probability,
+            most_tokens: end.tokens.len() + EXTRA_TOKENS,
+            transcript: end.tokens,
             start,
-            floor,
-            most_tokens,
             known: Mutex::new(known),
         }
     }
@@ -78,7 +81,7 @@ impl Scorer {
         let opening = |tokens: &[Token]| tokens.first().map_or(0.0, |token| self.start.with(*token));
         wordings.sort_by(|a, b| opening(b).total_cmp(&opening(a)).then(a.cmp(b)));
         wordings.dedup();
-        let floor = beam.map_or(self.floor, |beam| self.floor + HOPELESS - beam);
+        let floor = self.start.log_probability + self.transcript_score - beam.unwrap_or(HOPELESS);
         let mut total = f64::MIN_POSITIVE;
         for tokens in wordings {
             total += f64::from(self.follow(&tokens, floor.max(total.ln() as f32 - CASE_BEAM))?).exp();
@@ -112,19 +115,30 @@ impl Scorer {
         (0..OPENINGS).map(next).collect()
     }
 
-    fn follow(&self, tokens: &[Token], floor: f32) -> Result<f32> {
+    pub fn is_on_transcript(&self, from: &DecoderState, token: Token) -> bool {
+        let rest = self.transcript.strip_prefix(&from.tokens[..]);
+        rest.is_some_and(|rest| rest.first() == Some(&token))
+    }
+
+    pub fn step(&self, from: &DecoderState, token: Token) -> Result<DecoderState> {
         let mut known = self.known.lock();
+        if let Some(next) = known.get(&[&from.tokens[..], &[token]].concat()) {
+            return Ok(next.clone());
+        }
+        let next = self.model.step(&self.clip, from, token)?;
+        if known.len() < MOST_PLACES {
+            known.insert(next.tokens.clone(), next.clone());
+        }
+        Ok(next)
+    }
+
+    fn follow(&self, tokens: &[Token], floor: f32) -> Result<f32> {
         let mut place = self.start.clone();
         for (at, token) in tokens.iter().enumerate() {
             if place.with(*token) < floor {
                 return Ok(place.with(*token) - UNREACHED * (tokens.len() - at) as f32);
             }
-            let has_room = known.len() < MOST_PLACES;
-            place = match known.entry([&place.tokens[..], &[*token]].concat()) {
-                Entry::Occupied(next) => next.get().clone(),
-                Entry::Vacant(next) if has_room => next.insert(self.model.step(&self.clip, &place, *token)?).clone(),
-                Entry::Vacant(_) => self.model.step(&self.clip, &place, *token)?,
-            };
+            place = self.step(&place, *token)?;
         }
         Ok(place.log_probability + place.odds_of(self.model.vocabulary.endings()).ln())
     }
@@ -148,6 +162,16 @@ impl Acoustics for Scorer {
             .iter()
             .map(|text| score(text).unwrap_or(f32::NEG_INFINITY))
             .collect()
+    }
+
+    fn decode(&self, graph: &WordGraph, beam: f32) -> Decoding {
+        self.search(graph, beam)
+            .inspect_err(|error| log::error!("decoding: {error}"))
+            .unwrap_or_default()
+    }
+
+    fn features(&self) -> Option<SpeechFeatures> {
+        Some(self.model.features(&self.clip, speech_within(&self.samples)))
     }
 
     fn continuations(&self, start: &str) -> Vec<String> {

@@ -50,6 +50,12 @@ impl Tokenizer {
         self.tokens.get(piece).copied()
     }
 
+    /// `None` for the start, the end and single bytes.
+    pub fn text_of(&self, token: Token) -> Option<String> {
+        let piece = self.pieces.get(token as usize).filter(|_| token > FIRST_BYTE + 255)?;
+        Some(piece.replace(SPACE, " "))
+    }
+
     pub fn joins_word(&self, token: Token) -> bool {
         self.joins.get(token as usize) == Some(&true)
     }

@@ -1,0 +1,185 @@
+# What is said to each program. Model-written, without sight of the phrases. Never tune on these.
+mousepad:
+- press the tab key
+- hit enter
+- press escape
+- left arrow
+- press the right arrow
+- arrow up
+- could you press the down arrow
+- press home
+- hit the end key
+- page down
+- press page up please
+- backspace
+- tap the space bar
+- control a
+- press control z
+- press shift tab
+- control shift left
+- hold control and press end
+- can you hit control f for me
+- undo that
+- open the file menu
+- click edit
+- show me the view menu
+- go to the document menu
+- open find and replace
+- turn on word wrap
+- show line numbers
+- i'd like to select a font
+- hide the toolbar
+- please open the preferences
+- scroll down
+- scroll up a little
+- maximise the window
+- open a new window
+- would you minimise this window
+- type the kettle is on in the kitchen
+- type remember to water the plants
+- type we are running low on milk
+- type thanks for a lovely evening
+- type i will call you after lunch
+- type the parcel arrived this morning
+- type please leave the gate open
+- type it looks like rain again today
+- type my keys are on the shelf
+- type let me know when you get home
+galculator:
+- press seven
+- click three
+- hit nine
+- press zero
+- five
+- tap two
+- press the number eight
+- click on four
+- press the six button
+- press one
+- number three
+- can you press four please
+- now give me a nine
+- push eight
+- click the zero button
+- press plus
+- minus
+- hit times
+- press divide
+- equals
+- click the plus sign
+- press the minus button
+- multiply
+- divided by
+- could you hit equals for me
+- press the decimal point
+- point
+- click percent
+- square root
+- please press the square root button
+- okay now press six
+- press the equals sign
+- open the view menu
+- click the calculator menu
+- show the edit menu
+- let me see the help menu
+- press escape
+- hit backspace
+- open the text editor
+- switch to the file manager
+- launch the terminal
+- take me back to the calculator
+- can you bring up the file manager
+- what time is it
+- could you tell me the time
+thunar:
+- go back
+- click forward
+- open parent
+- go up one folder
+- click the home button
+- reload
+- press the back button
+- take me to my home folder
+- click file system
+- go to desktop
+- could you refresh this folder
+- open the file menu
+- click on edit
+- view menu
+- open the go menu
+- show me the bookmarks menu
+- click help
+- create a folder
+- show hidden files
+- zoom in
+- zoom out
+- back to normal size
+- icon view
+- switch to list view
+- i'd like the compact view please
+- open a new tab
+- can you make the icons bigger
+- select desktop in the side pane
+- press the down arrow
+- right arrow
+- hit escape
+- press tab
+- press control l
+- alt left
+- press f five
+- select all
+- please press the end key
+- scroll down
+- scroll up a bit
+- scroll to the bottom
+- could you scroll back to the top
+- minimise the window
+- maximise
+- restore the window
+- make this window bigger for me please
+page:
+- click cabins
+- open activities
+- go to the gallery
+- click on special offers
+- show me the reviews
+- click the getting here link
+- check availability
+- press more filters
+- sort by price
+- hit the compare button
+- could you click show map
+- click fernwick hollow
+- open ottermere
+- let's have a look at quillstone bay
+- previous photo
+- click next photo
+- please press add to shortlist
+- click the calendar button
+- select canoe hire
+- click weather
+- click what to bring
+- can you open the about us link
+- tick dog friendly
+- check the breakfast included box
+- untick sauna
+- please tick the sauna box for me
+- uncheck dog friendly
+- click the nearest town field
+- go to arrival month
+- scroll down
+- scroll up
+- go to the bottom of the page
+- would you scroll down a little more
+- back to the top
+- go back
+- go forward a page
+- reload the page
+- can you refresh this for me
+- new tab
+- next tab
+- switch to the previous tab
+- close this tab
+- zoom in
+- zoom out a bit please
+- reset the zoom

@@ -1,0 +1,248 @@
+# What is said to each program. Model-written, without sight of the phrases. Tune on these.
+mousepad:
+- write we need more coffee
+- press the enter key
+- write dinner is in the oven
+- backspace
+- could you press the home key for me
+- choose increase indent
+- hit decrease indent
+- select everything
+- copy this
+- could you press control end for me
+- paste it here
+- please write the parcel came this morning
+- toggle word wrap
+- could you toggle the line numbers please
+- up arrow
+- type pick up milk and bread
+- control z
+- redo the last change
+- duplicate this line
+- hit shift left arrow
+- convert to uppercase
+- press end
+- type sorry I missed your call
+- click status bar
+- please click on the auto indent option
+- tab key
+- type in bring a warm jacket
+- scroll up
+- start a new tab
+- type this is a rough draft
+- switch to the previous tab
+- click strip trailing spaces
+- just hit page down for me please
+- could you write we are nearly finished
+- please click on insert spaces for me
+- what's the time
+- read me the window
+- what do I have open
+- bring up FeatherPad
+- I'd like to use the file manager
+featherpad:
+- type I have booked a table
+- hit the return key
+- write feed the cat before bed
+- hit the space bar
+- could you type we had a wonderful time
+- could you select all of the text
+- cut this
+- paste it back
+- choose line numbers
+- toggle wrap lines
+- press left
+- tap the delete key
+- type lunch is on me
+- press shift home
+- can you copy that to the clipboard
+- hit right
+- choose paste date and time
+- write take the bins out tonight
+- click auto indentation
+- could you click on syntax highlighting please
+- make the text bigger
+- zoom back out
+- type in buy apples and oranges
+- would you hit backspace for me
+- scroll down
+- click new
+- write dear friends and family
+- hit control home
+- type my sister is coming to visit
+- down arrow
+- click text tabs to spaces
+- press escape
+- can you give me a new tab
+- hit page up
+- please scroll up a little bit
+- what's the current time
+- read what's on the screen
+- what's your status
+- open Galculator
+- can you take me back to Mousepad
+galculator:
+- hit seven
+- press plus
+- hit number four
+- hit equals
+- hit all clear
+- I'd like you to hit nine
+- hit multiply
+- click three
+- click the dot
+- hit five
+- now go ahead and press equals
+- hit the minus button
+- press eight
+- press zero
+- hit the divide button
+- tap two
+- click the equals sign
+- copy the result
+- click the clear button
+- hit open bracket
+- click on the six button for me
+- could you hit the plus sign
+- tap one
+- hit close bracket
+- tap square root
+- hit plus or minus
+- would you press the all clear button
+- click six
+- let's press the four button now
+- press the backspace button
+- press the two button
+- tap the percent button
+- hit enter
+- could you click on the minus button
+- click nine
+- what's showing on the screen
+- what time is it right now
+- give me a status report
+- switch to Thunar
+- would you open FeatherPad for me
+gnome-calculator:
+- hit eight
+- tap times
+- tap six
+- press the equal sign
+- push plus
+- could you click one for me
+- click the five button
+- could you click equals for me
+- tap escape
+- push square root
+- hit nine
+- click the minus sign
+- tap number two
+- tap the dot
+- click seven
+- push the enter key
+- please click on the divide button
+- tap on four
+- press number zero
+- push backspace
+- click multiply
+- press open parenthesis
+- could you tap the three button
+- press the add button
+- click the one
+- press close parenthesis
+- hit the equal button
+- press the mod button
+- would you tap the number five
+- press control a
+- copy
+- could you just tap escape please
+- click on three
+- press the percentage button
+- press the division button
+- can you read the screen to me
+- what's the time now
+- list the open apps
+- go to Mousepad
+- please switch over to the file manager
+thunar:
+- click the home button
+- press open parent
+- switch to list view
+- hit down
+- could you press the up arrow
+- zoom in please
+- switch to icon view
+- could you click on zoom out
+- go to my home folder
+- click reload
+- click on file system
+- scroll down some more
+- scroll all the way up
+- end key
+- push the right arrow key
+- please change this to compact view
+- tap the left arrow
+- choose normal size
+- hit alt left
+- alt right
+- select all the files
+- push the escape key
+- open another tab
+- switch to the next tab
+- can you click the home button please
+- go up one folder
+- can you put this in list view
+- tap page down
+- could you scroll down for me
+- press f five
+- use icon view
+- push the home key
+- would you reload this folder please
+- hit control h
+- hit the page up key
+- what's on the screen right now
+- what's running right now
+- launch the calculator
+- start FeatherPad
+- can you open Galculator now please
+# Written for tuning.html, whose names are rare.
+page:
+- click velmora bay
+- press kestrel lodge
+- click on quillon pass
+- choose zephyra
+- please click brindlewick
+- tap norvane trail
+- click ottery mill
+- press halcyon suite
+- click on tarnside cabin
+- choose pelagia
+- please click itinerary
+- tap amenities
+- click ferry times
+- press gift vouchers
+- click on accessibility
+- choose cairngorm loop
+- please click sauna hours
+- tap kayak hire
+- click allergens
+- press lochaber hut
+- click on velmora bay
+- choose kestrel lodge
+- please click quillon pass
+- tap zephyra
+- click brindlewick
+- press norvane trail
+- click on ottery mill
+- choose halcyon suite
+- please click tarnside cabin
+- tap pelagia
+- open featherpad
+- switch to thunar
+- launch thunderbird
+- open libreoffice calc
+- bring up galculator
+- click winter offers
+- press timetable
+- click on the gallery
+- what is the weather like
+- remind me to call the dentist
