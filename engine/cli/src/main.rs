@@ -17,8 +17,7 @@ mod scenario;
 mod shipped;
 mod unattended;
 
-use std::io::IsTerminal;
-use std::process::ExitCode;
+use std::io::{IsTerminal, Write};
 
 use clap::Parser;
 use sayso_pipeline::Ending;
@@ -39,7 +38,7 @@ struct Cli {
     command: Command,
 }
 
-fn main() -> ExitCode {
+fn main() {
     allocator::tune();
     let command = if is_opened_from_finder() {
         Cli::parse_from(["sayso", "run", "--wait-for-microphone"])
@@ -54,11 +53,23 @@ fn main() -> ExitCode {
         let (folders, key_faults) = folders?;
         Program::load(folders, key_faults, command.is_unattended())?.run(command)
     };
-    ExitCode::from(crate::platform::host(move || match run() {
-        Ok(Ending::AllWentWell) => u8::from(output::is_lost()),
-        Ok(Ending::FellShort) => 1,
-        Err(error) => complain(&error),
+    exit(crate::platform::host(move || {
+        exit(match run() {
+            Ok(Ending::AllWentWell) => u8::from(output::is_lost()),
+            Ok(Ending::FellShort) => 1,
+            Err(error) => complain(&error),
+        })
     }))
+}
+
+/// A worker may still be inside the store's C++, whose globals an ordinary exit would destroy under it.
+fn exit(code: u8) -> ! {
+    let _ = std::io::stdout().flush();
+    #[expect(unsafe_code, reason = "the standard library's exit runs the destructors of globals")]
+    // SAFETY: it takes a plain number, and every stage has been stopped.
+    unsafe {
+        libc::_exit(code.into())
+    }
 }
 
 /// `Sayso.app` gets no arguments when it is opened, and should listen. Nobody would see its errors.
