@@ -191,7 +191,14 @@ fn a_file_in_a_long_thunar_list_is_renamed_from_its_context_menu() {
         let window = seat.front("Thunar");
         seat.find(&window, "the folder", |it| it.name.contains("2000 files"));
         seat.keys(&window, "control+2");
-        seat.press(&window, "file2.txt");
+        // Until the list has taken the place of the icons, a press would go to those.
+        let early = seat.find(&window, "the list", |it| {
+            it.role == Role::Row && it.name.starts_with("file2.txt, 0 bytes")
+        });
+        seat.desktop.press(&early, &Go).unwrap();
+        wait_until("its selection", || {
+            seat.desktop.control(early.id).unwrap().selected.then_some(())
+        });
         seat.keys(&window, "end");
         let row = seat.find(&window, "the row", |it| {
             it.role == Role::Row && it.name.starts_with("file1999.txt, 0 bytes")
