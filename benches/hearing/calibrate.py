@@ -14,7 +14,23 @@ from scipy.optimize import minimize
 from scipy.special import logsumexp, softmax
 
 # Where few trials bear on a weight, it stays near this guess.
-PRIOR = {"added_words": -1, "as_heard": 0, "begun": 1.5, "behind": -0.8, "decoded_distance": -0.6, "doubt": 0, "expected": 3, "free_text": 0, "looseness": -2, "made_up_words": -1, "nothing": -6.5, "overheard": 2, "sound_alike": -7, "sound_alike_distance": -3, "sound_alike_length": 1.5,}
+PRIOR = {
+    "added_words": -1,
+    "as_heard": 0,
+    "begun": 1.5,
+    "behind": -0.8,
+    "decoded_distance": -0.6,
+    "doubt": 0,
+    "expected": 3,
+    "free_text": 0,
+    "looseness": -2,
+    "made_up_words": -1,
+    "nothing": -6.5,
+    "overheard": 2,
+    "sound_alike": -7,
+    "sound_alike_distance": -3,
+    "sound_alike_length": 1.5,
+}
 SHRINKAGE = 1.0
 # People name what is not there less often than the trials do.
 ASTRAY_SHARE = 0.5

@@ -83,7 +83,9 @@ class Bench:
         """Its events and, in their order, the lines that it logs about its confidence."""
         logged = {"SAYSO_HOME": str(self.home), "SAYSO_LOG": "sayso_dialogue::confidence=debug"}
         command = [str(part) for part in (self.sayso, *arguments)]
-        ended = subprocess.run(command, env=os.environ | logged, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+        ended = subprocess.run(
+            command, env=os.environ | logged, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, check=False
+        )
         lines = ended.stdout.decode().splitlines()
         return (json.loads(line[line.index("{") :]) for line in lines if line.endswith("}"))
 
@@ -126,7 +128,9 @@ class Bench:
             with opened(program, self.half):
                 trials = []
                 for room in rooms:
-                    numbers = [at for at, case in enumerate(cases) if case[0] == (last if room == "astray" else program)]
+                    numbers = [
+                        at for at, case in enumerate(cases) if case[0] == (last if room == "astray" else program)
+                    ]
                     for at, wanted in zip(numbers, self.typed([cases[at][1] for at in numbers]), strict=True):
                         if not (wanted and room == "astray"):
                             file = self.save(f"{room}-{at}", self.rooms.mix(room, takes[at][1], at))
