@@ -12,6 +12,8 @@ use sayso_pipeline::frames::{Acoustics, Clue, Request};
 use sayso_tools::tool::Risk;
 use serde_json::json;
 
+use crate::sentence::QUOTES;
+
 /// Less than this is let pass.
 pub const WORTH_ASKING: f32 = 0.3;
 /// A rival with this much is offered too.
@@ -132,6 +134,14 @@ impl<'a, T> Contest<'a, T> {
         decoding.wordings.iter().filter_map(with_clues).collect()
     }
 
+    /// The clues of one wording that [`Self::decode`] may have missed, after the words `before`.
+    pub fn rescore(&self, before: &str, wording: &str) -> Clues {
+        // A quotation mark that has lost its partner would count against the words.
+        let texts = [&wording.replace(QUOTES, ""), self.heard].map(|text| format!("{before}{text}"));
+        let scores = self.acoustics.score(&texts);
+        vec![(Clue::Behind, scores[1] - scores[0])]
+    }
+
     /// Each meaning once, the likeliest first.
     pub fn rank(self) -> Vec<Weighed<T>> {
         let weights = &self.acoustics.calibration().weights;
@@ -143,12 +153,12 @@ impl<'a, T> Contest<'a, T> {
         let mut contenders: Vec<_> = self.contenders.into_iter().map(|it| (odds(&it.clues), it)).collect();
         let nothing = if self.has_meaning { 0.0 } else { odds(&self.for_nothing) };
         let total = nothing + contenders.iter().map(|(odds, _)| odds).sum::<f64>();
-        // Free text keeps the transcript's own words.
-        contenders.sort_by(|a, b| {
-            (b.1.wording == self.heard)
-                .cmp(&(a.1.wording == self.heard))
-                .then(b.0.total_cmp(&a.0))
-        });
+        // Free text keeps as many of the transcript's own words as it can.
+        let kept = |it: &Contender<T>| {
+            let pairs = it.wording.rsplit(' ').zip(self.heard.rsplit(' '));
+            pairs.take_while(|(said, heard)| said == heard).count()
+        };
+        contenders.sort_by(|a, b| kept(&b.1).cmp(&kept(&a.1)).then(b.0.total_cmp(&a.0)));
         let mut ranked = indexmap::IndexMap::new();
         for (odds, it) in contenders {
             let first = Weighed {

@@ -29,8 +29,13 @@ fn samples_of(path: &std::path::Path) -> Vec<f32> {
 fn record(lines: &[&str]) {
     let home = Home::new();
     let gist = |text: &str| numbers::in_digits(&words::plain(text.trim_start_matches("Harness,"))).concat();
-    // Dictation knows these ways of writing it.
-    let gist = |text: &str| gist(text).replace("commer", "comma").replace("comer", "comma");
+    // Sayso knows these ways of writing them.
+    let gist = |text: &str| {
+        gist(text)
+            .replace("commer", "comma")
+            .replace("comer", "comma")
+            .replace("ctrl+", "control")
+    };
     std::fs::create_dir_all(folder()).unwrap();
     for (attempt, voice) in VOICES[..2].iter().cycle().take(16).enumerate() {
         let missing: Vec<_> = lines.iter().filter(|line| !take_of(line).exists()).collect();

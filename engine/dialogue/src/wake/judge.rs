@@ -71,9 +71,10 @@ impl AddressClassifier {
             || attention.awaited.take
             || (setting.working && !is_dictating);
         let is_stoppable = setting.busy || (is_waiting && !attention.asleep);
+        let may_hold_echo = setting.over_reply && !is_called && !is_dictating;
         let is_stop = order == Some(ControlCommand::Stop)
-            || (!is_addressed && self.orders.stop_among(&heard.text).is_some())
-            || (setting.over_reply && !is_called && !is_dictating && self.orders.ends_in_stop(&heard.text));
+            || ((!is_addressed || may_hold_echo) && self.orders.stop_among(&heard.text).is_some())
+            || (may_hold_echo && self.orders.ends_in_stop(&heard.text));
         let is_reply = match self.consent.classify(&heard.text) {
             Reply::NotAReply => false,
             Reply::Consent => setting.questioned || setting.reconsidering,

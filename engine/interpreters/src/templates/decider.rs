@@ -13,6 +13,7 @@ use sayso_tools::tool::{ParameterKind, Risk, Tool};
 use sayso_tools::world::{World, may_be_secret, watch};
 use serde_json::json;
 
+use super::decoding::Certainty;
 use super::grammar::Grammar;
 use super::meaning::{First, MatchFailure, MatchedChain, Matcher, Meaning, Rest};
 use super::rescoring::Rescorer;
@@ -99,7 +100,13 @@ impl Decider {
             && let Some(recording) = recording(request)
             && let Some(text) = recording.with_words_for_letters(&self.grammar.resolver.wording.speech.letter_words)
         {
-            meaning = self.reworded(meaning, request, Rest { text, verb: None }, &screen);
+            let respelt = Request {
+                text: text.clone(),
+                ..request.clone()
+            };
+            meaning = self
+                .meaning_of(&respelt, &Rest { text, verb: None }, &screen)
+                .or(meaning);
         }
         let negations = &self.grammar.resolver.wording.speech.easily_missed;
         if meaning.is_ok() && recording(request).is_some_and(|it| it.may_be_negated(&sentence, negations)) {
@@ -177,30 +184,15 @@ impl Decider {
         let recording = recording(request).filter(|_| !screen.as_deref().is_ok_and(may_be_secret));
         let decoded = recording.and_then(|_| matcher.decode(request, part));
         let meaning = decoded.unwrap_or_else(|| matcher.interpret(&part.text, part.verb.as_ref(), When::Now));
-        match recording.and_then(|it| it.with_prose(&part.text, &meaning)) {
-            Some(text) => self.reworded(meaning, request, Rest { text, ..part.clone() }, screen),
-            None => meaning,
-        }
-    }
-
-    /// The meaning of `part`, which is the same command with better words for its free text.
-    fn reworded(
-        &self,
-        meaning: Meaning,
-        request: &Request,
-        part: Rest,
-        screen: &sayso_desktop::Result<Arc<Screen>>,
-    ) -> Meaning {
-        let (plan, view) = (meaning?, self.view(request, screen));
-        Ok(
-            match Matcher::new(&view).interpret(&part.text, part.verb.as_ref(), When::Now) {
-                Ok(better) => MatchedChain {
-                    certainty: plan.certainty,
-                    ..better
-                },
-                Err(_) => plan,
-            },
-        )
+        let prose = recording.and_then(|it| it.with_prose(&part.text, &meaning));
+        let better = prose.and_then(|text| Some((matcher.interpret(&text, part.verb.as_ref(), When::Now).ok()?, text)));
+        let Some((better, wording)) = better else {
+            return meaning;
+        };
+        Ok(MatchedChain {
+            certainty: meaning?.certainty.map(|it| Certainty { wording, ..it }),
+            ..better
+        })
     }
 }
 

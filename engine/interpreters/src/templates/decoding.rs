@@ -32,7 +32,8 @@ impl Matcher<'_> {
         let sentence = Sentence::new(&part.text, &self.view.grammar.lexicon);
         let has_marks = self.view.grammar.conditions.holds(Condition::Marks);
         let mut contest = Contest::new(request, &part.text, has_marks).filter(|_| sentence.words.len() <= LONGEST)?;
-        let before = words::plain(request.text.strip_suffix(&part.text)?);
+        let earlier = request.text.strip_suffix(&part.text)?;
+        let before = words::plain(earlier);
         let read = |text: &str| self.as_heard(text, part.verb.as_ref(), When::Now);
         let as_heard = read(&part.text);
         let is_begun = as_heard.as_ref().is_err_and(|doubt| doubt.is_begun) && !sentence.core().is_empty();
@@ -62,6 +63,11 @@ impl Matcher<'_> {
             .into_iter()
             .flatten()
         {
+            // The search takes one way through free text, which need not be the transcript's.
+            if alike.reading.has_free_text() {
+                let clues = contest.rescore(earlier, &alike.text);
+                enter(&mut contest, alike.reading.clone().into(), &alike.text, clues);
+            }
             let clues = vec![
                 (Clue::SoundAlike, 1.0),
                 (Clue::SoundAlikeDistance, alike.guess.distance),

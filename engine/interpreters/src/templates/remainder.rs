@@ -19,7 +19,7 @@ impl Decider {
         if alone
             .meaning
             .as_ref()
-            .is_ok_and(|plan| request.woke || self.has_own_verb(&heard, plan))
+            .is_ok_and(|plan| request.woke || self.stands_alone(&heard, plan))
         {
             return alone;
         }
@@ -35,10 +35,14 @@ impl Decider {
         })
     }
 
-    fn has_own_verb(&self, heard: &Sentence, plan: &MatchedChain) -> bool {
+    fn stands_alone(&self, heard: &Sentence, plan: &MatchedChain) -> bool {
         let First::Command(reading) = &plan.first else {
             return true;
         };
+        // A mark answers the command that put the marks up.
+        if reading.steps.iter().all(|step| step.tool.only_while.is_some()) {
+            return true;
+        }
         let lexicon = &self.grammar.lexicon;
         let taken = Sentence::new(plan.certainty.as_ref().map_or(heard.text, |it| &it.wording), lexicon);
         let first = taken.words.get(taken.core().start).map_or("", |word| &word.text);
