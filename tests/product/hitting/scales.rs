@@ -47,6 +47,14 @@ fn work(desktop: &PrivateDesktop, scale: &str, names: &[&str], gestures: &[Gestu
     }
 }
 
+/// The page counts them in its title. A title that changed after the gate had asked would void the yes.
+fn settled_reports(desktop: &PrivateDesktop, page: &Page) -> Vec<String> {
+    wait_until("the page's title", || {
+        let is_shown = |count: usize| count == 0 || desktop.front_title().starts_with(&format!("Sample {count} "));
+        Some(page_reports(page)).filter(|reports| is_shown(reports.len()))
+    })
+}
+
 /// `SAMPLE_LOG=…`, and a way to read that file.
 fn log(desktop: &PrivateDesktop) -> (String, impl Fn() -> Vec<String>) {
     let path = desktop.home().join("sample.log");
@@ -113,7 +121,9 @@ fn chromium() {
         );
         let args = ["--window-size=520,320", "--window-position=30,20", &page.url];
         desktop.browse_with(&[variable], &[flag.as_slice(), &args].concat(), "Sample");
-        work(&desktop, flag.unwrap_or(variable), &NAMES, &ALL, || page_reports(&page));
+        work(&desktop, flag.unwrap_or(variable), &NAMES, &ALL, || {
+            settled_reports(&desktop, &page)
+        });
     }
 }
 
@@ -143,7 +153,7 @@ fn gecko() {
         ];
         desktop.open("env", &[&[variable], &firefox[..], &[&page.url]].concat(), "Sample");
         work(&desktop, &format!("{variable}, {own}"), &NAMES, &ALL, || {
-            page_reports(&page)
+            settled_reports(&desktop, &page)
         });
     }
 }
