@@ -81,7 +81,7 @@ class Bench:
 
     def run(self, *arguments: object) -> Iterator[dict]:
         """Its events and, in their order, the lines that it logs about its confidence."""
-        logged = {"SAYSO_HOME": str(self.home), "SAYSO_LOG": "sayso_dialogue::confidence=debug"}
+        logged = {"SAYSO_HOME": str(self.home), "SAYSO_LOG": "calibration=trace"}
         command = [str(part) for part in (self.sayso, *arguments)]
         ended = subprocess.run(
             command, env=os.environ | logged, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, check=False

@@ -52,13 +52,14 @@ impl ChoiceGrammar {
     /// Takes some milliseconds where the request has its sound.
     pub fn answer(&self, request: &Request) -> Option<ChoiceAnswer> {
         let as_heard = self.read(&request.text);
-        let Some(mut contest) = Contest::new(request, &request.text, true) else {
+        let speech = &self.lexicon.resolver.wording.speech;
+        let is_negated = speech.negations.occurs_in(&words::plain(&request.text));
+        let Some(mut contest) = Contest::new(request, &request.text, true).filter(|_| !is_negated) else {
             return as_heard;
         };
         if let Some(answer) = as_heard {
             enter(&mut contest, answer, &request.text, vec![(Clue::AsHeard, 1.0)]);
         }
-        let speech = &self.lexicon.resolver.wording.speech;
         let positions = (1..=self.labels.len()).map(|nth| nth.to_string());
         let words = positions.chain(ORDINALS.map(String::from)).chain(self.labels.clone());
         let answers = VocabularyEntry::all(words.chain(speech.agreements.phrases()).chain(speech.neither.phrases()));

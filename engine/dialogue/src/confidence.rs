@@ -149,7 +149,8 @@ impl<'a, T> Contest<'a, T> {
             let terms = clues.iter().map(|(clue, amount)| f64::from(weights[clue] * amount));
             terms.sum::<f64>().exp()
         };
-        log::debug!("{}", self.for_calibration());
+        // It holds the words unmasked, so no ordinary level of logging shows it.
+        log::trace!(target: "calibration", "{}", self.for_calibration());
         let mut contenders: Vec<_> = self.contenders.into_iter().map(|it| (odds(&it.clues), it)).collect();
         let nothing = if self.has_meaning { 0.0 } else { odds(&self.for_nothing) };
         let total = nothing + contenders.iter().map(|(odds, _)| odds).sum::<f64>();

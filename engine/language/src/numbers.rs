@@ -86,9 +86,11 @@ pub fn with_digit_strings_joined(text: &str) -> String {
     let mut joined = text.to_owned();
     for run in all.chunk_by(go_together).rev() {
         let digits: String = run.iter().map(|word| word.text.as_str()).collect();
-        let are_years = run.iter().all(|word| word.text.len() == 4) && run.len() == 2;
-        let are_single = run.len() >= 3 && digits.len() == run.len();
-        if run.len() > 1 && (are_single || (digits.len() >= 7 && !are_years)) {
+        let lengths: Vec<usize> = run.iter().map(|word| word.text.len()).collect();
+        let is_range = run.iter().all(|word| word.text.ends_with(['0', '5']));
+        let is_telephone = matches!(lengths[..], [3, 3, 4] | [1, 3, 3, 4]) || (lengths == [3, 4] && !is_range);
+        // Fewer may be a list or a count.
+        if is_telephone || (run.len() >= 5 && digits.len() == run.len()) {
             joined.replace_range(run[0].span.start..run[run.len() - 1].span.end, &digits);
         }
     }
@@ -175,7 +177,7 @@ mod tests {
             with_digit_strings_joined("Call 683-6027, 412 268 4142 or 1, 5, 2, 2, 4."),
             "Call 6836027, 4122684142 or 15224."
         );
-        let others = "In 1999-2000, 10-12 people paid 1,250 3.5 times, or 12, 14, 16.";
+        let others = "In 1999-2000, 10-12 people paid 1,250 3.5 times, or 12, 14, 16, or 100-1000 on 2024-03-15 in steps 1, 2, 3.";
         assert_eq!(with_digit_strings_joined(others), others);
     }
 

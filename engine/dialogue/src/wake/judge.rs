@@ -82,7 +82,9 @@ impl AddressClassifier {
         };
         let may_go_on = is_called || (is_addressed && !is_dictating && !heard.doubtful);
         match order {
-            _ if setting.is_take && setting.over_reply => Addressing::NotForSayso("a take over a reply"),
+            _ if setting.is_take && (setting.over_reply || heard.doubtful) => {
+                Addressing::NotForSayso("not clearly a take")
+            }
             _ if setting.is_take => Addressing::Request,
             _ if is_stop && is_stoppable => Addressing::Order(ControlCommand::Stop),
             // Dictated words are text, unless the wake phrase marks them as an order or they close the microphone.

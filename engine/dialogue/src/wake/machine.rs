@@ -251,7 +251,8 @@ impl WakeMachine {
         if heard.is_final && (heard.woke || !heard.text.is_empty()) {
             attention.summoned_until = heard.text.is_empty().then_some(now + invitation);
         }
-        let is_called = heard.typed || (heard.woke && !heard.text.is_empty());
+        let is_invited = open.setting.opening == Some(Opening::Invited);
+        let is_called = heard.typed || (heard.woke && !is_invited && !heard.text.is_empty());
         open.setting.is_take = attention.awaited.take && !attention.asleep && !is_called && is_bare_word;
         let judgement = self.judge.judge(heard, open.setting, &self.sources[&turn.source]);
         open.tone_at = None;
@@ -302,7 +303,10 @@ impl WakeMachine {
         if judgement == Addressing::Summons && !open.toned && !is_invited {
             open.tone_at = Some(heard.ended + TONE_AFTER);
         }
-        if open.told == Some(true) && open.revision.replace(heard.revision) != Some(heard.revision) {
+        if open.told == Some(true)
+            && !open.setting.is_take
+            && open.revision.replace(heard.revision) != Some(heard.revision)
+        {
             self.effects.push(WakeEffect::Emit(
                 turn,
                 Event::Hearing {

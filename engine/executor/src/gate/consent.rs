@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use sayso_pipeline::Services;
 use sayso_pipeline::data::{Library, Problems};
+use sayso_pipeline::frames::Heard;
 use sayso_risk::words::words;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -134,6 +135,15 @@ impl Consent {
         problems.or(consent)
     }
 
+    /// A taught sound approves only as "yes", and only if the recogniser did not hear a no or a doubt in it.
+    pub fn classify_heard(&self, heard: &Heard) -> Reply {
+        let is_against = |transcript| matches!(self.classify(transcript), Reply::Refusal | Reply::Doubt);
+        match (self.classify(&heard.text), &heard.taught_over) {
+            (Reply::Consent, Some(transcript)) if heard.text != "yes" || is_against(transcript) => Reply::Vague,
+            (reply, _) => reply,
+        }
+    }
+
     /// `text` is without the wake phrase.
     pub fn classify(&self, text: &str) -> Reply {
         let parts = self.parts(text);
@@ -204,6 +214,29 @@ mod tests {
 
     fn shipped() -> Consent {
         Consent::load(&Library::from_checkout(concat!(env!("CARGO_MANIFEST_DIR"), "/../.."))).unwrap()
+    }
+
+    #[test]
+    fn a_taught_sound_approves_only_as_yes_and_never_over_a_no() {
+        let library = Library::from_checkout(concat!(env!("CARGO_MANIFEST_DIR"), "/../.."));
+        let consent = Consent::load(&library).unwrap();
+        let reply = |(text, transcript): (&str, &str)| {
+            consent.classify_heard(&Heard {
+                text: text.into(),
+                taught_over: Some(transcript.into()),
+                ..Heard::default()
+            })
+        };
+        assert_eq!(
+            [
+                ("yes", "Yeah."),
+                ("yes", "Nope."),
+                ("yes", "Wait."),
+                ("confirm", "Yes.")
+            ]
+            .map(reply),
+            [Reply::Consent, Reply::Vague, Reply::Vague, Reply::Vague]
+        );
     }
 
     #[test]

@@ -147,11 +147,7 @@ impl Gate {
             ));
             self.said.drain(..self.said.len().saturating_sub(TURNS_KEPT));
         }
-        let reply = match self.consent.classify(&heard.text) {
-            // Only a sound that was taught as "yes" is kept apart from a no.
-            Reply::Consent if heard.is_taught && heard.text != "yes" => Reply::Vague,
-            reply => reply,
-        };
+        let reply = self.consent.classify_heard(heard);
         let may_be_echo = self.terms.is_aloud && !heard.typed && self.own_voice.overlaps(turn.source, heard);
         let Some(open) = &mut self.open else {
             return self.reconsider(turn, heard, reply, may_be_echo, cx);

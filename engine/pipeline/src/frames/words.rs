@@ -31,8 +31,8 @@ pub struct Heard {
     pub typed: bool,
     /// The words may not be the person's: faint, unsure, or like Sayso's own voice. They cannot approve anything.
     pub doubtful: bool,
-    /// The words are those that a sound was taught to stand for.
-    pub is_taught: bool,
+    /// Where `text` is what a sound was taught to stand for, the recogniser's own words for it.
+    pub taught_over: Option<String>,
     /// Audio was lost in the middle of it, so it must not be acted on.
     pub broken: bool,
     pub acoustics: Option<Arc<dyn Acoustics>>,
@@ -77,7 +77,7 @@ impl From<&Heard> for Request {
             woke,
             announced: false,
             // A taught sound need be nothing like its words.
-            acoustics: acoustics.filter(|_| !heard.is_taught),
+            acoustics: acoustics.filter(|_| heard.taught_over.is_none()),
         }
     }
 }

@@ -60,14 +60,15 @@ pub fn in_figures(text: String, field: &Control) -> Result<String, String> {
         return Ok(text.trim_end_matches('.').to_owned());
     }
     let said = words::plain(&text);
-    // "For" and "to" can only be digits here.
-    let sounds_as = |word: &String, digit: &String| {
-        sounds::distance(&sounds::pronounce(word), &sounds::pronounce(digit), 0.0).is_some()
-    };
-    let figures =
-        |word| numbers::digits(&[word]).or_else(|| (0..10).map(|it| it.to_string()).find(|it| sounds_as(word, it)));
+    let digit = |word: &String| numbers::digits(&[word]).filter(|digits| digits.len() == 1);
+    // Alone, "for" and "to" can only be digits.
+    let sounds_as =
+        |digit: &String| sounds::distance(&sounds::pronounce_all(&said), &sounds::pronounce(digit), 0.0).is_some();
     let whole = numbers::parse(&said).map(|number| number.to_string());
-    whole.or_else(|| said.iter().map(figures).collect()).ok_or(text)
+    let figures = whole.or_else(|| said.iter().map(digit).collect());
+    figures
+        .or_else(|| (0..10).map(|it| it.to_string()).find(sounds_as))
+        .ok_or(text)
 }
 
 /// The field with the focus, or else the window's only one.

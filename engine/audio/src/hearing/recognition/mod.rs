@@ -57,8 +57,8 @@ pub struct Recognition {
     pub text: String,
     pub woke: bool,
     pub unsure: bool,
-    /// The text is what a sound was taught to stand for.
-    pub is_taught: bool,
+    /// Where `text` is what a sound was taught to stand for, the transcript.
+    pub taught_over: Option<String>,
     pub acoustics: Option<Arc<dyn Acoustics>>,
     pub prefix: PrefixCache,
 }

@@ -20,7 +20,7 @@ pub struct TaughtRecogniser {
     pub inner: Arc<dyn Recogniser>,
     pub sounds: Arc<TaughtSounds>,
     pub wake_phrase: String,
-    /// A sound that is heard as one of these is never taken for a taught "yes".
+    /// A sound that is clearly one of these words stays that word.
     pub refusals: Vec<String>,
 }
 
@@ -34,15 +34,14 @@ impl Recogniser for TaughtRecogniser {
             samples: [&QUIET, samples, &QUIET].concat(),
             ending,
             opens_turn,
-            is_dictation: false,
-            prefix: None,
+            ..Clip::default()
         };
         let (head, _) = self.read_whole(&piece(&clip.samples[..cut], ClipEnding::Pause, true))?;
         if !head.woke || !head.text.is_empty() {
             return Ok(reading);
         }
         let (tail, _) = self.read_whole(&piece(&clip.samples[cut..], clip.ending, false))?;
-        Ok(if reading.woke && !tail.is_taught {
+        Ok(if reading.woke && tail.taught_over.is_none() {
             reading
         } else {
             Recognition {
@@ -68,17 +67,17 @@ impl TaughtRecogniser {
             return Ok((reading, None));
         };
         let (trace, is_whole) = (Trace::new(features.rows), clip.ending > ClipEnding::Speech);
-        let is_refusal = self.refusals.contains(&TaughtSounds::key(&reading.text));
+        let is_refusal = !reading.unsure && self.refusals.contains(&TaughtSounds::key(&reading.text));
         let taught = is_whole
             .then(|| self.sounds.recognise(&features.model, &trace))
             .flatten();
-        let (text, woke) = match taught.filter(|words| !(is_refusal && words == "yes")) {
+        let (text, woke) = match taught.filter(|_| !is_refusal) {
             Some(words) if words != self.wake_phrase => (words, false),
             Some(_) if clip.opens_turn && !clip.is_dictation => (String::new(), true),
             _ => return Ok((reading, Some(trace))),
         };
         let taught = Recognition {
-            is_taught: !woke,
+            taught_over: (!woke).then_some(reading.text),
             text,
             woke,
             unsure: false,

@@ -227,10 +227,12 @@ impl Turns {
         }
     }
 
-    pub fn accept(&mut self, turn: Turn, ticket: Ticket, reading: Recognition, at: &mut Moment) {
+    pub fn accept(&mut self, turn: Turn, ticket: Ticket, mut reading: Recognition, at: &mut Moment) {
         let Some(current) = self.current.as_mut().filter(|current| current.turn == turn) else {
             return;
         };
+        // A take need be no word, so only a faint sound or other talk makes it doubtful.
+        reading.unsure &= self.expected.last() != Some(&Expectation::Take);
         current.reading_under_way = false;
         current.recording.accept(ticket, reading);
 

@@ -123,8 +123,8 @@ impl UtteranceAudio {
             samples: without_false_start(&piece.samples[..piece.samples.len().min(piece.spoken + TAIL)]).to_vec(),
             ending,
             opens_turn: !self.is_excerpt && self.sealed[..index].iter().all(|piece| piece.reading.text.is_empty()),
-            is_dictation: false,
             prefix: piece.reading.prefix.clone(),
+            ..Clip::default()
         };
         (
             Ticket {
@@ -155,7 +155,7 @@ impl UtteranceAudio {
                 .join(" "),
             woke: readings().any(|reading| reading.woke),
             unsure: worded.iter().any(|reading| reading.unsure),
-            is_taught: worded.iter().any(|reading| reading.is_taught),
+            taught_over: worded.iter().find_map(|reading| reading.taught_over.clone()),
             acoustics: match worded[..] {
                 // Half a word would be decoded as some other one.
                 _ if self.open.read.1 == ClipEnding::Speech => None,

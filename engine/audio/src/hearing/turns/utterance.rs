@@ -207,7 +207,7 @@ impl Utterance {
             began: self.began,
             ended: self.ended,
             woke: self.invited || (reading.woke && !said_it_itself),
-            is_taught: reading.is_taught,
+            taught_over: reading.taught_over,
             broken: self.broken,
             acoustics: reading.acoustics,
             ..Heard::default()

@@ -430,13 +430,21 @@ fn a_pause_may_part_the_wake_phrase_from_wake_up() {
 fn in_a_lesson_any_sound_is_a_take_but_an_order_or_sayso_itself() {
     let mut scene = Scene::new(Mode::HandsFree);
     scene.expect(Expectation::Take);
-    for words in ["", "!", "yes", "open mail~"] {
+    for words in ["", "!", "yes", "open mail"] {
         scene.begin();
         scene.machine.heard(scene.turn, &heard(words), scene.now);
         let is_take = |effect: &WakeEffect| matches!(effect, WakeEffect::Request(.., Route::Lesson));
         assert!(scene.machine.effects.iter().any(is_take), "{words}");
         scene.effects();
     }
+    assert_eq!(scene.say("yes~"), IGNORED);
+    scene.machine.tap(Source::Desk, scene.now);
+    scene.begin();
+    scene.machine.heard(scene.turn, &heard("!close tab"), scene.now);
+    assert!(matches!(
+        scene.machine.effects.last(),
+        Some(WakeEffect::Request(.., Route::Lesson))
+    ));
     assert!(scene.say("cancel").contains("stop"));
     scene.start_reply();
     assert_eq!(scene.say("five"), IGNORED);

@@ -147,7 +147,7 @@ impl Recogniser for MoonshineRecogniser {
             text,
             woke: wake.is_some(),
             unsure,
-            is_taught: false,
+            taught_over: None,
             acoustics: Some(Arc::new(scorer)),
             prefix: Some(Arc::new(prefix)),
         })
