@@ -57,6 +57,7 @@ pub struct Contest<'a, T> {
     is_garbled: bool,
     /// The transcript is itself a contender.
     has_meaning: bool,
+    is_mic_open: bool,
     for_nothing: Clues,
     contenders: Vec<Contender<T>>,
 }
@@ -69,6 +70,7 @@ impl<'a, T> Contest<'a, T> {
             heard,
             is_garbled: false,
             has_meaning: false,
+            is_mic_open,
             for_nothing: vec![
                 (Clue::Nothing, 1.0),
                 (Clue::Overheard, f32::from(is_mic_open && !request.woke)),
@@ -99,8 +101,8 @@ impl<'a, T> Contest<'a, T> {
     pub fn decode(&mut self, graph: &WordGraph, before: &str) -> Vec<(String, Clues)> {
         let (calibration, has_meaning) = (self.acoustics.calibration(), self.has_meaning);
         let heard = words::plain(self.heard);
-        // One word has no others to vouch for it.
-        let beam = if has_meaning && heard.len() > 1 {
+        // One word has no others to vouch for it, and what a context expects may win from far behind.
+        let beam = if has_meaning && heard.len() > 1 && !self.is_mic_open {
             calibration.rival_beam
         } else {
             calibration.command_beam

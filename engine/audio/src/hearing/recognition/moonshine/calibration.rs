@@ -7,7 +7,8 @@ use sayso_pipeline::frames::Calibration;
 pub static CALIBRATION: LazyLock<Calibration> = LazyLock::new(|| Calibration {
     weights: serde_json::from_str(include_str!("confidence.json")).expect("a test reads it"),
     command_beam: 12.0,
-    rival_beam: 4.5,
+    // One that is further behind cannot bring a command under the confidence to act, and each costs time.
+    rival_beam: 2.7,
     // Below this, a third of the commands that were picked were the wrong one.
     least: -5.0,
     least_per_phone: 0.25,
