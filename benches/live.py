@@ -75,9 +75,6 @@ listener = follow(sayso, "run", "--json")
 wait_for(listener, "ready")
 ready_ms = (time.monotonic() - began) * 1e3
 time.sleep(3)
-used = cpu_seconds(listener.pid)
-play("room")
-idle_percent = (cpu_seconds(listener.pid) - used) / IDLE_SECONDS * 100
 
 for watcher in (note_keys, note_sounds):
     threading.Thread(target=watcher, daemon=True).start()
@@ -91,6 +88,11 @@ for _ in range(STOPS):
     wait_for(listener, "verified")
     halts_ms.append(round((keys[-1] - sounds[0]) * 1e3))
     time.sleep(2)
+
+# Last, since the silence of a virtual microphone after a noisy room is taken for muting.
+used = cpu_seconds(listener.pid)
+play("room")
+idle_percent = (cpu_seconds(listener.pid) - used) / IDLE_SECONDS * 100
 
 memory = {"resident_mb": megabytes(listener.pid, "VmRSS"), "peak_mb": megabytes(listener.pid, "VmHWM")}
 listener.terminate()
