@@ -189,8 +189,9 @@ fn a_file_in_a_long_thunar_list_is_renamed_from_its_context_menu() {
         shell("mkdir files && cd files && seq -f 'file%g.txt' 2000 | xargs touch");
         start("thunar", &["files"]);
         let window = seat.front("Thunar");
-        seat.find(&window, "the folder", |it| it.name.contains("2000 files"));
+        // On a busy machine, a read of 2,000 icons runs out of time before it reaches the status bar.
         seat.keys(&window, "control+2");
+        seat.find(&window, "the folder", |it| it.name.contains("2000 files"));
         // Until the list has taken the place of the icons, a press would go to those.
         let early = seat.find(&window, "the list", |it| {
             it.role == Role::Row && it.name.starts_with("file2.txt, 0 bytes")
